@@ -1,0 +1,19 @@
+"""What the library raises when the fault is in its input, not in its code."""
+
+from os import PathLike
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message names the file, the line and the cause."""
+
+    def __init__(self, cause: str, file: str | PathLike[str] | None = None, line: int | None = None) -> None:
+        place = [str(part) for part in (file, line and f"line {line}") if part]
+        super().__init__(f"{', '.join(place)}: {cause}" if place else cause)
+
+
+class LimitError(InputError):
+    """Work that would pass the limit on sentence length or on memory."""
+
+
+class InputWarning(UserWarning):
+    """Input that can be used, but is probably not what its author meant."""
