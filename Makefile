@@ -1,0 +1,48 @@
+# Paths reach the shell through its environment, quoted, so they may hold spaces.
+PYTHON ?= python3
+override CHILDES := $(value CHILDES)
+export CHILDES
+
+# The project's conda environment, under any name, is the one that has the project installed.
+ifeq ($(shell test -n "$$CONDA_PREFIX" -a -d "$$CONDA_PREFIX/conda-meta" -a -x "$$CONDA_PREFIX/bin/recursionlib" && echo yes),yes)
+ENV := $$CONDA_PREFIX
+else
+ENV := .venv
+endif
+RUN := "$(ENV)/bin/python" -m
+INSTALL := $(RUN) pip install --quiet --disable-pip-version-check
+WANTED := { pwd; cat pyproject.toml requirements.lock; }
+
+.PHONY: figures test lint env lock clean
+
+# Staleness is judged by content, not by file times, which a clone does not keep.
+figures: env
+	@$(RUN) recursionlib paper --out figures $(if $(CHILDES),--corpus "$$CHILDES")
+
+test: env
+	@$(RUN) pytest
+
+lint: env
+	@$(RUN) ruff check .
+	@$(RUN) ruff format --check .
+	@$(RUN) mypy
+
+env:
+	@set -e; \
+	if test -x "$(ENV)/bin/python" && $(WANTED) | cmp -s - "$(ENV)/.installed"; then exit; fi; \
+	if ! $(RUN) pip --version >/dev/null 2>&1; then \
+	  "$(PYTHON)" -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+	    { echo "Python 3.11 or later is needed. Name one, as in: make figures PYTHON=python3.12" >&2; exit 1; }; \
+	  "$(PYTHON)" -m venv "$(ENV)"; \
+	fi; \
+	echo "Installing the pinned packages into $(ENV) (once; this takes a few minutes)" >&2; \
+	$(INSTALL) -r requirements.lock; \
+	$(INSTALL) --no-deps --no-build-isolation -e .; \
+	$(WANTED) > "$(ENV)/.installed"
+
+lock:
+	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --no-annotate \
+	  --custom-compile-command "make lock" --quiet -o requirements.lock
+
+clean:
+	rm -rf build dist
