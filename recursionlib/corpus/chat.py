@@ -1,0 +1,131 @@
+"""CHAT transcripts (MacWhinney 2000): speakers, ages, and the words of the %mor and %gra tiers."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from recursionlib.corpus.utterance import Utterance, Word
+from recursionlib.errors import InputError
+
+UNTAGGED = "no %mor tier"
+ADVICE = "download the transcripts in CHAT format (.cha) from TalkBank, after signing in"
+_PUNCTUATION = {"cm", "bq", "eq", "bq2", "eq2", "beg", "end", "punct"}
+_UNINTELLIGIBLE = re.compile(r"(?<![^\s<])(xxx?|yyy?|www)(?![^\s>@.?!,])")
+_BROKEN_OFF = re.compile(r"\+(\.\.|//?)[.?]")
+_COMMENT = re.compile(r"\[[^\]]*\]")
+_AGE = re.compile(r"(\d+);(\d*)\.?(\d*)")
+_LINK = re.compile(r"(\d+)\|(\d+)\|(\S+)")
+
+Tier = tuple[int, str, str]  # line number, label, content
+
+
+def read(text: str, transcript: str, file: str) -> Iterator[Utterance]:
+    """Each utterance of one transcript, usable or not."""
+    check(text, file)
+    roles, age = {}, None
+    blocks: list[tuple[int, str, str, dict[str, str]]] = []
+    for number, label, content in _tiers(text, file):
+        if label[0] == "*":
+            blocks.append((number, label[1:], content, {}))
+        elif label[0] == "%":
+            if not blocks:
+                raise InputError(f"the {label} tier comes before any utterance", file, number)
+            if label in ("%mor", "%gra") and label in blocks[-1][3]:
+                raise InputError(f"a second {label} tier for one utterance", file, number)
+            blocks[-1][3][label] = content
+        elif label == "@Participants":
+            for entry in map(str.split, content.split(",")):
+                if len(entry) > 1:
+                    roles.setdefault(entry[0], entry[-1])
+        elif label == "@ID":
+            fields = [field.strip() for field in content.split("|")]
+            if len(fields) < 8:
+                raise InputError("an @ID line needs at least eight fields, the eighth the role", file, number)
+            roles[fields[2]] = fields[7] or roles.get(fields[2], "")
+            if fields[7] == "Target_Child" and age is None:
+                age = months(fields[3])
+    for _, speaker, said, tiers in blocks:
+        words, fault = _analysis(said, tiers)
+        yield Utterance(speaker, roles.get(speaker, ""), transcript, age, said, words, fault)
+
+
+def check(text: str, file: str) -> None:
+    """Refuse what people take for a transcript by mistake."""
+    start = text.lstrip()[:2000].lower()
+    if start.startswith("<"):
+        page = "<html" in start or "<!doctype html" in start
+        kind = "a web page, perhaps a sign-in page" if page else "XML"
+        raise InputError(f"this is {kind}, not CHAT; {ADVICE}", file)
+    if not start:
+        raise InputError("this file is empty", file)
+
+
+def months(age: str) -> float | None:
+    """CHAT's years;months.days, with 30 days to a month."""
+    match = _AGE.match(age)
+    if not match:
+        return None
+    years, whole_months, days = (int(part or 0) for part in match.groups())
+    return round(12 * years + whole_months + days / 30, 2)
+
+
+def _tiers(text: str, file: str) -> list[Tier]:
+    tiers: list[Tier] = []
+    for number, line in enumerate(text.split("\n"), 1):
+        if not line.strip():
+            continue
+        label, colon, content = line.partition(":")
+        if line[0] in "\t " and tiers:
+            first, label, content = tiers[-1]
+            tiers[-1] = (first, label, f"{content} {line.strip()}")
+        elif line[0] == "@" or (line[0] in "*%" and colon):
+            tiers.append((number, label.strip(), content.strip()))
+        else:
+            raise InputError("a CHAT line starts with @, *SPEAKER:, %tier: or a tab", file, number)
+    return tiers
+
+
+def _analysis(said: str, tiers: dict[str, str]) -> tuple[tuple[Word, ...], str]:
+    """The words, read from the tiers alone so that they need not align with the main line, and any fault."""
+    if not tiers.get("%mor"):
+        return (), UNTAGGED
+    items = [_item(part) for group in tiers["%mor"].split() for part in re.split("[~$]", group)]
+    words, fault = _link(items, tiers.get("%gra", ""))
+    spoken = _COMMENT.sub("", said)
+    if _UNINTELLIGIBLE.search(spoken):
+        return words, "unintelligible"
+    if _BROKEN_OFF.search(spoken):
+        return words, "broken off"
+    return words, fault
+
+
+@lru_cache(maxsize=1 << 15)
+def _item(item: str) -> Word | None:
+    """One item of %mor, such as `un#v|tie-PAST`; None for punctuation."""
+    tag, bar, stem = item.partition("|")
+    if not bar:
+        return Word(item, item) if re.match(r"\w", item) else None
+    tag = tag.rpartition("#")[2]
+    if tag in _PUNCTUATION:
+        return None
+    parts = [re.split("[-&]", part.rpartition("|")[2].partition("=")[0]) for part in stem.split("+") if part]
+    if not parts:
+        return Word(tag, "")
+    return Word(tag, "+".join(part[0] for part in parts), tuple(parts[-1][1:]))
+
+
+def _link(items: list[Word | None], gra: str) -> tuple[tuple[Word, ...], str]:
+    """The spoken words with their heads. %gra also counts punctuation and omitted words."""
+    spoken = [(n, word) for n, word in enumerate(items, 1) if word and not word.tag.startswith("0")]
+    links = {int(n): (int(head), relation) for n, head, relation in _LINK.findall(gra)}
+    last_word = max((n for n, word in enumerate(items, 1) if word), default=0)
+    aligned = last_word <= len(links) <= len(items) and all(n in links for n, _ in spoken)
+    if not gra or not aligned:
+        return tuple(word for _, word in spoken), "%gra does not match %mor" if gra else "no %gra tier"
+    index = {n: i for i, (n, _) in enumerate(spoken)}
+    words = []
+    for n, word in spoken:
+        head, relation = links[n]
+        # Some releases give the root a head, so that heads form a cycle: trust the label.
+        words.append(Word(*word[:3], None if relation.endswith("ROOT") else index.get(head), relation))
+    return tuple(words), ""

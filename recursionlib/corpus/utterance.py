@@ -1,0 +1,27 @@
+"""What a reader of transcripts yields, whatever the format and the tagging."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Word(NamedTuple):
+    """A word as its source tagged it. `head` indexes the utterance's words; the root has none."""
+
+    tag: str
+    lemma: str
+    features: tuple[str, ...] = ()
+    head: int | None = None
+    relation: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Utterance:
+    """`age` is the child's, in months. `fault` is the ledger line of an utterance that cannot be used."""
+
+    speaker: str
+    role: str
+    transcript: str
+    age: float | None
+    text: str
+    words: tuple[Word, ...] = ()
+    fault: str = ""
