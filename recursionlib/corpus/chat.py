@@ -1,8 +1,9 @@
 """CHAT transcripts (MacWhinney 2000): speakers, ages, and the words of the %mor and %gra tiers."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import accumulate
 
 from recursionlib.corpus.utterance import Utterance, Word
 from recursionlib.errors import InputError
@@ -13,26 +14,36 @@ _PUNCTUATION = {"cm", "bq", "eq", "bq2", "eq2", "beg", "end", "punct"}
 _UNINTELLIGIBLE = re.compile(r"(?<![^\s<])(xxx?|yyy?|www)(?![^\s>@.?!,])")
 _BROKEN_OFF = re.compile(r"\+(\.\.|//?)[.?]")
 _COMMENT = re.compile(r"\[[^\]]*\]")
+_RETRACED = re.compile(r"(<[^<>]*>|\S+)(\s*\[[^/\]][^\]]*\])*\s*\[/[/?-]*\]")
+_REPLACED = re.compile(r"\S+\s*\[: ([^\]]*)\]")
+_PAUSE = re.compile(r"\(\.+\)")
+_SPOKEN = re.compile(r"(?<![^\s<])[(“]?[^\W\d]")
 _AGE = re.compile(r"(\d+);(\d*)\.?(\d*)")
 _LINK = re.compile(r"(\d+)\|(\d+)\|(\S+)")
 
 Tier = tuple[int, str, str]  # line number, label, content
+Group = tuple[Word | None, ...]
 
 
-def read(text: str, transcript: str, file: str) -> Iterator[Utterance]:
-    """Each utterance of one transcript, usable or not."""
+def read(
+    text: str, transcript: str, file: str, screen: Callable[[Utterance], str] | None = None
+) -> Iterator[Utterance]:
+    """Each utterance of one transcript, usable or not.
+
+    If `screen` gives a reason to pass over an utterance, that is its fault and its tiers are not read.
+    """
     check(text, file)
     roles, age = {}, None
-    blocks: list[tuple[int, str, str, dict[str, str]]] = []
+    blocks: list[tuple[str, str, dict[str, str]]] = []
     for number, label, content in _tiers(text, file):
         if label[0] == "*":
-            blocks.append((number, label[1:], content, {}))
+            blocks.append((label[1:], content, {}))
         elif label[0] == "%":
             if not blocks:
                 raise InputError(f"the {label} tier comes before any utterance", file, number)
-            if label in ("%mor", "%gra") and label in blocks[-1][3]:
+            if label in ("%mor", "%gra") and label in blocks[-1][2]:
                 raise InputError(f"a second {label} tier for one utterance", file, number)
-            blocks[-1][3][label] = content
+            blocks[-1][2][label] = content
         elif label == "@Participants":
             for entry in map(str.split, content.split(",")):
                 if len(entry) > 1:
@@ -44,9 +55,11 @@ def read(text: str, transcript: str, file: str) -> Iterator[Utterance]:
             roles[fields[2]] = fields[7] or roles.get(fields[2], "")
             if fields[7] == "Target_Child" and age is None:
                 age = months(fields[3])
-    for _, speaker, said, tiers in blocks:
-        words, fault = _analysis(said, tiers)
-        yield Utterance(speaker, roles.get(speaker, ""), transcript, age, said, words, fault)
+    for speaker, said, tiers in blocks:
+        bare = Utterance(speaker, roles.get(speaker, ""), transcript, age, said)
+        reason = screen(bare) if screen else ""
+        words, fault = ((), reason) if reason else _analysis(said, tiers)
+        yield bare._replace(words=words, fault=fault)
 
 
 def check(text: str, file: str) -> None:
@@ -89,8 +102,9 @@ def _analysis(said: str, tiers: dict[str, str]) -> tuple[tuple[Word, ...], str]:
     """The words, read from the tiers alone so that they need not align with the main line, and any fault."""
     if not tiers.get("%mor"):
         return (), UNTAGGED
-    items = [_item(part) for group in tiers["%mor"].split() for part in re.split("[~$]", group)]
-    words, fault = _link(items, tiers.get("%gra", ""))
+    groups = [_group(group) for group in tiers["%mor"].split()]
+    items = [item for group in groups for item in group]
+    words, fault = _link(items, tiers.get("%gra", ""), _pauses(said, groups))
     spoken = _COMMENT.sub("", said)
     if _UNINTELLIGIBLE.search(spoken):
         return words, "unintelligible"
@@ -99,7 +113,29 @@ def _analysis(said: str, tiers: dict[str, str]) -> tuple[tuple[Word, ...], str]:
     return words, fault
 
 
-@lru_cache(maxsize=1 << 15)
+def _pauses(said: str, groups: list[Group]) -> set[int]:
+    """The items of %mor, counted from 1, that follow a comma or (if the two lines align) a pause."""
+    pauses, starts, number = set(), [], 1
+    for group in groups:
+        if group[0] is None:
+            pauses.add(number + 1)
+        elif not group[0].tag.startswith("0"):
+            starts.append(number)
+        number += len(group)
+    if "(." in said:
+        said = _COMMENT.sub("", _REPLACED.sub(r"\1", _RETRACED.sub("", said)))
+        stretches = [len(_SPOKEN.findall(stretch)) for stretch in _PAUSE.split(said)]
+        if sum(stretches) == len(starts):
+            pauses.update(starts[n] for n in accumulate(stretches) if n < len(starts))
+    return pauses
+
+
+@lru_cache(maxsize=1 << 14)
+def _group(group: str) -> Group:
+    """A word of %mor and its clitics."""
+    return tuple(_item(item) for item in re.split("[~$]", group))
+
+
 def _item(item: str) -> Word | None:
     """One item of %mor, such as `un#v|tie-PAST`; None for punctuation."""
     tag, bar, stem = item.partition("|")
@@ -114,7 +150,7 @@ def _item(item: str) -> Word | None:
     return Word(tag, "+".join(part[0] for part in parts), tuple(parts[-1][1:]))
 
 
-def _link(items: list[Word | None], gra: str) -> tuple[tuple[Word, ...], str]:
+def _link(items: list[Word | None], gra: str, pauses: set[int]) -> tuple[tuple[Word, ...], str]:
     """The spoken words with their heads. %gra also counts punctuation and omitted words."""
     spoken = [(n, word) for n, word in enumerate(items, 1) if word and not word.tag.startswith("0")]
     links = {int(n): (int(head), relation) for n, head, relation in _LINK.findall(gra)}
@@ -127,5 +163,6 @@ def _link(items: list[Word | None], gra: str) -> tuple[tuple[Word, ...], str]:
     for n, word in spoken:
         head, relation = links[n]
         # Some releases give the root a head, so that heads form a cycle: trust the label.
-        words.append(Word(*word[:3], None if relation.endswith("ROOT") else index.get(head), relation))
+        governor = None if relation.endswith("ROOT") else index.get(head)
+        words.append(Word(word.tag, word.lemma, word.features, governor, relation, n in pauses))
     return tuple(words), ""

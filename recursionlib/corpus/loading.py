@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from recursionlib.corpus import table
+from recursionlib.corpus import table, transcripts
 from recursionlib.corpus.corpus import Corpus, Occurrence, as_sentence
 from recursionlib.errors import InputError
 from recursionlib.files import StrPath, bundled, read_text
@@ -24,4 +24,6 @@ def load_corpus(source: CorpusLike) -> Corpus:
     if not os.path.exists(source):  # noqa: PTH110  (unlike Path.exists, it takes a name of any length)
         raise InputError(f"no such file or folder; the bundled corpora are {', '.join(tables)}", source)
     path = Path(source)
+    if path.is_dir() or path.suffix.lower() in (".cha", ".zip", ".xml"):
+        return transcripts.read(path)
     return table.read(read_text(path), path.stem, str(path))

@@ -1,21 +1,23 @@
 """What a reader of transcripts yields, whatever the format and the tagging."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 
 class Word(NamedTuple):
-    """A word as its source tagged it. `head` indexes the utterance's words; the root has none."""
+    """A word as its source tagged it. `head` indexes the utterance's words; the root has none.
+
+    `pause` says that a pause or a comma comes before the word.
+    """
 
     tag: str
     lemma: str
     features: tuple[str, ...] = ()
     head: int | None = None
     relation: str = ""
+    pause: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Utterance:
+class Utterance(NamedTuple):
     """`age` is the child's, in months. `fault` is the ledger line of an utterance that cannot be used."""
 
     speaker: str

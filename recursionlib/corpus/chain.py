@@ -1,0 +1,97 @@
+"""An utterance as the context rules see it: linked tokens, each of which knows its neighbours.
+
+A token's `kind` is one of the paper's categories, or one that the rules resolve: `adv`, `neg`,
+`poss` (the 's), `coord`, `sub` (a subordinator). Pauses and both ends are tokens of the kind `edge`.
+A verb's `form` is `bare`, `finite`, `ing` or `en`; a noun's is `bare` or `plural`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+END = "<end>"
+CATEGORIES = ("det", "n", "adj", "c", "prep", "pro", "prop", "to", "part", "inf", "v", "aux", "comp", "wh")
+
+
+@dataclass(slots=True, eq=False)
+class Token:
+    kind: str
+    lemma: str = ""
+    form: str = "bare"
+    relation: str = ""
+    prev: Token = field(init=False, repr=False)
+    next: Token = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        self.prev = self.next = self
+
+    def insert_after(self, token: Token) -> None:
+        token.prev, token.next = self, self.next
+        self.next.prev = token
+        self.next = token
+
+    def remove(self) -> None:
+        self.prev.next, self.next.prev = self.next, self.prev
+        self.kind = "removed"
+
+    def before(self) -> Iterator[Token]:
+        """The words back to the last pause, nearest first."""
+        token = self.prev
+        while token.kind != "edge":
+            yield token
+            token = token.prev
+
+    def after(self) -> Iterator[Token]:
+        """The words up to the next pause."""
+        token = self.next
+        while token.kind != "edge":
+            yield token
+            token = token.next
+
+    @property
+    def first(self) -> bool:
+        """Whether only comments come between the last pause and this word."""
+        return all(token.kind in ("c", "coord", "adv") for token in self.before())
+
+    @property
+    def last(self) -> bool:
+        """Whether only comments come between this word and the next pause."""
+        return all(token.kind in ("c", "adv") for token in self.after())
+
+
+class Chain:
+    """A ring of tokens, closed by one edge that stands for both ends of the utterance."""
+
+    def __init__(self, tokens: Iterable[Token]) -> None:
+        self.end = Token("edge", END)
+        for token in tokens:
+            self.end.prev.insert_after(token)
+
+    def tokens(self) -> list[Token]:
+        tokens, token = [], self.end.next
+        while token is not self.end:
+            tokens.append(token)
+            token = token.next
+        return tokens
+
+
+def noun_ahead(token: Token) -> Token | None:
+    """The noun that ends a run of determiners and adjectives starting here."""
+    while token.kind in ("det", "adj"):
+        token = token.next
+    return token if token.kind == "n" else None
+
+
+def past_noun_phrase(token: Token) -> Token | None:
+    """What follows the unmodified noun phrase that starts here, if one does."""
+    if token.kind in ("pro", "prop"):
+        return token.next
+    noun = noun_ahead(token)
+    return noun.next if noun else None
+
+
+def starts_clause(token: Token) -> bool:
+    """Whether a subject and its finite verb start here."""
+    verb = past_noun_phrase(token)
+    return verb is not None and verb.kind in ("v", "aux")

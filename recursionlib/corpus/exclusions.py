@@ -1,0 +1,72 @@
+"""The constructions that the paper's footnote 5 removes. Each test sees one word of a mapped utterance."""
+
+from recursionlib.corpus import lexicon as lex
+from recursionlib.corpus.chain import Token, past_noun_phrase, starts_clause
+
+VERBS = ("v", "inf", "part")
+FINITE = ("v", "aux")
+
+
+def sentential_complement(word: Token) -> bool:
+    """A finite clause or an embedded question as the argument of a verb or adjective."""
+    after = word.next
+    if word.kind == "wh":
+        embedded = any(token.kind in (*VERBS, "aux") for token in word.before())
+        return embedded or (word.first and starts_clause(after))
+    if word.kind not in (*VERBS, "adj") and word.lemma != "be":
+        return False
+    if word.lemma in lex.TELLING_VERBS:
+        after = past_noun_phrase(after) or after
+    if after.lemma in ("if", "whether"):
+        return word.lemma in lex.TELLING_VERBS | {"see", "know", "wonder"}
+    if word.lemma in lex.BRIDGE_VERBS:
+        return any(token.kind in FINITE for token in word.after())
+    if after.lemma == "that" and starts_clause(after.next) and word.kind != "aux":
+        return True
+    return word.kind in VERBS and (starts_clause(after) or starts_clause(word.next))
+
+
+def subordinate_clause(word: Token) -> bool:
+    """A clause opened by *if*, *because*, *when* or another subordinator."""
+    if word.kind == "prep":
+        return word.lemma in ("like", "before", "after", "until", "since", "than", "as") and starts_clause(
+            word.next
+        )
+    return word.kind == "sub"
+
+
+def conjunction(word: Token) -> bool:
+    """*And*, *or* or *but* anywhere except at the start of the utterance."""
+    return word.kind == "coord"
+
+
+def serial_verb(word: Token) -> bool:
+    """*Go* or *come* directly before a bare verb."""
+    bare = word.next.kind in ("v", "inf") and word.next.form == "bare"
+    return word.lemma in ("go", "come") and word.kind in ("v", "inf") and bare
+
+
+def topicalized(word: Token) -> bool:
+    """A prepositional phrase, or a noun phrase with a demonstrative, put before the subject."""
+    if word.kind == "prep":
+        rest = past_noun_phrase(word.next)
+    elif word.lemma in lex.DEMONSTRATIVES:
+        rest = past_noun_phrase(word)
+    else:
+        return False
+    return rest is not None and word.first and rest.lemma in lex.PERSONAL and starts_clause(rest)
+
+
+# An utterance with several of these goes on the ledger line of the first.
+EXCLUSIONS = {
+    "sentential complement": sentential_complement,
+    "subordinate clause": subordinate_clause,
+    "conjunction": conjunction,
+    "serial verb": serial_verb,
+    "topicalized": topicalized,
+}
+
+
+def reason(tokens: list[Token]) -> str:
+    """The ledger line for this utterance, or "" if it stays."""
+    return next((name for name, test in EXCLUSIONS.items() if any(map(test, tokens))), "")
