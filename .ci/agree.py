@@ -14,7 +14,7 @@ def close(a: str, b: str) -> bool:
     places = max(len(number.partition(".")[2]) for number in (a, b))
     if not places or "e" in a + b:
         return math.isclose(float(a), float(b), rel_tol=1e-9)
-    return abs(float(a) - float(b)) < 1.5 * 10.0 ** -min(places, 3)
+    return abs(float(a) - float(b)) < 1.5 * 10.0**-places
 
 
 def same_line(a: str, b: str) -> bool:

@@ -1,0 +1,73 @@
+"""Running one notebook with papermill, in this very Python."""
+
+import logging
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import papermill
+from jupyter_client.kernelspec import KernelSpec
+from jupyter_client.manager import AsyncKernelManager
+
+from recursionlib.errors import InputError
+from recursionlib.report import cache
+
+# papermill logs advice about its own options; a failure reaches the user as an exception.
+logging.getLogger("papermill").addHandler(logging.NullHandler())
+
+
+class _OwnKernel(AsyncKernelManager):
+    """Starts the running interpreter, whatever kernels the user has or lacks."""
+
+    @property
+    def kernel_spec(self) -> KernelSpec:
+        command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}", "--log-level=ERROR"]
+        return KernelSpec(argv=command, language="python")
+
+
+def execute(notebook: Path, parameters: Mapping[str, Any], results: Path, kept: Path) -> Any:
+    """Run `notebook` with its `out` set to `results`, and return it with its outputs.
+
+    It gets those of the parameters that it declares. `kept` is the cache that it shares with the others.
+    """
+    source = nbformat.read(notebook, as_version=4)
+    declared = papermill.inspect_notebook(source)
+    values = {name: value for name, value in {**parameters, "out": str(results)}.items() if name in declared}
+    with tempfile.TemporaryDirectory() as home:
+        # An empty profile, so that the user's start-up scripts cannot change a result.
+        environment = {**os.environ, "IPYTHONDIR": home, "MPLBACKEND": "agg", cache.VARIABLE: str(kept)}
+        if cache.CHECKOUT:  # one conda environment may serve several clones
+            paths = [str(cache.PACKAGE.parent), os.environ.get("PYTHONPATH", "")]
+            environment["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+
+        class Kernel(_OwnKernel):
+            def start_kernel(self, *args: Any, **options: Any) -> Any:
+                return super().start_kernel(*args, **options, env=environment, cwd=home)
+
+        try:
+            done = papermill.execute_notebook(
+                source, None, values, progress_bar=False, kernel_manager_class=Kernel
+            )
+        except papermill.PapermillExecutionError as error:
+            if error.ename in {"InputError", "LimitError"}:
+                raise InputError(error.evalue) from None
+            raise InputError(
+                f"failed in cell {error.exec_count} ({error.ename}: {error.evalue})", notebook
+            ) from error
+        except RuntimeError as error:  # the kernel did not start, or was killed
+            raise InputError(f"could not be run ({error})", notebook) from error
+    _pass_on_warnings(done)
+    return done
+
+
+def _pass_on_warnings(notebook: Any) -> None:
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            if output.get("name") == "stderr":
+                text = re.sub(r"(?m)^.*: InputWarning: (.*)\n(?:  .*\n)?", r"warning: \1\n", output.text)
+                print(text, end="", file=sys.stderr)
