@@ -1,0 +1,138 @@
+"""Scoring several grammars on the same sentences."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import compress
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from recursionlib.corpus import Corpus, Sentence, load_corpus
+from recursionlib.corpus.loading import CorpusLike
+from recursionlib.engine import parses
+from recursionlib.errors import InputError, InputWarning
+from recursionlib.fitting import MAX_ITER, RESTARTS, TOL, Fit, fit, name_sentences
+from recursionlib.grammar import Grammar
+from recursionlib.loading import GrammarLike, load_grammars
+from recursionlib.parsing import why_not
+from recursionlib.prior import Prior, log_prior, shared_terminals
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Contest:
+    """Grammars with distinct names, and the sentences on which all of them are scored."""
+
+    grammars: list[Grammar]
+    corpus: Corpus
+    set_aside: Corpus  # what no grammar parses
+    left_out: Corpus  # what only some parse, if the comparison is on common ground
+    failures: dict[str, tuple[Sentence, ...]]  # what each grammar fails on, though another parses it
+
+    def notices(self) -> list[str]:
+        """What a reader must know about the sentences that are not scored."""
+        total = self.corpus.types + self.set_aside.types + self.left_out.types
+        notices = []
+        if self.set_aside.types:
+            notices.append(
+                f"Set aside {self.set_aside.types:,} of {total:,} types ({self.set_aside.tokens:,} tokens) "
+                f"that no grammar parses: {name_sentences(self.set_aside.sentences)}."
+            )
+        if self.left_out.types:
+            notices.append(
+                f"Left out {self.left_out.types:,} of {total:,} types ({self.left_out.tokens:,} tokens) "
+                "that only some of the grammars parse."
+            )
+        for name, failures in self.failures.items():
+            if failures:
+                verb = "fails on" if self.left_out.types else "is eliminated: it fails on"
+                notices.append(f"{name} {verb} {name_sentences(failures)}.")
+        return notices
+
+
+def contest(grammars: Iterable[GrammarLike], corpus: CorpusLike, common: bool) -> Contest:
+    loaded, corpus = load_grammars(grammars), load_corpus(corpus)
+    if not corpus.types:
+        raise InputError("there are no sentences to score", corpus.name)
+    parsed = np.array([parses(grammar, corpus.sentences) for grammar in loaded])
+    some, every = parsed.any(axis=0), parsed.all(axis=0)
+    if not (every if common else some).any():
+        failing = loaded[int(parsed[:, 0].argmin())]
+        first = corpus.sentences[0]
+        raise InputError(
+            f"no sentence is parsed by {'all' if some.any() else 'any'} of the grammars. "
+            f"Take '{' '.join(first)}': {why_not(failing, [first])[0]}",
+            corpus.name,
+        )
+    set_aside = tuple(compress(corpus.sentences, ~some))
+    left_out = tuple(compress(corpus.sentences, some & ~every)) if common else ()
+    scored = corpus.without(set_aside, "parsed by no grammar").without(
+        left_out, "not parsed by every grammar"
+    )
+
+    def part(sentences: tuple[Sentence, ...]) -> Corpus:
+        wanted = set(sentences)
+        return Corpus(corpus.name, tuple(row for row in corpus.occurrences if row.sentence in wanted))
+
+    failures = {
+        g.name: tuple(compress(corpus.sentences, some & ~ok)) for g, ok in zip(loaded, parsed, strict=True)
+    }
+    return Contest(loaded, scored, part(set_aside), part(left_out), failures)
+
+
+def compare(
+    grammars: Iterable[GrammarLike],
+    corpus: CorpusLike,
+    *,
+    common: bool = False,
+    prior: Prior | None = None,
+    max_iter: int = MAX_ITER,
+    tol: float = TOL,
+    restarts: int = RESTARTS,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """Each grammar's log prior, log likelihood and their sum, best first, all on the same sentences.
+
+    Sentences that no grammar parses are set aside. A grammar that fails on any other is eliminated, with log
+    likelihood -inf, unless `common` restricts all of them to what all parse. A warning reports each of these.
+    """
+    field = contest(grammars, corpus, common)
+    if notices := field.notices():
+        warnings.warn(" ".join(notices), InputWarning, stacklevel=2)
+    fits = {
+        g.name: fit(g, field.corpus, max_iter=max_iter, tol=tol, restarts=restarts, seed=seed)
+        for g in field.grammars
+    }
+    table = score(fits, prior)
+    table["set_aside"], table["left_out"] = field.set_aside.types, field.left_out.types
+    failed = {name: dict.fromkeys([*field.failures[name], *fits[name].failures]) for name in fits}
+    table["failures"] = [[" ".join(sentence) for sentence in failed[name]] for name in table["grammar"]]
+    return table
+
+
+def score(fits: Mapping[str, Fit], prior: Prior | None = None) -> pd.DataFrame:
+    """The comparison table of fits to one corpus. `behind` is the distance from the best, in nats."""
+    import pandas as pd
+
+    terminals = shared_terminals(fitted.grammar for fitted in fits.values())
+    table = pd.DataFrame(
+        {
+            "grammar": name,
+            "rules": len(fitted.grammar.rules),
+            "nonterminals": len(fitted.grammar.nonterminals),
+            "log_prior": log_prior(fitted.grammar, prior, terminals),
+            "log_likelihood": fitted.log_likelihood,
+        }
+        for name, fitted in fits.items()
+    )
+    table["log_posterior"] = table["log_prior"] + table["log_likelihood"]
+    table["behind"] = (table["log_posterior"].max() - table["log_posterior"]).fillna(np.inf)
+    table["eliminated"] = [bool(fitted.failures) for fitted in fits.values()]
+    table["converged"] = [fitted.converged for fitted in fits.values()]
+    table["types"] = [fitted.corpus.types for fitted in fits.values()]
+    return table.sort_values("log_posterior", ascending=False, kind="stable", ignore_index=True)

@@ -1,0 +1,112 @@
+"""Recognition: which states cover each distinct substring, as sets of bits."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from recursionlib.engine.binarize import Binarized
+from recursionlib.engine.native import Bits, Flags, Ints, inline, kernel, lowest_bit
+from recursionlib.engine.substrings import LAST_TAG, LENGTH, Table, batches, index, room_to_split, split
+from recursionlib.grammar import Grammar
+from recursionlib.progress import progress
+from recursionlib.resources import reserve
+
+Lists = tuple[Ints, Ints]  # where each state's list begins, and all the lists end to end
+
+
+class Chart:
+    """For each substring: the states it `has`, and the pairs that it `opens` and `closes` as one half.
+
+    The pairs over a split are then `opens[left] & closes[right]`, 64 at a time.
+    """
+
+    def __init__(self, grammar: Binarized, sentences: Sequence[Sequence[str]]) -> None:
+        self.states = states = grammar.states
+        self.table, self.rows = index(sentences, grammar.tags)
+        words = len(states.left) // 64 + 1
+        self.nbytes = len(self.table) * words * 24 + self.table.nbytes
+        reserve(self.nbytes)
+        self.has, self.opens, self.closes = np.zeros((3, len(self.table), words), np.uint64)
+        self.batches = batches(self.table, words)
+
+        def lists(keys: Ints, values: Ints) -> Lists:
+            order = np.argsort(keys, kind="stable")
+            return np.searchsorted(keys[order], np.arange(len(states.left) + 1)), values[order]
+
+        every = np.arange(len(states.left))
+        uses = (
+            lists(states.links[:, 2], states.links[:, 0]),
+            lists(states.left, every),
+            lists(states.right, every),
+        )
+        for first, last in progress(self.batches, "parsing"):
+            _recognize(self.table, first, last, *uses, self.has, self.opens, self.closes)
+        self.parsed = self.covers(states.start)
+
+    def covers(self, state: int) -> Flags:
+        """For each sentence, whether the state covers the whole of it."""
+        return (self.has[self.rows, state >> 6] >> np.uint64(state & 63) & np.uint64(1)).astype(np.bool_)
+
+
+def parses(grammar: Grammar, sentences: Sequence[Sequence[str]]) -> Flags:
+    """For each sentence, whether the grammar's rules derive it, whatever their weights."""
+    return Chart(Binarized(grammar), sentences).parsed
+
+
+@inline
+def holds(sets: Bits, row: int, state: int) -> bool:
+    return bool(sets[row, state >> 6] >> np.uint64(state & 63) & np.uint64(1))
+
+
+@inline
+def add(sets: Bits, row: int, state: int) -> None:
+    sets[row, state >> 6] |= np.uint64(1) << np.uint64(state & 63)
+
+
+@inline
+def members(sets: Bits, row: int, out: Ints) -> int:
+    """Fill `out` with the states in a set, in rising order; return how many."""
+    count = 0
+    for word in range(sets.shape[1]):
+        bits = sets[row, word]
+        while bits:
+            out[count] = word * 64 + lowest_bit(bits)
+            bits &= bits - np.uint64(1)
+            count += 1
+    return count
+
+
+@kernel
+def _recognize(
+    table: Table,
+    first: int,
+    last: int,
+    heads: Lists,
+    opened: Lists,
+    closed: Lists,
+    has: Bits,
+    opens: Bits,
+    closes: Bits,
+) -> None:
+    lefts, rights = room_to_split(table, first, last)
+    agenda = np.empty(has.shape[1] * 64, np.int64)
+    (heads_at, head), (opened_at, opened_pair), (closed_at, closed_pair) = heads, opened, closed
+    for row in range(first, last):
+        if table[row, LENGTH] == 1 and table[row, LAST_TAG] >= 0:
+            add(has, row, table[row, LAST_TAG])
+        for k in range(split(table, row, lefts, rights)):
+            for word in range(has.shape[1]):
+                has[row, word] |= opens[lefts[k], word] & closes[rights[k], word]
+        waiting = members(has, row, agenda)
+        while waiting:
+            waiting -= 1
+            state = agenda[waiting]
+            for i in range(opened_at[state], opened_at[state + 1]):
+                add(opens, row, opened_pair[i])
+            for i in range(closed_at[state], closed_at[state + 1]):
+                add(closes, row, closed_pair[i])
+            for i in range(heads_at[state], heads_at[state + 1]):
+                if not holds(has, row, head[i]):
+                    add(has, row, head[i])
+                    agenda[waiting] = head[i]
+                    waiting += 1

@@ -1,0 +1,63 @@
+"""Things in a grammar that are legal but probably mistakes."""
+
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+
+from recursionlib.cycles import descendants, productive
+from recursionlib.grammar import Grammar, Rule, Terminal
+
+
+def doubts(written: Sequence[Rule], grammar: Grammar) -> Iterator[tuple[int, str]]:
+    """Rule indices and what is doubtful there. In `written`, only quoted symbols are `Terminal`s."""
+    reached = descendants(grammar.rules)[grammar.start] | {grammar.start}
+    finished = {rule.head for rule in productive(grammar.rules)}
+    unreached = [head for head in grammar.nonterminals if head not in reached]
+    yield from _mistyped(written, grammar, unreached)
+    heads = [rule.head for rule in written]
+    for head in grammar.nonterminals:
+        if head not in finished:
+            yield (
+                heads.index(head),
+                f"{head} is unproductive: none of its rules ends in terminals. Is one missing?",
+            )
+        elif head not in reached:
+            near = likely(
+                head, [s for s in (*grammar.nonterminals, *grammar.terminals) if s not in unreached]
+            )
+            intent = f"Did you mean {near}?" if near else f"Is a rule missing, or '%start {head}'?"
+            yield heads.index(head), f"{head} is unreachable from the start symbol {grammar.start}. {intent}"
+
+
+def likely(symbol: str, candidates: Sequence[str]) -> str | None:
+    """The candidate that `symbol` is most probably a slip for."""
+    same_letters = [c for c in candidates if sorted(c.lower()) == sorted(symbol.lower())]
+    return next(iter(same_letters + get_close_matches(symbol, candidates, n=1, cutoff=0.6)), None)
+
+
+def _mistyped(written: Sequence[Rule], grammar: Grammar, unreached: list[str]) -> Iterator[tuple[int, str]]:
+    heads = set(grammar.nonterminals)
+    bare: dict[str, int] = {}
+    for index, rule in enumerate(written):
+        for symbol in rule.body:
+            if isinstance(symbol, str) and symbol not in heads:
+                bare.setdefault(symbol, index)
+    capitals = [symbol for symbol in bare if symbol != symbol.lower()]
+    # Capitals mean nothing in a grammar over Penn tags or over words.
+    telling = all(head != head.lower() for head in heads) and 2 * len(capitals) <= len(grammar.terminals)
+    lexical = {s for rule in grammar.rules if len(rule.body) == 1 for s in rule.body}
+    folded = {head.lower(): head for head in grammar.nonterminals if len(head) > 1}
+    corners = [Rule(rule.head, rule.body[:1]) for rule in grammar.rules]
+    begins = descendants(corners)
+    for symbol, index in bare.items():
+        twin = folded.get(symbol.lower())
+        if twin and Terminal(symbol) in {r.body[0] for r in corners if r.head in begins[twin] | {twin}}:
+            continue  # as in WH -> wh N
+        odd = telling and symbol in capitals and not (symbol.istitle() and Terminal(symbol) in lexical)
+        near = twin or likely(symbol, unreached)
+        if odd or near:
+            near = near or likely(symbol, grammar.nonterminals)
+            intent = f"Did you mean {near}?" if near else "Are its rules missing?"
+            yield (
+                index,
+                f"{symbol} heads no rule, so it is read as a terminal. {intent} If it is a tag, quote it.",
+            )

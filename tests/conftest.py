@@ -1,0 +1,35 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=60,
+    suppress_health_check=HealthCheck,
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder with the raw corpora and the benchmark workloads."""
+    path = Path(os.environ.get("RECURSIONLIB_SHARED", Path(__file__).parents[2] / "shared"))
+    if not (path / "corpora").is_dir():
+        pytest.skip(
+            f"no raw corpora in {path}; set RECURSIONLIB_SHARED to the folder with corpora/ and bench/"
+        )
+    return path
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"CI has all that the tests need, so none may skip: {report.longrepr}"
+    return report
