@@ -17,7 +17,7 @@ WANTED := { pwd; cat pyproject.toml requirements.lock; }
 
 # Staleness is judged by content, not by file times, which a clone does not keep.
 figures: env
-	@$(RUN) recursionlib paper --out figures $(if $(CHILDES),--corpus "$$CHILDES")
+	@"$(ENV)/bin/recursionlib" paper --out figures $(if $(CHILDES),--corpus "$$CHILDES")
 
 test: env
 	@$(RUN) pytest

@@ -60,7 +60,7 @@ def shortfalls(axes: Axes, rows: ArrayLike, scores: ArrayLike, places: int = 1, 
     values = np.asarray(scores, dtype=float)
     gaps = values.max() - values
     labels = ["eliminated" if np.isinf(gap) else f"{gap:,.{places}f}" if gap else "best" for gap in gaps]
-    bars = axes.barh(rows, np.where(np.isinf(gaps), 0, gaps), linewidth=0.8, **style)
+    bars = axes.barh(rows, np.where(np.isinf(gaps), 0, gaps), linewidth=np.where(gaps, 0.8, 0), **style)
     for label in axes.bar_label(bars, labels, padding=3, fontsize=7.5, color=INK if places else GREY):
         label.set_fontweight("bold" if label.get_text() == "best" else "normal")
     axes.set_xmargin(0.24)

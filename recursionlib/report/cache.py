@@ -1,6 +1,7 @@
 """Results kept on disk under a hash of all that they depend on, so that none can go stale."""
 
 import hashlib
+import inspect
 import os
 import pickle
 import sys
@@ -75,7 +76,8 @@ def remember(function: Callable[..., T], **arguments: Any) -> T:
     """
     if (cache := location()) is None:
         return function(**arguments)
-    entry = cache / f"{function.__module__}.{function.__name__}-{key(arguments, presentation=False)}"
+    inputs = fingerprint(key(arguments, presentation=False), [Path(inspect.getfile(function))])
+    entry = cache / f"{function.__name__}-{inputs}"
     once(entry, lambda draft: (draft / "result.pickle").write_bytes(pickle.dumps(function(**arguments))))
     result: T = pickle.loads((entry / "result.pickle").read_bytes())
     return result

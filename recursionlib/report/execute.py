@@ -26,8 +26,8 @@ class _OwnKernel(AsyncKernelManager):
 
     @property
     def kernel_spec(self) -> KernelSpec:
-        command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}", "--log-level=ERROR"]
-        return KernelSpec(argv=command, language="python")
+        command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}", "--log-level=50"]
+        return KernelSpec(argv=command, language="python")  # level 50: no chatter at start-up and shutdown
 
 
 def execute(notebook: Path, parameters: Mapping[str, Any], results: Path, kept: Path) -> Any:
@@ -41,7 +41,8 @@ def execute(notebook: Path, parameters: Mapping[str, Any], results: Path, kept: 
     with tempfile.TemporaryDirectory() as home:
         # An empty profile, so that the user's start-up scripts cannot change a result.
         environment = {**os.environ, "IPYTHONDIR": home, "MPLBACKEND": "agg", cache.VARIABLE: str(kept)}
-        if cache.CHECKOUT:  # one conda environment may serve several clones
+        environment["RECURSIONLIB_PROGRESS"] = "0"  # nobody would see a bar until the notebook had ended
+        if cache.CHECKOUT:  # this clone, even if another is the installed one
             paths = [str(cache.PACKAGE.parent), os.environ.get("PYTHONPATH", "")]
             environment["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
 

@@ -42,7 +42,7 @@ def table(frame: pd.DataFrame, caption: str, folded: bool = False, **values: Any
 def _kind(column: "pd.Series[Any]") -> str:
     if not all(isinstance(value, str) for value in column.dropna()):
         return "number"
-    return "short" if all(len(value) <= 14 for value in column.dropna()) else "text"
+    return "short" if all(len(value) <= 12 for value in column.dropna()) else "text"
 
 
 def figure(draw: Callable[..., Figure], path: StrPath, caption: str, **values: Any) -> None:

@@ -16,6 +16,10 @@ HERE = Path(__file__).parent
 
 
 class _Renderer(mistune.HTMLRenderer):
+    def text(self, text: str) -> str:
+        """No line breaks at the hyphen of a name such as B-CFG."""
+        return re.sub(r"\b[A-Z]{1,2}-\w+", r'<span class="name">\g<0></span>', super().text(text))
+
     def block_math(self, text: str) -> str:
         return f'<div class="scroll">{convert(text, display="block")}</div>\n'
 
