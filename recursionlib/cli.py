@@ -21,7 +21,7 @@ def _compare(args: Arguments) -> None:
     if args.json:
         _print_json(table.to_dict("records"))
         return
-    shown = table.loc[:, "grammar":"behind"].astype(object)  # type: ignore[misc]
+    shown = table.loc[:, "grammar":"behind"].astype(object)
     shown.loc[table["eliminated"], ["log_likelihood", "log_posterior", "behind"]] = [
         "-inf",
         "-inf",

@@ -60,7 +60,7 @@ def contest(grammars: Iterable[GrammarLike], corpus: CorpusLike, common: bool) -
     if not corpus.types:
         raise InputError("there are no sentences to score", corpus.name)
     parsed = np.array([parses(grammar, corpus.sentences) for grammar in loaded])
-    some, every = parsed.any(axis=0), parsed.all(axis=0)
+    some, every = parsed.sum(axis=0) > 0, parsed.sum(axis=0) == len(loaded)
     if not (every if common else some).any():
         failing = loaded[int(parsed[:, 0].argmin())]
         first = corpus.sentences[0]

@@ -53,7 +53,8 @@ def _mistyped(written: Sequence[Rule], grammar: Grammar, unreached: list[str]) -
         if twin and Terminal(symbol) in {r.body[0] for r in corners if r.head in begins[twin] | {twin}}:
             continue  # as in WH -> wh N
         odd = telling and symbol in capitals and not (symbol.istitle() and Terminal(symbol) in lexical)
-        near = twin or likely(symbol, unreached)
+        longer = [head for head in heads if len(head) > 1 and symbol == head + head[-1]]  # a doubled key
+        near = twin or likely(symbol, unreached + longer)
         if odd or near:
             near = near or likely(symbol, grammar.nonterminals)
             intent = f"Did you mean {near}?" if near else "Are its rules missing?"

@@ -41,11 +41,7 @@ class Chart:
         )
         for first, last in progress(self.batches, "parsing"):
             _recognize(self.table, first, last, *uses, self.has, self.opens, self.closes)
-        self.parsed = self.covers(states.start)
-
-    def covers(self, state: int) -> Flags:
-        """For each sentence, whether the state covers the whole of it."""
-        return (self.has[self.rows, state >> 6] >> np.uint64(state & 63) & np.uint64(1)).astype(np.bool_)
+        self.parsed: Flags = self.has[self.rows, states.start >> 6] & np.uint64(1 << (states.start & 63)) > 0
 
 
 def parses(grammar: Grammar, sentences: Sequence[Sequence[str]]) -> Flags:

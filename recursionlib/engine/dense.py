@@ -29,11 +29,10 @@ class Tiles(NamedTuple):
     slot: Ints  # [state] its index in `shared`
 
 
-def is_faster(chart: Chart, edges: int) -> bool:
-    states = chart.states
+def is_faster(chart: Chart, states: States, edges: int) -> bool:
     tiles = -(-np.bincount(chart.table[1:, LENGTH]) // WIDTH)
     splits = int(tiles @ (np.arange(len(tiles)) - 1))
-    products = splits * (states.first_nonterminal - states.first_pair + 2 * len(_shared(states)))
+    products = splits * (states.first_head - states.first_pair + 2 * len(_shared(states)))
     return bool(WIDTH * (products + tiles.sum() * len(states.links)) < _SPEEDUP * edges)
 
 
@@ -41,7 +40,7 @@ def _shared(states: States) -> Ints:
     return np.setdiff1d(np.concatenate([states.left, states.right, [states.start]]), [-1])
 
 
-def tile(chart: Chart) -> Tiles:
+def tile(chart: Chart, states: States) -> Tiles:
     table = chart.table
     place = np.zeros(len(table), np.uint32)
     splits, parts, tags = [0, 0], [], np.full(WIDTH, -1)
@@ -57,8 +56,8 @@ def tile(chart: Chart) -> Tiles:
             level[:, length - 2 - k, 0], level[:, k, 1] = place[left], place[right]
         parts.append(level.reshape(-1, 2, WIDTH))
         splits += [length - 1] * len(left)
-    shared = _shared(chart.states)
-    slot = np.searchsorted(shared, np.arange(len(chart.states.left)))
+    shared = _shared(states)
+    slot = np.searchsorted(shared, np.arange(len(states.left)))
     return Tiles(
         np.cumsum(splits), np.concatenate(parts), tags, place[chart.rows].astype(np.int64), shared, slot
     )
@@ -81,7 +80,7 @@ def _gather(value: Floats, parts: Nodes, first: int, splits: int, halves: Floats
 def sweep(tiles: Tiles, states: States, job: Job, fit: int, inside: Floats) -> None:
     """One fit. `inside` is scratch space: [(tile, state), lane]."""
     splits_of, parts, tags, roots, shared, slot = tiles
-    first_pair, first_nonterminal, start, left, right, links, links_of = states
+    first_pair, first_head, start, left, right, _, links, links_of = states
     weights, size, slots, count = job.weights[fit], len(left), len(shared), len(splits_of) - 1
     value, slope = np.zeros((count * WIDTH, slots)), np.zeros((count * WIDTH, slots))
     halves = np.empty((2 * slots * (splits_of[-1] - splits_of[-2]), WIDTH))
@@ -94,14 +93,14 @@ def sweep(tiles: Tiles, states: States, job: Job, fit: int, inside: Floats) -> N
     for t in range(1, count):
         base, splits = t * size, splits_of[t + 1] - splits_of[t]
         _gather(value, parts, splits_of[t], splits, halves)
-        for pair in range(first_pair, first_nonterminal):
+        for pair in range(first_pair, first_head):
             a, b, total = slot[left[pair]], slots + slot[right[pair]], zero
             for k in range(splits):
                 total = fma(
                     load(halves, 2 * k * slots + a, _LANES), load(halves, 2 * k * slots + b, _LANES), total
                 )
             store(inside, base + pair, total)
-        for head in range(first_nonterminal, size):
+        for head in range(first_head, size):
             total = zero
             for link in range(np.uint64(links_of[head]), np.uint64(links_of[head + 1])):
                 weight = repeat(weights[np.uint64(links[link, 1])], _LANES)
@@ -125,7 +124,7 @@ def sweep(tiles: Tiles, states: States, job: Job, fit: int, inside: Floats) -> N
         for i in range(slots):
             for lane in range(WIDTH):
                 outside[shared[i], lane] = slope[t * WIDTH + lane, i]
-        for head in range(size - 1, first_nonterminal - 1, -1):
+        for head in range(size - 1, first_head - 1, -1):
             above = load(outside, head, _LANES)
             for link in range(np.uint64(links_of[head]), np.uint64(links_of[head + 1])):
                 w, child = np.uint64(links[link, 1]), links[link, 2]
@@ -133,7 +132,7 @@ def sweep(tiles: Tiles, states: States, job: Job, fit: int, inside: Floats) -> N
                 store(outside, child, fma(repeat(weights[w], _LANES), above, load(outside, child, _LANES)))
         _gather(value, parts, splits_of[t], splits, halves)
         half_slopes.reshape(-1)[: 2 * splits * slots * WIDTH] = 0
-        for pair in range(first_pair, first_nonterminal):
+        for pair in range(first_pair, first_head):
             a, b, above = slot[left[pair]], slots + slot[right[pair]], load(outside, pair, _LANES)
             for k in range(splits):
                 i, j = 2 * k * slots + a, 2 * k * slots + b

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recursionlib.engine.binarize import ONE, ZERO, States
+from recursionlib.engine.binarize import DIRECT, ONE, ZERO, States
 from recursionlib.engine.chart import Chart, add, holds, members
 from recursionlib.engine.native import Bits, Ints, Nodes, inline, kernel, lowest_bit, popcount
 from recursionlib.engine.substrings import Table, room_to_split, split
@@ -32,7 +32,9 @@ class Pruned:
         start = chart.states.start
         self.used[chart.rows[chart.parsed], start >> 6] = 1 << (start & 63)
         self._arrays = chart.table, chart.states, chart.has, chart.opens, chart.closes, self.used
-        self.edges = sum(_prune(*batch, *self._arrays) for batch in progress(chart.batches[::-1], "pruning"))
+        self.edges = 0
+        for first, last in progress(chart.batches[::-1], "pruning"):
+            self.edges += _prune(first, last, *self._arrays)
 
     def circuit(self, weights: int) -> Circuit:
         chart = self.chart
@@ -41,8 +43,8 @@ class Pruned:
         reserve(12 * self.edges + 16 * nodes, chart.nbytes + 2 * self.used.nbytes)
         edges = np.empty((self.edges, 3), np.uint32)
         count = 0
-        for batch in progress(chart.batches, "building the forest"):
-            count = _list(*batch, *self._arrays, first_node, edges, count)
+        for first, last in progress(chart.batches, "building the forest"):
+            count = _list(first, last, *self._arrays, first_node, edges, count)
         roots = _roots(chart.rows, chart.states, self.used, first_node)
         return Circuit(edges, roots, nodes)
 
@@ -65,7 +67,7 @@ def _prune(
             for link in range(links_of[head], links_of[head + 1]):
                 child = links[link, 2]
                 if holds(has, row, child):
-                    edges += 1
+                    edges += links[link, 1] != DIRECT
                     if not holds(used, row, child):
                         add(used, row, child)
                         agenda[waiting] = child
@@ -115,7 +117,7 @@ def _list(
     lefts, rights = room_to_split(table, first, last)
     heads = np.empty(has.shape[1] * 64, np.int64)
     left, right, links, links_of = states.left, states.right, states.links, states.links_of
-    first_pair = states.first_pair
+    first_pair, into = states.first_pair, states.into
     for row in range(first, last):
         found = members(used, row, heads)
         if not found:
@@ -126,13 +128,13 @@ def _list(
                 while bits:
                     pair = word * 64 + lowest_bit(bits)
                     bits &= bits - np.uint64(1)
-                    edges[count, 0] = _node(used, first_node, first_pair, row, pair)
+                    edges[count, 0] = _node(used, first_node, first_pair, row, into[pair])
                     edges[count, 1] = _node(used, first_node, first_pair, lefts[k], left[pair])
                     edges[count, 2] = _node(used, first_node, first_pair, rights[k], right[pair])
                     count += 1
         for i in range(found):
             for link in range(links_of[heads[i]], links_of[heads[i] + 1]):
-                if holds(has, row, links[link, 2]):
+                if links[link, 1] != DIRECT and holds(has, row, links[link, 2]):
                     edges[count, 0], edges[count, 1] = first_node[row, 0] + i, links[link, 1]
                     edges[count, 2] = _node(used, first_node, first_pair, row, links[link, 2])
                     count += 1

@@ -37,7 +37,9 @@ def ascend(
     over all three updates.
     """
     final, lengths, converged = starts.copy(), np.ones(len(starts), np.int64), np.zeros(len(starts), np.bool_)
-    runs, point, reach = np.arange(len(starts)), starts, np.full(len(starts), 4.0)
+    runs: Ints = np.arange(len(starts))
+    reach: Floats = np.full(len(starts), 4.0)
+    point = starts
     value, ahead = update(point, runs)
     trace = [(runs, value)]
     behind, mark = point, value
@@ -45,10 +47,8 @@ def ascend(
     for step in progress(range(1, max_iter + 1), label, "pass"):
         if done.any():
             final[runs[done]], lengths[runs[done]] = point[done], step
-            runs, behind, point, ahead, value, mark, reach = (
-                array[~done] for array in (runs, behind, point, ahead, value, mark, reach)
-            )
-            done = done[~done]
+            behind, point, ahead = behind[~done], point[~done], ahead[~done]
+            runs, value, mark, reach, done = runs[~done], value[~done], mark[~done], reach[~done], done[~done]
             if not len(runs):
                 break
         if project and step % 3 == 2:

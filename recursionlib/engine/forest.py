@@ -16,6 +16,7 @@ from recursionlib.grammar import Grammar
 from recursionlib.resources import in_parallel, limits, reserve, room
 
 _WIDTH = 8  # fits side by side: one cache line for each node
+_FEW_EDGES = 100_000  # too few for the dense path to be worth weighing
 _EDGES_A_CALL = 50_000_000  # Ctrl-C is heard only between calls to a kernel
 
 
@@ -34,10 +35,11 @@ class Forest:
         self._edges = self._pruned.edges
         self._scratch: dict[tuple[int, int], Floats] = {}
         self._tiles = None
-        if dense.is_faster(chart, self._edges):
-            self._tiles = dense.tile(chart)
+        self._states = Binarized(grammar, whole_bodies=True).states if self._edges > _FEW_EDGES else None
+        if self._states and dense.is_faster(chart, self._states, self._edges):
+            self._tiles = dense.tile(chart, self._states)
             self._held = chart.nbytes + self._tiles.parts.nbytes
-            self._rows = (len(self._tiles.splits_of) - 1) * len(chart.states.left)
+            self._rows = (len(self._tiles.splits_of) - 1) * len(self._states.left)
         else:
             self._held, self._rows = 12 * self._edges, 2 * self.circuit.nodes
             del self._pruned
@@ -85,9 +87,9 @@ class Forest:
         def work(share: tuple[int, tuple[int, int]]) -> None:
             thread, (first, last) = share
             scratch = self._scratch[thread, width]
-            if self._tiles:
+            if self._tiles and self._states:
                 for fit in range(first, last):
-                    dense.sweep(self._tiles, self._binarized.states, job, fit, scratch)
+                    dense.sweep(self._tiles, self._states, job, fit, scratch)
             else:
                 edges, roots, nodes = self.circuit
                 sweep(edges, roots, job, first, last, scratch[:nodes], scratch[nodes:], (0,) * width)
@@ -97,7 +99,7 @@ class Forest:
             shares = min(threads, blocks)
             ends = [min(first + blocks * i // shares * block, fits) for i in range(shares + 1)]
             in_parallel(work, list(enumerate(pairwise(ends))))
-        for fit in job.underflow.nonzero()[0]:
+        for fit in job.underflow.nonzero()[0].tolist():
             edges, roots, nodes = self.circuit
             sweep_in_logs(edges, roots, job, fit, np.empty(nodes), np.empty(nodes))
         return job

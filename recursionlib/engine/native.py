@@ -66,7 +66,7 @@ def lowest_bit(_: Any, word: Any) -> Any:
     return types.int64(types.uint64), lambda c, builder, s, args: builder.cttz(args[0], cgutils.true_bit)
 
 
-class Vector(types.Type):  # type: ignore[misc]
+class Vector(types.Type):
     def __init__(self, width: int) -> None:
         self.llvm = ir.VectorType(ir.DoubleType(), width)
         super().__init__(f"Vector{width}")

@@ -58,8 +58,8 @@ def sweep(
             for lane in range(len(lanes)):
                 outside[roots[sentence], lane] += slope[lane, sentence]
         for back in range(len(edges)):
-            edge = np.uint64(len(edges) - 1 - back)
-            head, a, b = edges[edge, 0], edges[edge, 1], edges[edge, 2]
+            i = np.uint64(len(edges) - 1 - back)
+            head, a, b = edges[i, 0], edges[i, 1], edges[i, 2]
             above, left, right = load(outside, head, lanes), load(inside, a, lanes), load(inside, b, lanes)
             store(outside, a, fma(above, right, load(outside, a, lanes)))
             store(outside, b, fma(above, left, load(outside, b, lanes)))

@@ -1,0 +1,38 @@
+import math
+
+import pytest
+
+import recursionlib as rl
+
+ANY = rl.Grammar.from_text("S -> a S | a", "any")
+SHORT = rl.Grammar.from_text("S -> a a | a | b b b", "short")
+SENTENCES = ["a", "a", "a a", "a a a", "z"]
+
+
+def test_a_grammar_that_fails_is_eliminated_not_excused():
+    with pytest.warns(
+        rl.InputWarning, match="Set aside 1 of 4 types.*short is eliminated: it fails on 'a a a'"
+    ):
+        table = rl.compare([SHORT, ANY], SENTENCES)
+    assert list(table["grammar"]) == ["any", "short"]
+    assert list(table["log_likelihood"]) == pytest.approx([6 * math.log(0.5), -math.inf])
+    assert list(table["failures"]) == [[], ["a a a"]]
+    assert list(table["eliminated"]) == [False, True]
+
+
+def test_common_ground_scores_all_on_the_same_types_and_vocabulary():
+    with pytest.warns(rl.InputWarning, match="Left out 1 of 4 types.*short fails on 'a a a'"):
+        table = rl.compare([SHORT, ANY], SENTENCES, common=True).set_index("grammar")
+    expected = {"any": math.log(4 / 27), "short": 2 * math.log(0.5)}
+    assert table["log_likelihood"].to_dict() == pytest.approx(expected)
+    assert table.loc["any", "log_prior"] == pytest.approx(rl.log_prior(ANY, terminals="ab"))
+    assert table.loc["any", ["types", "set_aside", "left_out"]].tolist() == [2, 1, 1]
+
+
+def test_grammars_with_one_name_are_told_apart():
+    assert list(rl.compare([ANY, ANY], ["a"])["grammar"]) == ["any", "any (2)"]
+
+
+def test_nothing_to_score_is_an_error_that_says_why():
+    with pytest.raises(rl.InputError, match=r"no sentence is parsed by any.*the tag z"):
+        rl.compare([ANY, SHORT], ["z"])
