@@ -12,6 +12,9 @@ from dataclasses import dataclass, field
 
 END = "<end>"
 CATEGORIES = ("det", "n", "adj", "c", "prep", "pro", "prop", "to", "part", "inf", "v", "aux", "comp", "wh")
+NOMINAL = ("det", "adj", "n", "pro", "prop")
+VERBAL = ("v", "aux", "inf", "part", "to")
+FINITE = ("v", "aux")
 
 
 @dataclass(slots=True, eq=False)
@@ -49,14 +52,22 @@ class Token:
             yield token
             token = token.next
 
+    def previous(self, *kinds: str) -> Token | None:
+        """The nearest word of these kinds, back to the last pause."""
+        return next((token for token in self.before() if token.kind in kinds), None)
+
+    def following(self, *kinds: str) -> Token | None:
+        """The nearest word of these kinds, up to the next pause."""
+        return next((token for token in self.after() if token.kind in kinds), None)
+
     @property
     def first(self) -> bool:
-        """Whether only comments come between the last pause and this word."""
+        """Whether only comments and adverbs come between the last pause and this word."""
         return all(token.kind in ("c", "coord", "adv") for token in self.before())
 
     @property
     def last(self) -> bool:
-        """Whether only comments come between this word and the next pause."""
+        """Whether only comments and adverbs come between this word and the next pause."""
         return all(token.kind in ("c", "adv") for token in self.after())
 
 
@@ -94,4 +105,12 @@ def past_noun_phrase(token: Token) -> Token | None:
 def starts_clause(token: Token) -> bool:
     """Whether a subject and its finite verb start here."""
     verb = past_noun_phrase(token)
-    return verb is not None and verb.kind in ("v", "aux")
+    return verb is not None and verb.kind in FINITE
+
+
+def phrase(token: Token, phrases: frozenset[str]) -> list[Token]:
+    """The tokens of the longest of these phrases that starts here; phrases have up to three lemmas."""
+    tokens = [token, token.next, token.next.next]
+    while tokens and " ".join(word.lemma for word in tokens) not in phrases:
+        tokens.pop()
+    return tokens

@@ -33,7 +33,8 @@ def read(
     If `screen` gives a reason to pass over an utterance, that is its fault and its tiers are not read.
     """
     check(text, file)
-    roles, age = {}, None
+    roles: dict[str, str] = {}
+    age = None
     blocks: list[tuple[str, str, dict[str, str]]] = []
     for number, label, content in _tiers(text, file):
         if label[0] == "*":

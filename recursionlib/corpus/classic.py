@@ -35,5 +35,7 @@ def token(word: Word) -> Token | None:
     lemma = word.lemma.lower().replace("+", "_")
     if word.tag == "adv:int" and lemma in _WH_ADVERBS:  # "intensifier" in 2012, "interrogative" in 2017
         kind = "wh"
+    if "LY" in word.features:  # "really" is not "real"
+        lemma += "ly"
     form = next((_FORMS[feature] for feature in word.features if feature in _FORMS), "bare")
     return Token(kind, lemma, form, word.relation)

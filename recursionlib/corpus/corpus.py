@@ -58,7 +58,8 @@ class Corpus:
             merged[sentence, transcript, age] += count
             totals[sentence] += count
         rows = [Occurrence(*key, count) for key, count in merged.items()]
-        rows.sort(key=lambda r: (-totals[r.sentence], len(r.sentence), r.sentence, r.transcript, r.age or -1))
+        rows.sort(key=lambda row: (row.transcript, -1 if row.age is None else row.age))
+        rows.sort(key=lambda row: (-totals[row.sentence], len(row.sentence), row.sentence))
         object.__setattr__(self, "occurrences", tuple(rows))
         object.__setattr__(self, "ledger", MappingProxyType({why: n for why, n in self.ledger.items() if n}))
 

@@ -1,29 +1,36 @@
 """The constructions that the paper's footnote 5 removes. Each test sees one word of a mapped utterance."""
 
 from recursionlib.corpus import lexicon as lex
-from recursionlib.corpus.chain import Token, past_noun_phrase, starts_clause
+from recursionlib.corpus.chain import FINITE, Token, past_noun_phrase, starts_clause
 
 VERBS = ("v", "inf", "part")
-FINITE = ("v", "aux")
 
 
 def sentential_complement(word: Token) -> bool:
     """A finite clause or an embedded question as the argument of a verb or adjective."""
     after = word.next
     if word.kind == "wh":
-        embedded = any(token.kind in (*VERBS, "aux") for token in word.before())
-        return embedded or (word.first and starts_clause(after))
-    if word.kind not in (*VERBS, "adj") and word.lemma != "be":
+        if not word.previous(*VERBS, "aux"):
+            subject = after.kind in ("det", "pro", "prop")  # a bare noun is part of the wh-phrase
+            return word.first and subject and starts_clause(after)
+        return not word.previous("sub", "coord")
+    if word.kind == "adj":
+        verb = word.previous(*FINITE)
+        predicate = verb is not None and verb.lemma == "be" and word.prev.kind != "det"
+        return predicate and after.kind != "n" and (starts_clause(after) or _that_clause(after))
+    if word.kind not in VERBS or word.lemma not in lex.CLAUSE_VERBS:
         return False
-    if word.lemma in lex.TELLING_VERBS:
+    if word.lemma in lex.TELLING_VERBS and not starts_clause(after):
         after = past_noun_phrase(after) or after
     if after.lemma in ("if", "whether"):
         return word.lemma in lex.TELLING_VERBS | {"see", "know", "wonder"}
-    if word.lemma in lex.BRIDGE_VERBS:
-        return any(token.kind in FINITE for token in word.after())
-    if after.lemma == "that" and starts_clause(after.next) and word.kind != "aux":
-        return True
-    return word.kind in VERBS and (starts_clause(after) or starts_clause(word.next))
+    if word.next.kind in FINITE and not word.previous("wh"):
+        return False  # the otter you know | is here
+    if word.previous("comp") and after.lemma not in lex.SUBJECTS and word.lemma not in lex.BRIDGE_VERBS:
+        return False  # the otter that saw the fish | is here
+    if word.lemma in lex.BRIDGE_VERBS and word.following(*FINITE):
+        return word.following(*FINITE, "sub", "coord", "comp") is word.following(*FINITE)
+    return starts_clause(after) or _that_clause(after)
 
 
 def subordinate_clause(word: Token) -> bool:
@@ -55,6 +62,10 @@ def topicalized(word: Token) -> bool:
     else:
         return False
     return rest is not None and word.first and rest.lemma in lex.PERSONAL and starts_clause(rest)
+
+
+def _that_clause(word: Token) -> bool:
+    return word.lemma == "that" and starts_clause(word.next)
 
 
 # An utterance with several of these goes on the ledger line of the first.

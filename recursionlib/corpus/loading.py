@@ -13,10 +13,12 @@ CorpusLike = Corpus | StrPath | Iterable[str | Iterable[str]]
 
 
 def load_corpus(source: CorpusLike) -> Corpus:
-    """A bundled corpus such as "adam", a table, CHAT transcripts (a file, folder or ZIP), or a list of sentences."""
+    """A bundled corpus ("adam"), a table, a CHAT file, folder or ZIP, or a list of sentences."""
     if isinstance(source, Corpus):
         return source
     if not isinstance(source, str | os.PathLike):
+        if not isinstance(source, Iterable):
+            raise InputError(f"a corpus is a name, a path or a list of sentences, not {source!r}")
         return Corpus("sentences", tuple(Occurrence(as_sentence(sentence)) for sentence in source))
     tables = {path.stem: path for path in sorted((bundled("data") / "corpora").glob("*.tsv"))}
     if isinstance(source, str) and source in tables:

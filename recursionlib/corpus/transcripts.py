@@ -10,7 +10,7 @@ from recursionlib.corpus.utterance import Utterance
 from recursionlib.errors import InputError
 
 CHILD = "spoken by a child"
-UNKNOWN_AGE = "speaker not known to be an adult"
+NOT_ADULT = "speaker not known to be an adult"
 CHILD_ROLES = {
     "Target_Child",
     "Child",
@@ -34,7 +34,7 @@ def not_adult(utterance: Utterance) -> str:
     """The ledger line for a speaker whose role, in this transcript, is not an adult's."""
     if utterance.role in ADULT_ROLES:
         return ""
-    return CHILD if utterance.role in CHILD_ROLES else UNKNOWN_AGE
+    return CHILD if utterance.role in CHILD_ROLES else NOT_ADULT
 
 
 def read(path: Path) -> Corpus:
@@ -66,6 +66,6 @@ def _check(tokens: int, ledger: Counter[str], path: Path) -> None:
     if not ledger:
         raise InputError(f"there are no utterances here; {chat.ADVICE}", path)
     lines = ", ".join(f"{reason}: {count}" for reason, count in ledger.items())
-    if set(ledger) - {CHILD, UNKNOWN_AGE} == {chat.UNTAGGED}:
+    if set(ledger) - {CHILD, NOT_ADULT} == {chat.UNTAGGED}:
         raise InputError(f"nothing is tagged ({lines}); use transcripts with %mor and %gra tiers", path)
     raise InputError(f"no utterance is left ({lines})", path)
