@@ -64,6 +64,7 @@ def _make(notebooks: Sequence[Path], parameters: Mapping[str, Any], kept: Path) 
         _tell(f"Running {notebook.name}")
         (draft / "out").mkdir()
         done = execute(notebook, parameters, draft / "out", kept)
+        cache.confirm(inputs, cache.key(parameters, presentation=True))
         (draft / "part.html").write_text(part(done, notebook.name), encoding="utf-8")
 
     def bind(draft: Path) -> None:

@@ -11,6 +11,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
 
+from recursionlib.errors import InputError
 from recursionlib.files import bundled
 
 T = TypeVar("T")
@@ -56,6 +57,12 @@ def key(parameters: Mapping[str, Any], presentation: bool) -> str:
     return fingerprint((sorted(parameters.items()), sys.version, [version(p) for p in _PACKAGES]), files)
 
 
+def confirm(before: str, after: str) -> None:
+    """Refuse a result whose key has changed since work on it began: it may mix old inputs with new."""
+    if before != after:
+        raise InputError("a grammar, a corpus or the library was edited during the run; run it again")
+
+
 def once(entry: Path, fill: Callable[[Path], object]) -> Path:
     """The folder `entry`. If it is missing, `fill` makes its contents, and it appears only when whole."""
     if not entry.is_dir():
@@ -76,8 +83,12 @@ def remember(function: Callable[..., T], **arguments: Any) -> T:
     """
     if (cache := location()) is None:
         return function(**arguments)
-    inputs = fingerprint(key(arguments, presentation=False), [Path(inspect.getfile(function))])
-    entry = cache / f"{function.__name__}-{inputs}"
-    once(entry, lambda draft: (draft / "result.pickle").write_bytes(pickle.dumps(function(**arguments))))
-    result: T = pickle.loads((entry / "result.pickle").read_bytes())
+    inputs = key(arguments, presentation=False)
+
+    def compute(draft: Path) -> None:
+        (draft / "result.pickle").write_bytes(pickle.dumps(function(**arguments)))
+        confirm(inputs, key(arguments, presentation=False))
+
+    entry = cache / f"{function.__name__}-{fingerprint(inputs, [Path(inspect.getfile(function))])}"
+    result: T = pickle.loads((once(entry, compute) / "result.pickle").read_bytes())
     return result

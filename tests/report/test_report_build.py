@@ -87,6 +87,14 @@ def test_an_input_is_never_overwritten(home):
     assert (home / "copy.txt").read_text() == "mine"
 
 
+def test_an_input_edited_during_the_build_stops_it(home):
+    with pytest.raises(InputError, match="edited during the run"):
+        build(
+            [notebook(home / "1.ipynb", COPY, "Path(base).write_text('S -> b')")], "out", {"base": "base.cfg"}
+        )
+    assert not (home / "out").exists() and not list((home / "cache").iterdir())
+
+
 def test_bad_arguments_are_named(home):
     with pytest.raises(InputError, match="no parameter sead"):
         build_paper(home / "out", sead=1)
