@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from recursionlib.prior import Prior as Prior
     from recursionlib.prior import log_prior as log_prior
     from recursionlib.resources import limits as limits
+    from recursionlib.sampling import sample as sample
     from recursionlib.tree import Tree as Tree
     from recursionlib.variants import add_shadow_rules as add_shadow_rules
     from recursionlib.variants import family as family
@@ -38,6 +39,7 @@ _EXPORTS = {
     "loading": ["load_grammar"],
     "parsing": ["parse"],
     "prior": ["Prior", "log_prior"],
+    "sampling": ["sample"],
     "tree": ["Tree"],
     "variants": ["add_shadow_rules", "family", "limit_depth", "split_symbol"],
 }

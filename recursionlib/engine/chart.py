@@ -11,6 +11,7 @@ from recursionlib.grammar import Grammar
 from recursionlib.progress import progress
 from recursionlib.resources import reserve
 
+_MEMO_BITS = 11
 Lists = tuple[Ints, Ints]  # where each state's list begins, and all the lists end to end
 
 
@@ -86,6 +87,7 @@ def _recognize(
 ) -> None:
     lefts, rights = room_to_split(table, first, last)
     agenda = np.empty(has.shape[1] * 64, np.int64)
+    memo, memo_row = np.zeros((1 << _MEMO_BITS, has.shape[1]), np.uint64), np.zeros(1 << _MEMO_BITS, np.int64)
     (heads_at, head), (opened_at, opened_pair), (closed_at, closed_pair) = heads, opened, closed
     for row in range(first, last):
         if table[row, LENGTH] == 1 and table[row, LAST_TAG] >= 0:
@@ -93,6 +95,21 @@ def _recognize(
         for k in range(split(table, row, lefts, rights)):
             for word in range(has.shape[1]):
                 has[row, word] |= opens[lefts[k], word] & closes[rights[k], word]
+        # Many substrings start from the same states, and so end with the same.
+        key = np.uint64(0)
+        for word in range(has.shape[1]):
+            key = (key ^ key >> np.uint64(29) ^ has[row, word]) * np.uint64(0x9E3779B97F4A7C15)
+        slot, same = key >> np.uint64(64 - _MEMO_BITS), True
+        for word in range(has.shape[1]):
+            same &= memo[slot, word] == has[row, word]
+            memo[slot, word] = has[row, word]
+        if same:
+            twin = memo_row[slot]
+            for word in range(has.shape[1]):
+                has[row, word], opens[row, word] = has[twin, word], opens[twin, word]
+                closes[row, word] = closes[twin, word]
+            continue
+        memo_row[slot] = row
         waiting = members(has, row, agenda)
         while waiting:
             waiting -= 1

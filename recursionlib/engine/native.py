@@ -28,7 +28,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 def kernel(function: F) -> F:
     """Compile on first use. numba caches beside the source, or else in the user's cache folder."""
-    options = {"nogil": True, "error_model": "numpy"}
+    options = {"nogil": True, "error_model": "numpy", "fastmath": {"contract"}}
     try:
         return cast(F, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # neither is writable

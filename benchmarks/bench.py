@@ -1,0 +1,215 @@
+"""The engine's speed, beside Mark Johnson's `io` if --io names its binary. Run it on an idle machine."""
+
+import argparse
+import json
+import os
+import platform
+import resource
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import nltk
+import numpy as np
+
+import recursionlib as rl
+from recursionlib.engine.substrings import LENGTH, index
+
+BENCH = Path(os.environ.get("RECURSIONLIB_SHARED", Path(__file__).parents[2] / "shared")) / "bench"
+PLAIN: dict[str, Any] = {"restarts": 0, "accelerate": False}
+
+
+def seconds(work: Callable[[], object], repeats: int) -> float:
+    """The median time of several runs."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return median(times)
+
+
+def one_pass(fit: Callable[..., object], passes: int, repeats: int) -> float:
+    """What more passes add to a fit, for each of them."""
+    long, short = (seconds(partial(fit, tol=0, max_iter=n), repeats) for n in (passes, 0))
+    return (long - short) / passes
+
+
+def alone(work: Callable[..., Any], *args: Any) -> Any:
+    """Run in a new process, so that its peak memory is its own."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(work, *args).result()
+
+
+def peak_mb() -> float:
+    if sys.platform == "linux":  # there, ru_maxrss is inherited from the parent
+        return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) * 1024 / 1e6
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+
+
+def load(name: str) -> tuple[rl.Grammar, rl.Corpus]:
+    return rl.load_grammar(BENCH / f"{name}.lt"), rl.load_corpus(
+        (BENCH / f"{name}.yld").read_text().splitlines()
+    )
+
+
+def reference(name: str) -> list[float]:
+    return json.loads((BENCH / "reference.json").read_text())[name]
+
+
+def run_io(io: str, name: str, *options: str) -> tuple[float, list[float]]:
+    """Its time, and the log likelihoods that it printed, to six digits."""
+    command = [io, "-d", "1000", "-p", "0", *options, "-g", BENCH / f"{name}.lt", BENCH / f"{name}.yld"]
+    start = time.perf_counter()
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    elapsed = time.perf_counter() - start
+    rows = [line.split("\t") for line in (done.stdout + done.stderr).splitlines()]
+    history = [-float(row[3]) for row in rows if len(row) == 6 and row[0].isdigit()]
+    np.testing.assert_allclose(history[:11], reference(name), rtol=1e-5)
+    return elapsed, history
+
+
+def ten_updates(name: str) -> tuple[float, float]:
+    rl.limits.cores = 1
+    grammar, corpus = load(name)
+    fit = partial(rl.fit, grammar, corpus, tol=0, max_iter=10, **PLAIN)
+    np.testing.assert_allclose(fit().history, reference(name), rtol=1e-9)
+    return seconds(fit, 3), peak_mb()
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def header(*cells: str) -> None:
+    print()
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
+def show(time: float) -> str:
+    return f"{time:.3g} s" if time >= 1 else f"{time * 1e3:.3g} ms"
+
+
+def against_io(io: str | None) -> None:
+    def report(work: str, ours: float, theirs: float | None) -> None:
+        row(work, show(ours), *([show(theirs), f"{theirs / ours:,.0f}"] if theirs else []))
+
+    header("Work", "recursionlib", *(["`io`", "Times as fast"] if io else []))
+    for name, passes, repeats in [("paper", 1000, 7), ("treebank", 10, 3), ("dense", 100, 5)]:
+        ten, memory = alone(ten_updates, name)
+        grammar, corpus = load(name)
+        fit = partial(rl.fit, grammar, corpus, **PLAIN)
+        io_ten = run_io(io, name, "-m", "10", "-n", "10")[0] if io else None
+        io_pass = io_ten and io_ten / 11  # ten updates are eleven passes, in both programs
+        report(f"`{name}`: one pass", one_pass(fit, passes, repeats), io_pass)
+        if name == "treebank":
+            report(f"`{name}`: ten updates, building included (peak {memory:.0f} MB)", ten, io_ten)
+        if name == "paper":
+            history = fit(tol=1e-7).history
+            io_whole, io_history = run_io(io, name, "-s", "1e-7") if io else (None, history)
+            np.testing.assert_allclose(io_history, history, rtol=1e-5)
+            report(
+                f"`{name}`: a fit to 1e-7, building included", seconds(partial(fit, tol=1e-7), 21), io_whole
+            )
+            report(
+                f"`{name}`: a pass of one fit among 256",
+                one_pass(resampled(grammar, corpus), 50, 5) / 256,
+                io_pass,
+            )
+
+
+def resampled(grammar: rl.Grammar, corpus: rl.Corpus) -> Callable[..., object]:
+    return partial(
+        rl.fit_many, grammar, corpus, weights=np.random.default_rng(0).exponential(size=(256, corpus.types))
+    )
+
+
+def other_timings(cores: int) -> None:
+    header("Work", "Time")
+    grammar, corpus = load("paper")
+    many, times = partial(resampled(grammar, corpus), tol=0, max_iter=50), []
+    for rl.limits.cores in 1, cores:
+        times.append(seconds(many, 7))
+    rl.limits.cores = 1
+    row(
+        f"256 fits of 50 updates on 1 core and on {cores}",
+        f"{', '.join(map(show, times))} ({times[0] / times[1]:.2f}x)",
+    )
+    for accelerate, label in [(False, "plain EM"), (True, "accelerated")]:
+        fit = partial(rl.fit, grammar, corpus, restarts=0, accelerate=accelerate)
+        row(f"`paper` to 1e-10, {label} ({len(fit().history)} passes)", show(seconds(fit, 11)))
+
+    chosen = np.random.default_rng(0).choice(corpus.types, 50, replace=False)
+    sample = rl.load_corpus([corpus.sentences[i] for i in chosen])
+    parser = nltk.ViterbiParser(grammar.to_nltk())
+    row(
+        "Best parses of 50 `paper` sentences, NLTK",
+        show(seconds(lambda: [*map(parser.parse_one, sample)], 1)),
+    )
+    row("The same, one `parse` call each", show(seconds(lambda: [rl.parse(grammar, s) for s in sample], 3)))
+
+    for arguments in "compare adam R-CFG B-CFG N-CFG --common", "--help":
+        command = [Path(sys.executable).with_name("recursionlib"), *arguments.split()]
+        run = partial(subprocess.run, command, capture_output=True, check=True)
+        row(f"`recursionlib {arguments}`", show(seconds(run, 7)))
+
+
+def at_scale(grammar: rl.Grammar, types: int) -> list[str]:
+    rl.limits.cores = 1
+    rl.fit(grammar, rl.sample(grammar, 10), **PLAIN)  # loads the kernels
+    corpus = rl.sample(grammar, types=types)
+    splits = int(
+        (index(corpus.sentences, {t: i for i, t in enumerate(grammar.terminals)})[0][1:, LENGTH] - 1).sum()
+    )
+    fit = partial(rl.fit, grammar, corpus, **PLAIN)
+    build, sweep = seconds(partial(fit, tol=0, max_iter=0), 3), one_pass(fit, 20, 3)
+    return [
+        f"{types:,}",
+        f"{splits:,}",
+        *(f"{show(t)} ({t / splits * 1e9:.1f} ns)" for t in (build, sweep)),
+        f"{peak_mb():.0f} MB",
+    ]
+
+
+def scaling() -> None:
+    header(
+        "Types",
+        "Split points",
+        "Building (each split point)",
+        "One pass (each split point)",
+        "Peak of the process",
+    )
+    adam = rl.load_corpus("adam").parsed_by("B-CFG")
+    grammar = rl.fit("B-CFG", adam, weights=list(adam.counts.values())).grammar
+    for times in 1, 10, 100:
+        row(*alone(at_scale, grammar, times * adam.types))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--io", help="the path of Johnson's binary")
+    io = parser.parse_args().io or None
+    if io and not os.access(io, os.X_OK):
+        parser.error(f"{io} is not a program")
+    cores, rl.limits.cores = rl.limits.cores, 1
+    print(f"{platform.platform()}, {cores} cores, Python {platform.python_version()}")
+    if BENCH.is_dir():
+        against_io(io and str(Path(io).resolve()))
+        other_timings(cores)
+    else:
+        print(
+            f"Skipping the workloads: {BENCH} is absent. Set RECURSIONLIB_SHARED to the folder that holds bench/."
+        )
+    scaling()
+
+
+if __name__ == "__main__":
+    main()

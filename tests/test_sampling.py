@@ -1,0 +1,26 @@
+import numpy as np
+import pytest
+from oracle import STRINGS, inside
+
+import recursionlib as rl
+
+
+def test_frequencies_follow_the_inside_probabilities():
+    grammar = rl.Grammar.from_text("S -> S A [0.2] | a S b [0.1] | A [0.7]\nA -> a [0.6] | b [0.3] | S [0.1]")
+    corpus = rl.sample(grammar, 50_000, seed=1)
+    expected = 50_000 * np.array([inside(grammar, tags) for tags in STRINGS])
+    observed = np.array([corpus.counts.get(tags, 0) for tags in STRINGS])
+    assert np.abs((observed - expected) / np.sqrt(expected)).max() < 4
+    assert corpus == rl.sample(grammar, 50_000, seed=1) != rl.sample(grammar, 50_000, seed=2)
+
+
+def test_endless_draws_go_on_the_ledger():
+    corpus = rl.sample(rl.Grammar.from_text("S -> S S [0.75] | a [0.25]"), 3000)
+    assert corpus.utterances == 3000
+    assert corpus.tokens / 3000 == pytest.approx(1 / 3, abs=0.03)  # the chance that the branching dies out
+
+
+def test_drawing_until_there_are_enough_types():
+    assert rl.sample(rl.Grammar.from_text("S -> a S | b S | a"), types=50).types == 50
+    with pytest.raises(rl.InputError, match="only 2 of 3 types"):
+        rl.sample(rl.Grammar.from_text("S -> a | b"), types=3)
