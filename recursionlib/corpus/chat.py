@@ -1,7 +1,7 @@
 """CHAT transcripts (MacWhinney 2000): speakers, ages, and the words of the %mor and %gra tiers."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from itertools import accumulate
 
@@ -60,7 +60,7 @@ def read(
         bare = Utterance(speaker, roles.get(speaker, ""), transcript, age, said)
         reason = screen(bare) if screen else ""
         words, fault = ((), reason) if reason else _analysis(said, tiers)
-        yield bare._replace(words=words, fault=fault)
+        yield Utterance(speaker, bare.role, transcript, age, said, words, fault)
 
 
 def check(text: str, file: str) -> None:
@@ -86,7 +86,7 @@ def months(age: str) -> float | None:
 def _tiers(text: str, file: str) -> list[Tier]:
     tiers: list[Tier] = []
     for number, line in enumerate(text.split("\n"), 1):
-        if not line.strip():
+        if not line or line.isspace():
             continue
         label, colon, content = line.partition(":")
         if line[0] in "\t " and tiers:
@@ -151,10 +151,15 @@ def _item(item: str) -> Word | None:
     return Word(tag, "+".join(part[0] for part in parts), tuple(parts[-1][1:]))
 
 
+@lru_cache(maxsize=1 << 12)
+def _links(gra: str) -> Mapping[int, tuple[int, str]]:
+    return {int(n): (int(head), relation) for n, head, relation in _LINK.findall(gra)}
+
+
 def _link(items: list[Word | None], gra: str, pauses: set[int]) -> tuple[tuple[Word, ...], str]:
     """The spoken words with their heads. %gra also counts punctuation and omitted words."""
     spoken = [(n, word) for n, word in enumerate(items, 1) if word and not word.tag.startswith("0")]
-    links = {int(n): (int(head), relation) for n, head, relation in _LINK.findall(gra)}
+    links = _links(gra)
     last_word = max((n for n, word in enumerate(items, 1) if word), default=0)
     aligned = last_word <= len(links) <= len(items) and all(n in links for n, _ in spoken)
     if not gra or not aligned:

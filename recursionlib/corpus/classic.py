@@ -1,5 +1,7 @@
 """The classic tags of CHILDES's %mor tier, under their 2012 and 2017 names, as kinds of token."""
 
+from functools import lru_cache
+
 from recursionlib.corpus.chain import Token
 from recursionlib.corpus.utterance import Word
 
@@ -23,19 +25,23 @@ _TAGS = {
 }
 KINDS = {tag: kind for kind, tags in _TAGS.items() for tag in tags.split()}
 _WH_ADVERBS = {"why", "where", "when", "how", "what_about", "how_about", "how_come", "wherever", "whenever"}
-_FORMS = {"PRESP": "ing", "PASTP": "en", "PERF": "en", "PL": "plural"}
+_FORMS = {"PRESP": "ing", "PROG": "ing", "PASTP": "en", "PERF": "en", "PL": "plural"}
 _FORMS |= dict.fromkeys(["PAST", "PRES", "COND", "1S", "3S", "13S"], "finite")
 
 
 def token(word: Word) -> Token | None:
     """The word as the context rules take it, or None if its tag is unknown."""
-    kind = KINDS.get(word.tag)
-    if kind is None:
+    if word.tag not in KINDS:
         return None
-    lemma = word.lemma.lower().replace("+", "_")
-    if word.tag == "adv:int" and lemma in _WH_ADVERBS:  # "intensifier" in 2012, "interrogative" in 2017
+    return Token(*_kind_lemma_form(word.tag, word.lemma, word.features), word.relation)
+
+
+@lru_cache(maxsize=1 << 14)
+def _kind_lemma_form(tag: str, lemma: str, features: tuple[str, ...]) -> tuple[str, str, str]:
+    kind, lemma = KINDS[tag], lemma.lower().replace("+", "_")
+    if tag == "adv:int" and lemma in _WH_ADVERBS:  # "intensifier" in 2012, "interrogative" in 2017
         kind = "wh"
-    if "LY" in word.features:  # "really" is not "real"
+    if "LY" in features:  # "really" is not "real"
         lemma += "ly"
-    form = next((_FORMS[feature] for feature in word.features if feature in _FORMS), "bare")
-    return Token(kind, lemma, form, word.relation)
+    form = next((_FORMS[feature] for feature in features if feature in _FORMS), "bare")
+    return kind, lemma, form

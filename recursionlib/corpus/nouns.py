@@ -43,7 +43,7 @@ def possessives(word: Token) -> None:
     predicate = after.kind in ("adj", "prep") or after.form in ("ing", "en")
     attributive = after.kind != "prep" and after.next.kind != "det" and noun_ahead(after.next)
     needs_verb = predicate and not attributive and not word.previous(*FINITE)
-    if needs_verb or owner.kind == "wh" or after.lemma in lex.ARTICLES | lex.PERSONAL:
+    if needs_verb or owner.kind == "wh" or after.lemma in lex.ARTICLES | lex.PERSONAL | lex.DEMONSTRATIVES:
         word.kind, word.lemma, word.form = "v", "be", "finite"
         return
     if owner.kind == "n":

@@ -112,7 +112,7 @@ def hidden_verbs(word: Token) -> None:
 
 def like_and_to(word: Token) -> None:
     """*Like* is a preposition unless it is a verb. *To* is infinitival before a verb, spoken or elided."""
-    if word.lemma == "like":
+    if word.lemma == "like" and (word.kind != "v" or word.prev.lemma in ("look", "sound", "feel", "seem")):
         word.kind = "prep"
     elif word.lemma == "to":
         verb = word.next.kind == "v" and word.next.form != "ing"

@@ -23,7 +23,7 @@ RULES: dict[Callable[[Token], None], set[str]] = {
     repairs.hidden_nouns: {"v", "aux", "adj", "c"},
     repairs.hidden_verbs: {"n", "adj", "c", "prep", "sub"},
     repairs.compound_heads: {"v"},
-    repairs.like_and_to: {"c", "sub", "prep", "to"},
+    repairs.like_and_to: {"c", "sub", "prep", "to", "v"},
     asides.vocatives: {"prop", "n", "adj"},
     asides.opening_conjunctions: {"coord"},
     nouns.numerals: {"det", "pro"},

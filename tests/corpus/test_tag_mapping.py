@@ -185,6 +185,8 @@ def test_the_2012_and_2017_tag_names_agree():
     old = "adv:wh|why v:cop|be&3S pro:poss:det|your otter adv:int|very adj|wet prep|in det|the pond"
     new = "adv:int|why cop|be&3S det:poss|your otter adv|very adj|wet prep|in det:art|the pond"
     assert categorize(old) == categorize(new) == ("wh aux det n adj prep det n", "")
+    old, new = "what is it n:gerund|do-PROG", "what is it part|do-PRESP"
+    assert categorize(old) == categorize(new) == ("wh aux pro part", "")
 
 
 def test_the_manual_names_every_rule_and_exclusion():
