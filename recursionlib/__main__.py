@@ -1,0 +1,5 @@
+import sys
+
+from recursionlib.cli import main
+
+sys.exit(main())
