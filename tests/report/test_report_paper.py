@@ -110,3 +110,12 @@ def test_the_report_works_offline_at_any_width(browser, rebuilt, which, width, t
         summary.click()
     assert code.is_visible()
     assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_the_readme_gives_the_committed_result():
+    readme = " ".join((ROOT / "README.md").read_text(encoding="utf-8").split())
+    behind = pd.read_csv(ROOT / "figures/figure1.csv", index_col="grammar").behind
+    claims = pd.read_csv(ROOT / "figures/claims.csv")
+    assert behind.idxmin() == "B-CFG"
+    assert f"N-CFG by {behind['N-CFG']:.1f} nats and the recursive R-CFG by {behind['R-CFG']:.1f}." in readme
+    assert f"{claims.holds.sum()} of the paper's {len(claims)} claims hold" in readme
