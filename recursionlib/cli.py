@@ -1,6 +1,7 @@
 """The `recursionlib` command. Results go to standard output; progress, warnings and errors to standard error."""
 
 import argparse
+import gc
 import json
 import math
 import os
@@ -17,18 +18,16 @@ Arguments = argparse.Namespace
 
 
 def _compare(args: Arguments) -> None:
-    table = rl.compare(args.grammars, args.corpus, common=args.common, **_given(args, "restarts", "seed"))
+    from recursionlib.comparison import rows
+
+    table = rows(args.grammars, args.corpus, args.common, **_given(args, "restarts", "seed"))
     if args.json:
-        _print_json(table.to_dict("records"))
+        _print_json(table)
         return
-    shown = table.loc[:, "grammar":"behind"].astype(object)
-    shown.loc[table["eliminated"], ["log_likelihood", "log_posterior", "behind"]] = [
-        "-inf",
-        "-inf",
-        "eliminated",
-    ]
-    print(shown.to_string(index=False, float_format="{:.2f}".format))
-    first = table.iloc[0]
+    columns = ["grammar", "rules", "nonterminals", "log_prior", "log_likelihood", "log_posterior", "behind"]
+    shown = [{**row, "behind": "eliminated"} if row["eliminated"] else row for row in table]
+    _print_table([columns, *([row[column] for column in columns] for row in shown)])
+    first = table[0]
     print(
         f"\nTypes: {first['types']:,} scored, {first['set_aside']:,} set aside (no grammar parses them)"
         + (f", {first['left_out']:,} left out (only some do)." if args.common else ".")
@@ -61,6 +60,13 @@ def _paper(args: Arguments) -> None:
 def _given(args: Arguments, *names: str) -> dict[str, Any]:
     """The options that the user set, so that the defaults stay in one place: the library."""
     return {name: getattr(args, name) for name in names if getattr(args, name) is not None}
+
+
+def _print_table(rows: list[list[Any]]) -> None:
+    cells = [[f"{value:z.2f}" if isinstance(value, float) else str(value) for value in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for name, *numbers in cells:
+        print(name.ljust(widths[0]), *map(str.rjust, numbers, widths[1:]), sep="  ")
 
 
 def _print_json(value: Any) -> None:
@@ -112,6 +118,8 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     args = _parser().parse_args(argv)
+    if argv is None:
+        gc.set_threshold(100_000)  # importing numba makes many objects, and no garbage
     with warnings.catch_warnings():
         warnings.simplefilter("default", InputWarning)
         warnings.showwarning = lambda message, *_, **__: print(f"warning: {message}", file=sys.stderr)
@@ -127,4 +135,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         except KeyboardInterrupt:
             print("recursionlib: interrupted", file=sys.stderr)
             return 130
+    if argv is None:
+        gc.freeze()  # spares a last collection at exit
     return 0

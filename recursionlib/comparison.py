@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import compress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -22,6 +22,8 @@ from recursionlib.prior import Prior, log_prior, shared_terminals
 
 if TYPE_CHECKING:
     import pandas as pd
+
+Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -101,38 +103,53 @@ def compare(
     Sentences that no grammar parses are set aside. A grammar that fails on any other is eliminated, with log
     likelihood -inf, unless `common` restricts all of them to what all parse. A warning reports each of these.
     """
+    import pandas as pd
+
+    return pd.DataFrame(
+        rows(grammars, corpus, common, prior, max_iter=max_iter, tol=tol, restarts=restarts, seed=seed)
+    )
+
+
+def rows(
+    grammars: Iterable[GrammarLike],
+    corpus: CorpusLike,
+    common: bool,
+    prior: Prior | None = None,
+    **fitting: Any,
+) -> list[Row]:
+    """`compare` without pandas, whose import would be a fifth of the command's time."""
     field = contest(grammars, corpus, common)
     if notices := field.notices():
-        warnings.warn(" ".join(notices), InputWarning, stacklevel=2)
-    fits = {
-        g.name: fit(g, field.corpus, max_iter=max_iter, tol=tol, restarts=restarts, seed=seed)
-        for g in field.grammars
-    }
+        warnings.warn(" ".join(notices), InputWarning, stacklevel=3)
+    fits = {grammar.name: fit(grammar, field.corpus, **fitting) for grammar in field.grammars}
     table = score(fits, prior)
-    table["set_aside"], table["left_out"] = field.set_aside.types, field.left_out.types
-    failed = {name: dict.fromkeys([*field.failures[name], *fits[name].failures]) for name in fits}
-    table["failures"] = [[" ".join(sentence) for sentence in failed[name]] for name in table["grammar"]]
+    for row in table:
+        failures = dict.fromkeys([*field.failures[row["grammar"]], *fits[row["grammar"]].failures])
+        row.update(
+            set_aside=field.set_aside.types,
+            left_out=field.left_out.types,
+            failures=[*map(" ".join, failures)],
+        )
     return table
 
 
-def score(fits: Mapping[str, Fit], prior: Prior | None = None) -> pd.DataFrame:
-    """The comparison table of fits to one corpus. `behind` is the distance from the best, in nats."""
-    import pandas as pd
-
+def score(fits: Mapping[str, Fit], prior: Prior | None = None) -> list[Row]:
+    """The comparison of fits to one corpus, best first. `behind` is the distance from the best, in nats."""
     terminals = shared_terminals(fitted.grammar for fitted in fits.values())
-    table = pd.DataFrame(
+    priors = {name: log_prior(fitted.grammar, prior, terminals) for name, fitted in fits.items()}
+    posteriors = {name: priors[name] + fitted.log_likelihood for name, fitted in fits.items()}
+    return [
         {
             "grammar": name,
             "rules": len(fitted.grammar.rules),
             "nonterminals": len(fitted.grammar.nonterminals),
-            "log_prior": log_prior(fitted.grammar, prior, terminals),
+            "log_prior": priors[name],
             "log_likelihood": fitted.log_likelihood,
+            "log_posterior": posteriors[name],
+            "behind": np.inf if fitted.failures else max(posteriors.values()) - posteriors[name],
+            "eliminated": bool(fitted.failures),
+            "converged": fitted.converged,
+            "types": fitted.corpus.types,
         }
-        for name, fitted in fits.items()
-    )
-    table["log_posterior"] = table["log_prior"] + table["log_likelihood"]
-    table["behind"] = (table["log_posterior"].max() - table["log_posterior"]).fillna(np.inf)
-    table["eliminated"] = [bool(fitted.failures) for fitted in fits.values()]
-    table["converged"] = [fitted.converged for fitted in fits.values()]
-    table["types"] = [fitted.corpus.types for fitted in fits.values()]
-    return table.sort_values("log_posterior", ascending=False, kind="stable", ignore_index=True)
+        for name, fitted in sorted(fits.items(), key=lambda item: -posteriors[item[0]])
+    ]

@@ -26,15 +26,15 @@ class Pruned:
     """The states of a chart that some sentence's parse uses, and the number of edges between them."""
 
     def __init__(self, chart: Chart) -> None:
-        reserve(chart.has.nbytes * 2, chart.nbytes)
+        reserve(chart.has.nbytes * 3, chart.nbytes)
         self.chart = chart
-        self.used = np.zeros_like(chart.has)
+        self.used = np.zeros(chart.has.shape, np.uint64)
         start = chart.states.start
         self.used[chart.rows[chart.parsed], start >> 6] = 1 << (start & 63)
         self._arrays = chart.table, chart.states, chart.has, chart.opens, chart.closes, self.used
-        self.edges = 0
+        self.edges, wanted = 0, np.zeros((2 * len(self.used), self.used.shape[1]), np.uint64)
         for first, last in progress(chart.batches[::-1], "pruning"):
-            self.edges += _prune(first, last, *self._arrays)
+            self.edges += _prune(first, last, *self._arrays, wanted)
 
     def circuit(self, weights: int) -> Circuit:
         chart = self.chart
@@ -51,13 +51,26 @@ class Pruned:
 
 @kernel
 def _prune(
-    first: int, last: int, table: Table, states: States, has: Bits, opens: Bits, closes: Bits, used: Bits
+    first: int,
+    last: int,
+    table: Table,
+    states: States,
+    has: Bits,
+    opens: Bits,
+    closes: Bits,
+    used: Bits,
+    wanted: Bits,
 ) -> int:
+    """`wanted[2 * row]` and the row after it are the used pairs of which a substring is the left and right half."""
     lefts, rights = room_to_split(table, first, last)
     agenda = np.empty(has.shape[1] * 64, np.int64)
     left, right, links, links_of = states.left, states.right, states.links, states.links_of
     edges = 0
     for row in range(last - 1, first - 1, -1):
+        for i in range(members(wanted, 2 * row, agenda)):
+            add(used, row, left[agenda[i]])
+        for i in range(members(wanted, 2 * row + 1, agenda)):
+            add(used, row, right[agenda[i]])
         waiting = members(used, row, agenda)
         if not waiting:
             continue
@@ -75,12 +88,9 @@ def _prune(
         for k in range(split(table, row, lefts, rights)):
             for word in range(has.shape[1]):
                 bits = used[row, word] & opens[lefts[k], word] & closes[rights[k], word]
-                while bits:
-                    pair = word * 64 + lowest_bit(bits)
-                    bits &= bits - np.uint64(1)
-                    add(used, lefts[k], left[pair])
-                    add(used, rights[k], right[pair])
-                    edges += 1
+                wanted[2 * lefts[k], word] |= bits
+                wanted[2 * rights[k] + 1, word] |= bits
+                edges += popcount(bits)
     return edges
 
 

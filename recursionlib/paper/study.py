@@ -53,11 +53,11 @@ class Study:
     @cached_property
     def scores(self) -> pd.DataFrame:
         """The comparison of all 21."""
-        return score(self.fits, self.prior)
+        return self._table(self.fits)
 
     @cached_property
     def figure1(self) -> pd.DataFrame:
-        return score({name: self.fits[name] for name in UNSPLIT}, self.prior)
+        return self._table({name: self.fits[name] for name in UNSPLIT})
 
     @cached_property
     def figure2(self) -> pd.DataFrame:
@@ -65,7 +65,7 @@ class Study:
         tables = []
         for fragments in ROLES:
             kinds = {split_name(s, o, fragments): (fragments, s, o) for s, o in product(KINDS, KINDS)}
-            table = score({name: self.fits[name] for name in kinds}, self.prior)
+            table = self._table({name: self.fits[name] for name in kinds})
             labels = pd.DataFrame(
                 [kinds[name] for name in table["grammar"]], columns=["fragments", "subject", "object"]
             )
@@ -82,9 +82,8 @@ class Study:
     def figure1_full(self) -> pd.DataFrame:
         """Figure 1 with the sentences that are too deep for it put back, and N-CFG at `full_depth`."""
         grammars = three_way(self.grammars["R-CFG"], self.full_depth)
-        return score(
-            {g.name: fit(g, self.covered, restarts=self.restarts, seed=self.seed) for g in grammars},
-            self.prior,
+        return self._table(
+            {g.name: fit(g, self.covered, restarts=self.restarts, seed=self.seed) for g in grammars}
         )
 
     @cached_property
@@ -101,6 +100,9 @@ class Study:
     @cached_property
     def claims(self) -> pd.DataFrame:
         return claim_table(self.scores, {name: self.fits[name].grammar for name in UNSPLIT}, self.depths)
+
+    def _table(self, fits: dict[str, Fit]) -> pd.DataFrame:
+        return pd.DataFrame(score(fits, self.prior))
 
     def __repr__(self) -> str:
         return f"<Study of {self.corpus.name}: {len(self.fits)} grammars on {self.common.types:,} types>"

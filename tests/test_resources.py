@@ -1,0 +1,71 @@
+"""The engine as a process: its cache, its memory, its progress bar and Ctrl-C."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import recursionlib as rl
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's limits and terminals")
+START = "import recursionlib as rl; g = rl.Grammar.from_text('S -> S S | S S S | a | b')\n"
+ENDLESS = START + "rl.fit(g, ['a b a a b b a b' + ' a' * 20], tol=0, max_iter=10**9)"
+
+
+def python(code, **options):
+    return subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=False, **options
+    )
+
+
+def test_under_ulimit_the_refusal_comes_before_the_memory_is_taken():
+    done = python(
+        START
+        + """
+import random, resource
+rl.fit(g, ['a b'], restarts=0)
+size = int(open('/proc/self/statm').read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (size + 300_000_000, -1))
+random.seed(0)
+rl.fit(g, [random.choices('ab', k=490)], restarts=0)"""
+    )
+    assert "LimitError" in done.stderr
+    assert "`ulimit -v` leaves" in done.stderr
+
+
+def test_a_terminal_shows_a_bar_and_ctrl_c_stops_the_work():
+    import pty
+    import termios
+
+    reader, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    code = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n" + ENDLESS
+    with subprocess.Popen([sys.executable, "-c", code], stderr=terminal) as process:
+        os.close(terminal)
+        try:
+            shown = b""
+            while b"fitting grammar" not in shown:
+                shown += os.read(reader, 1000)
+            process.send_signal(signal.SIGINT)
+            assert process.wait(120) == -signal.SIGINT
+        finally:
+            process.kill()
+            os.close(reader)
+
+
+def test_kernels_are_cached_where_neither_the_package_nor_the_home_is_writable(tmp_path):
+    package = tmp_path / "recursionlib"
+    shutil.copytree(Path(rl.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
+    for blocked in package / "engine" / "__pycache__", tmp_path / "home":
+        blocked.touch()  # a file in the folder's place stops root too
+    environment = {"HOME": str(tmp_path / "home"), "TMPDIR": str(tmp_path), "PYTHONPATH": str(tmp_path)}
+    code = """
+import numpy as np
+from recursionlib.engine.derivations import _improve
+_improve(np.zeros((0, 3), np.uint32), np.zeros(1))
+print(len(_improve.stats.cache_hits))"""
+    assert [python(code, env=environment, cwd=tmp_path).stdout for _ in range(2)] == ["0\n", "1\n"]
