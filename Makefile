@@ -1,7 +1,8 @@
 # Paths reach the shell through its environment, quoted, so they may hold spaces.
 PYTHON ?= python3
 override CHILDES := $(value CHILDES)
-export CHILDES
+override IO := $(value IO)
+export CHILDES IO
 
 # The project's conda environment, under any name, is the one that has the project installed.
 ifeq ($(shell test -n "$$CONDA_PREFIX" -a -d "$$CONDA_PREFIX/conda-meta" -a -x "$$CONDA_PREFIX/bin/recursionlib" && echo yes),yes)
@@ -13,7 +14,7 @@ RUN := "$(ENV)/bin/python" -m
 INSTALL := $(RUN) pip install --quiet --disable-pip-version-check
 WANTED := { pwd; cat pyproject.toml requirements.lock; }
 
-.PHONY: figures test lint env lock clean
+.PHONY: figures test bench lint env lock clean
 
 # Staleness is judged by content, not by file times, which a clone does not keep.
 figures: env
@@ -21,6 +22,9 @@ figures: env
 
 test: env
 	@$(RUN) pytest
+
+bench: env
+	@"$(ENV)/bin/python" benchmarks/bench.py --io "$$IO"
 
 lint: env
 	@$(RUN) ruff check .

@@ -55,9 +55,7 @@ def peak_mb() -> float:
 
 
 def load(name: str) -> tuple[rl.Grammar, rl.Corpus]:
-    return rl.load_grammar(BENCH / f"{name}.lt"), rl.load_corpus(
-        (BENCH / f"{name}.yld").read_text().splitlines()
-    )
+    return rl.load_grammar(BENCH / f"{name}.lt"), rl.load_corpus((BENCH / f"{name}.yld").read_text().splitlines())
 
 
 def reference(name: str) -> list[float]:
@@ -116,20 +114,12 @@ def against_io(io: str | None) -> None:
             history = fit(tol=1e-7).history
             io_whole, io_history = run_io(io, name, "-s", "1e-7") if io else (None, history)
             np.testing.assert_allclose(io_history, history, rtol=1e-5)
-            report(
-                f"`{name}`: a fit to 1e-7, building included", seconds(partial(fit, tol=1e-7), 21), io_whole
-            )
-            report(
-                f"`{name}`: a pass of one fit among 256",
-                one_pass(resampled(grammar, corpus), 50, 5) / 256,
-                io_pass,
-            )
+            report(f"`{name}`: a fit to 1e-7, building included", seconds(partial(fit, tol=1e-7), 21), io_whole)
+            report(f"`{name}`: a pass of one fit among 256", one_pass(resampled(grammar, corpus), 50, 5) / 256, io_pass)
 
 
 def resampled(grammar: rl.Grammar, corpus: rl.Corpus) -> Callable[..., object]:
-    return partial(
-        rl.fit_many, grammar, corpus, weights=np.random.default_rng(0).exponential(size=(256, corpus.types))
-    )
+    return partial(rl.fit_many, grammar, corpus, weights=np.random.default_rng(0).exponential(size=(256, corpus.types)))
 
 
 def other_timings(cores: int) -> None:
@@ -150,10 +140,7 @@ def other_timings(cores: int) -> None:
     chosen = np.random.default_rng(0).choice(corpus.types, 50, replace=False)
     sample = rl.load_corpus([corpus.sentences[i] for i in chosen])
     parser = nltk.ViterbiParser(grammar.to_nltk())
-    row(
-        "Best parses of 50 `paper` sentences, NLTK",
-        show(seconds(lambda: [*map(parser.parse_one, sample)], 1)),
-    )
+    row("Best parses of 50 `paper` sentences, NLTK", show(seconds(lambda: [*map(parser.parse_one, sample)], 1)))
     row("The same, one `parse` call each", show(seconds(lambda: [rl.parse(grammar, s) for s in sample], 3)))
 
     for arguments in "compare adam R-CFG B-CFG N-CFG --common", "--help":
@@ -166,9 +153,7 @@ def at_scale(grammar: rl.Grammar, types: int) -> list[str]:
     rl.limits.cores = 1
     rl.fit(grammar, rl.sample(grammar, 10), **PLAIN)  # loads the kernels
     corpus = rl.sample(grammar, types=types)
-    splits = int(
-        (index(corpus.sentences, {t: i for i, t in enumerate(grammar.terminals)})[0][1:, LENGTH] - 1).sum()
-    )
+    splits = int((index(corpus.sentences, {t: i for i, t in enumerate(grammar.terminals)})[0][1:, LENGTH] - 1).sum())
     fit = partial(rl.fit, grammar, corpus, **PLAIN)
     build, sweep = seconds(partial(fit, tol=0, max_iter=0), 3), one_pass(fit, 20, 3)
     return [
@@ -180,13 +165,7 @@ def at_scale(grammar: rl.Grammar, types: int) -> list[str]:
 
 
 def scaling() -> None:
-    header(
-        "Types",
-        "Split points",
-        "Building (each split point)",
-        "One pass (each split point)",
-        "Peak of the process",
-    )
+    header("Types", "Split points", "Building (each split point)", "One pass (each split point)", "Peak of the process")
     adam = rl.load_corpus("adam").parsed_by("B-CFG")
     grammar = rl.fit("B-CFG", adam, weights=list(adam.counts.values())).grammar
     for times in 1, 10, 100:
@@ -205,9 +184,7 @@ def main() -> None:
         against_io(io and str(Path(io).resolve()))
         other_timings(cores)
     else:
-        print(
-            f"Skipping the workloads: {BENCH} is absent. Set RECURSIONLIB_SHARED to the folder that holds bench/."
-        )
+        print(f"Skipping the workloads: {BENCH} is absent. Set RECURSIONLIB_SHARED to the folder that holds bench/.")
     scaling()
 
 

@@ -95,9 +95,7 @@ def _parser() -> argparse.ArgumentParser:
     sub = command(_compare, "score grammars on the same sentences", "adam R-CFG B-CFG N-CFG --common")
     sub.add_argument("corpus", metavar="CORPUS", help="a bundled name, a file or a folder")
     sub.add_argument("grammars", metavar="GRAMMAR", nargs="+", help="R-CFG, B-CFG, N-CFG or a file")
-    sub.add_argument(
-        "--common", action="store_true", help="score only the sentences that all the grammars parse"
-    )
+    sub.add_argument("--common", action="store_true", help="score only the sentences that all the grammars parse")
     sub.add_argument("--restarts", type=int, help="random starts of EM, besides the grammar's own weights")
     sub.add_argument("--seed", type=int, help="for the random starts")
     sub.add_argument("--json", action="store_true", help="print a list of rows")
@@ -109,9 +107,7 @@ def _parser() -> argparse.ArgumentParser:
 
     sub = command(_paper, "rebuild the paper's tables, figures and report", "--out figures")
     sub.add_argument("--out", metavar="DIR", required=True)
-    sub.add_argument(
-        "--corpus", metavar="PATH", help="raw transcripts or a table, in place of the bundled one"
-    )
+    sub.add_argument("--corpus", metavar="PATH", help="raw transcripts or a table, in place of the bundled one")
     sub.add_argument("--seed", type=int)
     return parser
 

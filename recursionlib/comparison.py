@@ -73,17 +73,13 @@ def contest(grammars: Iterable[GrammarLike], corpus: CorpusLike, common: bool) -
         )
     set_aside = tuple(compress(corpus.sentences, ~some))
     left_out = tuple(compress(corpus.sentences, some & ~every)) if common else ()
-    scored = corpus.without(set_aside, "parsed by no grammar").without(
-        left_out, "not parsed by every grammar"
-    )
+    scored = corpus.without(set_aside, "parsed by no grammar").without(left_out, "not parsed by every grammar")
 
     def part(sentences: tuple[Sentence, ...]) -> Corpus:
         wanted = set(sentences)
         return Corpus(corpus.name, tuple(row for row in corpus.occurrences if row.sentence in wanted))
 
-    failures = {
-        g.name: tuple(compress(corpus.sentences, some & ~ok)) for g, ok in zip(loaded, parsed, strict=True)
-    }
+    failures = {g.name: tuple(compress(corpus.sentences, some & ~ok)) for g, ok in zip(loaded, parsed, strict=True)}
     return Contest(loaded, scored, part(set_aside), part(left_out), failures)
 
 
@@ -105,17 +101,11 @@ def compare(
     """
     import pandas as pd
 
-    return pd.DataFrame(
-        rows(grammars, corpus, common, prior, max_iter=max_iter, tol=tol, restarts=restarts, seed=seed)
-    )
+    return pd.DataFrame(rows(grammars, corpus, common, prior, max_iter=max_iter, tol=tol, restarts=restarts, seed=seed))
 
 
 def rows(
-    grammars: Iterable[GrammarLike],
-    corpus: CorpusLike,
-    common: bool,
-    prior: Prior | None = None,
-    **fitting: Any,
+    grammars: Iterable[GrammarLike], corpus: CorpusLike, common: bool, prior: Prior | None = None, **fitting: Any
 ) -> list[Row]:
     """`compare` without pandas, whose import would be a fifth of the command's time."""
     field = contest(grammars, corpus, common)
@@ -125,11 +115,7 @@ def rows(
     table = score(fits, prior)
     for row in table:
         failures = dict.fromkeys([*field.failures[row["grammar"]], *fits[row["grammar"]].failures])
-        row.update(
-            set_aside=field.set_aside.types,
-            left_out=field.left_out.types,
-            failures=[*map(" ".join, failures)],
-        )
+        row.update(set_aside=field.set_aside.types, left_out=field.left_out.types, failures=[*map(" ".join, failures)])
     return table
 
 

@@ -48,9 +48,7 @@ class Fit:
     @cached_property
     def log_probabilities(self) -> Floats:
         """For each of `corpus.sentences`, the log of the sum over its parses."""
-        scores: Floats = Forest(self._grammar, self.corpus.sentences).log_probabilities(
-            self.probabilities[None]
-        )[0]
+        scores: Floats = Forest(self._grammar, self.corpus.sentences).log_probabilities(self.probabilities[None])[0]
         return scores
 
     def _summary(self) -> str:
@@ -58,9 +56,7 @@ class Fit:
             outcome = f"eliminated by {name_sentences(self.failures)}"
         else:
             state = "converged" if self.converged else "not converged"
-            outcome = (
-                f"log likelihood {self.log_likelihood:.2f}, {state} after {len(self.history) - 1} updates"
-            )
+            outcome = f"log likelihood {self.log_likelihood:.2f}, {state} after {len(self.history) - 1} updates"
         return f"{self._grammar.name} on {self.corpus.name} ({self.corpus.types:,} types): {outcome}"
 
     def __repr__(self) -> str:
@@ -91,15 +87,11 @@ def fit(
     if weights is not None and np.ndim(weights) != 1:
         raise InputError("weights must have one number for each type; for a matrix of them, use fit_many")
     starts = starting_points(grammar, restarts, seed)
-    fits = fit_many(
-        grammar, corpus, starts=starts, weights=weights, max_iter=max_iter, tol=tol, accelerate=accelerate
-    )
+    fits = fit_many(grammar, corpus, starts=starts, weights=weights, max_iter=max_iter, tol=tol, accelerate=accelerate)
     runs = np.array([run.log_likelihood for run in fits])
     best = fits[int(runs.argmax())]
     if tol > 0 and not best.converged and not best.failures:
-        warnings.warn(
-            f"{grammar.name} has not converged in {max_iter} updates; raise max_iter", InputWarning, 2
-        )
+        warnings.warn(f"{grammar.name} has not converged in {max_iter} updates; raise max_iter", InputWarning, 2)
     return Fit(grammar, corpus, best.probabilities, best.history, best.converged, best.failures, runs)
 
 
@@ -129,21 +121,15 @@ def fit_many(
         raise InputError(f"starts has {len(theta)} rows and weights has {len(data)}; give as many, or one")
     forest = Forest(grammar, corpus.sentences)
     if len(empty := np.argwhere(forest.totals(theta) == 0)):
-        raise InputError(
-            f"row {empty[0, 0]} of starts is zero for every rule of {grammar.nonterminals[empty[0, 1]]}"
-        )
+        raise InputError(f"row {empty[0, 0]} of starts is zero for every rule of {grammar.nonterminals[empty[0, 1]]}")
     count = max(len(theta), len(data))
     rows = np.arange(count) % len(data)
-    result = em(
-        forest, np.broadcast_to(theta, (count, theta.shape[1])), data, rows, max_iter, tol, accelerate
-    )
+    result = em(forest, np.broadcast_to(theta, (count, theta.shape[1])), data, rows, max_iter, tol, accelerate)
 
     def failures(run: int) -> tuple[Sentence, ...]:
         if result.histories[run][-1] > -np.inf:
             return ()
-        impossible = np.isneginf(forest.log_probabilities(result.points[run, None])[0]) & (
-            data[rows[run]] > 0
-        )
+        impossible = np.isneginf(forest.log_probabilities(result.points[run, None])[0]) & (data[rows[run]] > 0)
         return tuple(corpus.sentences[i] for i in impossible.nonzero()[0])
 
     runs = enumerate(zip(*result, strict=True))
@@ -166,9 +152,7 @@ def em(
         return log_likelihood, forest.normalize(counts, theta)
 
     project = forest.normalize if accelerate and tol > 0 else None
-    return ascend(
-        update, forest.normalize(starts, starts), max_iter, tol, project, f"fitting {forest.grammar.name}"
-    )
+    return ascend(update, forest.normalize(starts, starts), max_iter, tol, project, f"fitting {forest.grammar.name}")
 
 
 def starting_points(grammar: Grammar, restarts: int, seed: int) -> Floats:

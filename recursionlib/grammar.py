@@ -62,9 +62,7 @@ class Grammar:
         for rule in rules:
             totals[rule.head] = totals.get(rule.head, 0.0) + (rule.weight or 0.0)
         # Weights that already sum to one are kept to the last digit, so that saving and loading is exact.
-        totals = {
-            head: 1.0 if math.isclose(total, 1, rel_tol=1e-14) else total for head, total in totals.items()
-        }
+        totals = {head: 1.0 if math.isclose(total, 1, rel_tol=1e-14) else total for head, total in totals.items()}
         self.name = name
         self.start = start or rules[0].head
         self.nonterminals = tuple(totals)
@@ -82,9 +80,7 @@ class Grammar:
 
     @cached_property
     def terminals(self) -> tuple[str, ...]:
-        return tuple(
-            dict.fromkeys(s.tag for rule in self.rules for s in rule.body if isinstance(s, Terminal))
-        )
+        return tuple(dict.fromkeys(s.tag for rule in self.rules for s in rule.body if isinstance(s, Terminal)))
 
     @cached_property
     def probabilities(self) -> tuple[float, ...]:
@@ -100,9 +96,7 @@ class Grammar:
 
     def rules_for(self, head: str) -> tuple[Rule, ...]:
         if head not in self._by_head:
-            raise InputError(
-                f"{head} is not a non-terminal; there are {', '.join(self.nonterminals)}", self.name
-            )
+            raise InputError(f"{head} is not a non-terminal; there are {', '.join(self.nonterminals)}", self.name)
         return tuple(self._by_head[head])
 
     def with_weights(self, weights: Iterable[float]) -> Grammar:
@@ -183,16 +177,16 @@ class Grammar:
     def _repr_html_(self) -> str:
         def expansion(rule: Rule) -> str:
             items = (f"<i>{escape(s.tag)}</i>" if isinstance(s, Terminal) else escape(s) for s in rule.body)
-            return "&nbsp;".join(items) + (
-                "" if rule.weight is None else f"&nbsp;<small>{rule.weight:.3f}</small>"
-            )
+            return "&nbsp;".join(items) + ("" if rule.weight is None else f"&nbsp;<small>{rule.weight:.3f}</small>")
 
         rows = "".join(
             f'<tr><th>{escape(head)}&nbsp;→</th><td style="text-align:left">{" | ".join(map(expansion, rules))}'
             "</td></tr>"
             for head, rules in self._by_head.items()
         )
-        return f'<table class="tex2jax_ignore mathjax_ignore"><caption>{escape(self._caption())}</caption>{rows}</table>'
+        return (
+            f'<table class="tex2jax_ignore mathjax_ignore"><caption>{escape(self._caption())}</caption>{rows}</table>'
+        )
 
 
 def first_fault(rules: list[Rule]) -> tuple[int, str] | None:

@@ -16,14 +16,9 @@ def doubts(written: Sequence[Rule], grammar: Grammar) -> Iterator[tuple[int, str
     heads = [rule.head for rule in written]
     for head in grammar.nonterminals:
         if head not in finished:
-            yield (
-                heads.index(head),
-                f"{head} is unproductive: none of its rules ends in terminals. Is one missing?",
-            )
+            yield (heads.index(head), f"{head} is unproductive: none of its rules ends in terminals. Is one missing?")
         elif head not in reached:
-            near = likely(
-                head, [s for s in (*grammar.nonterminals, *grammar.terminals) if s not in unreached]
-            )
+            near = likely(head, [s for s in (*grammar.nonterminals, *grammar.terminals) if s not in unreached])
             intent = f"Did you mean {near}?" if near else f"Is a rule missing, or '%start {head}'?"
             yield heads.index(head), f"{head} is unreachable from the start symbol {grammar.start}. {intent}"
 
@@ -58,7 +53,4 @@ def _mistyped(written: Sequence[Rule], grammar: Grammar, unreached: list[str]) -
         if odd or near:
             near = near or likely(symbol, grammar.nonterminals)
             intent = f"Did you mean {near}?" if near else "Are its rules missing?"
-            yield (
-                index,
-                f"{symbol} heads no rule, so it is read as a terminal. {intent} If it is a tag, quote it.",
-            )
+            yield (index, f"{symbol} heads no rule, so it is read as a terminal. {intent} If it is a tag, quote it.")

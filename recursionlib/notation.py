@@ -80,16 +80,10 @@ def _rules(tokens: list[_Token], source: str) -> Iterator[tuple[Rule, int]]:
     line = tokens[0].line
     kinds = [token.kind for token in tokens]
     if "arrow" not in kinds:
-        raise InputError(
-            "no arrow; a rule looks like S -> NP VP, and a continuation starts with |", source, line
-        )
+        raise InputError("no arrow; a rule looks like S -> NP VP, and a continuation starts with |", source, line)
     arrow = kinds.index("arrow")
     numbers = [token.text for token in tokens[: max(arrow - 1, 0)]]
-    if (
-        set(kinds[:arrow]) != {"bare"}
-        or len(numbers) > 2
-        or not all(re.fullmatch(_NUMBER, n) for n in numbers)
-    ):
+    if set(kinds[:arrow]) != {"bare"} or len(numbers) > 2 or not all(re.fullmatch(_NUMBER, n) for n in numbers):
         raise InputError("the left of the arrow must be one unquoted non-terminal", source, line)
     if len(numbers) == 2 and float(numbers[1]):
         warnings.warn(f"{source}: pseudocounts are not used; fits maximize the likelihood", InputWarning, 4)
@@ -149,9 +143,7 @@ def _paper(grammar: Grammar) -> Iterator[str]:
         bare = set()
     for head in grammar.nonterminals:
         for i, rule in enumerate(grammar.rules_for(head)):
-            items = (
-                _spell(s, bare) + (role and f"@{role}") for s, role in zip(rule.body, rule.roles, strict=True)
-            )
+            items = (_spell(s, bare) + (role and f"@{role}") for s, role in zip(rule.body, rule.roles, strict=True))
             weight = "" if rule.weight is None else f" [{rule.weight!r}]"
             yield f"{' ' * len(head) + '  |' if i else head + ' ->'} {' '.join(items)}{weight}"
 

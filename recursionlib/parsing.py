@@ -53,19 +53,13 @@ def why_not(grammar: Grammar, sentences: list[Sentence]) -> list[str]:
         for start in range(len(tags)):
             row = whole
             for end in range(len(tags), max(start, reached), -1):
-                if heads := [
-                    head for head, state in binarized.nonterminals.items() if holds(chart.has, row, state)
-                ]:
+                if heads := [head for head, state in binarized.nonterminals.items() if holds(chart.has, row, state)]:
                     stretches.append(f"'{' '.join(tags[start:end])}' ({', '.join(heads)})")
                     reached = end
                     break
                 row = chart.table[row, PREFIX]
             whole = chart.table[whole, SUFFIX]
-        found = (
-            f"the longest stretches that parse are {'; '.join(stretches)}"
-            if stretches
-            else "no stretch parses"
-        )
+        found = f"the longest stretches that parse are {'; '.join(stretches)}" if stretches else "no stretch parses"
         return f"no {grammar.start} covers it; {found}"
 
     return [reason(tags, row) for tags, row in zip(sentences, chart.rows, strict=True)]

@@ -16,28 +16,20 @@ from recursionlib.resources import limits
 _PATIENCE = 200_000  # draws in a row without a new type, after which there are taken to be no more
 
 
-def sample(
-    grammar: GrammarLike, tokens: int | None = None, *, types: int | None = None, seed: int = 0
-) -> Corpus:
+def sample(grammar: GrammarLike, tokens: int | None = None, *, types: int | None = None, seed: int = 0) -> Corpus:
     """Draw that many `tokens` under the grammar's weights, or else draw until there are that many `types`.
 
     A draw that outgrows `limits.max_length` goes on the ledger.
     """
     grammar = load_grammar(grammar)
     if (tokens is None) == (types is None) or (tokens or types or 0) < 1 or seed < 0:
-        raise InputError(
-            "give a positive number of tokens or of types, not both, and a seed that is not negative"
-        )
+        raise InputError("give a positive number of tokens or of types, not both, and a seed that is not negative")
     drawn = draw(grammar, np.random.default_rng(seed), tokens, types)
     ledger = {f"longer than {limits.max_length} tags": drawn.pop((), 0)}
-    return Corpus(
-        f"sample of {grammar.name}", tuple(Occurrence(s, count=n) for s, n in drawn.items()), ledger
-    )
+    return Corpus(f"sample of {grammar.name}", tuple(Occurrence(s, count=n) for s, n in drawn.items()), ledger)
 
 
-def draw(
-    grammar: Grammar, rng: np.random.Generator, tokens: int | None, types: int | None
-) -> dict[Sentence, int]:
+def draw(grammar: Grammar, rng: np.random.Generator, tokens: int | None, types: int | None) -> dict[Sentence, int]:
     """The tokens of each type, in order of first appearance. Draws that grew too long count under ()."""
     counts: Counter[str] = Counter()
     stream, last_new = _stream(grammar, rng), 0
@@ -52,9 +44,7 @@ def draw(
             if len(counts) > types:
                 break
             if number - last_new > _PATIENCE:
-                raise InputError(
-                    f"{number:,} draws gave only {len(counts) - 1:,} of {types:,} types", grammar.name
-                )
+                raise InputError(f"{number:,} draws gave only {len(counts) - 1:,} of {types:,} types", grammar.name)
     tag = {chr(i): tag for i, tag in enumerate(grammar.terminals, 1)}
     return {tuple(map(tag.__getitem__, text)): n for text, n in counts.items() if n}
 
@@ -71,9 +61,7 @@ def _stream(grammar: Grammar, rng: np.random.Generator) -> Iterator[str]:
         np.searchsorted([heads[rule.head] for rule, _ in rules], np.arange(len(heads) + 1)),
         np.array([p for _, p in rules]),
         np.cumsum([0, *(len(rule.body) for rule, _ in rules)]),
-        np.array(
-            [heads[s] if isinstance(s, str) else code[s] for rule, _ in rules for s in reversed(rule.body)]
-        ),
+        np.array([heads[s] if isinstance(s, str) else code[s] for rule, _ in rules for s in reversed(rule.body)]),
     )
     for batch in count():
         text = _draw(*tables, heads[grammar.start], 256 << min(batch, 5), limits.max_length, rng)

@@ -50,9 +50,7 @@ class Tree:
         return tuple(node for node, _ in self._walk() if isinstance(node, str))
 
     def __str__(self) -> str:
-        parts = (
-            f" {n}" if isinstance(n, str) else f" ({n.label}" if down else ")" for n, down in self._walk()
-        )
+        parts = (f" {n}" if isinstance(n, str) else f" ({n.label}" if down else ")" for n, down in self._walk())
         return "".join(parts)[1:]
 
     def __repr__(self) -> str:
@@ -78,9 +76,7 @@ class Tree:
             right, height = max(right, x + half), max(height, y + 8)
             centres[-1].append(x)
             marks.append(f'<text x="{x:.1f}" y="{y}" font-style="{style}">{escape(text)}</text>')
-            marks += [
-                f'<path d="M{x:.1f} {y + 5}L{c:.1f} {y + _ROW - 14}" stroke="currentColor"/>' for c in below
-            ]
+            marks += [f'<path d="M{x:.1f} {y + 5}L{c:.1f} {y + _ROW - 14}" stroke="currentColor"/>' for c in below]
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{right:.0f}" viewBox="0 0 {right:.0f} {height}" '
             f'role="img" aria-label="{escape(str(self))}" font-family="sans-serif" font-size="13" '

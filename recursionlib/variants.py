@@ -10,9 +10,7 @@ from recursionlib.grammar import Grammar, Rule, Symbol
 from recursionlib.loading import GrammarLike, load_grammar
 
 
-def add_shadow_rules(
-    grammar: GrammarLike, symbol: str, *, inside: bool = True, outside: bool = True
-) -> Grammar:
+def add_shadow_rules(grammar: GrammarLike, symbol: str, *, inside: bool = True, outside: bool = True) -> Grammar:
     """The same language, with a non-recursive shadow of `symbol`, named `symbol^0`.
 
     Each rule with the symbol on its right is joined by the same rule with the shadow: among the symbol's own
@@ -50,9 +48,7 @@ def limit_depth(grammar: GrammarLike, symbol: str, depth: int) -> Grammar:
     recursive, plain = _divide(grammar, symbol)
     if _is_indirect(grammar, symbol):
         copies = [rule for d in range(depth, -1, -1) for rule in _copy_cycle(grammar, symbol, d, level)]
-        copies = [
-            Rule(symbol, r.body, roles=r.roles) if r.head == level(symbol, depth) else r for r in copies
-        ]
+        copies = [Rule(symbol, r.body, roles=r.roles) if r.head == level(symbol, depth) else r for r in copies]
         return build(useful(_replace(grammar, symbol, copies, {}), grammar.start), grammar.start, name)
     shadow = level(symbol, 0)
     own: list[Rule] = []
@@ -64,9 +60,7 @@ def limit_depth(grammar: GrammarLike, symbol: str, depth: int) -> Grammar:
     return build(_replace(grammar, symbol, own, {symbol: [symbol, shadow]}), grammar.start, name)
 
 
-def split_symbol(
-    grammar: GrammarLike, symbol: str, position: Callable[[Rule, int], str] | None = None
-) -> Grammar:
+def split_symbol(grammar: GrammarLike, symbol: str, position: Callable[[Rule, int], str] | None = None) -> Grammar:
     """The same language, with a copy of `symbol` for each position, named `symbol_position`.
 
     `position(rule, i)` names the position of `rule.body[i]`. By default it is the role marked there
@@ -74,18 +68,14 @@ def split_symbol(
     """
     grammar = load_grammar(grammar)
     own = grammar.rules_for(symbol)
-    marked = any(
-        role for rule in grammar.rules for s, role in zip(rule.body, rule.roles, strict=True) if s == symbol
-    )
+    marked = any(role for rule in grammar.rules for s, role in zip(rule.body, rule.roles, strict=True) if s == symbol)
     position = position or (lambda rule, i: (rule.roles[i] or "other") if marked else rule.head)
     name = namer(grammar, "_")
     copies = dict.fromkeys([symbol] if symbol == grammar.start else [])
     rules = []
     for rule in grammar.rules:
         if rule.head != symbol:
-            body = tuple(
-                name(symbol, position(rule, i)) if s == symbol else s for i, s in enumerate(rule.body)
-            )
+            body = tuple(name(symbol, position(rule, i)) if s == symbol else s for i, s in enumerate(rule.body))
             copies.update({str(new): None for new, old in zip(body, rule.body, strict=True) if new != old})
             rules.append(Rule(rule.head, body, roles=rule.roles))
     at = grammar.rules.index(own[0])
@@ -98,9 +88,7 @@ def family(grammar: GrammarLike, symbol: str, depth: int = 2) -> list[Grammar]:
     grammar = load_grammar(grammar)
     variants = [add_shadow_rules(grammar, symbol), limit_depth(grammar, symbol, depth)]
     if not components(grammar.rules)[symbol]:
-        warnings.warn(
-            f"{symbol} is not recursive in {grammar.name}: there is nothing to limit", InputWarning, 2
-        )
+        warnings.warn(f"{symbol} is not recursive in {grammar.name}: there is nothing to limit", InputWarning, 2)
     return [grammar.named(f"{grammar.name} ({symbol} recursive)"), *variants]
 
 
@@ -111,14 +99,10 @@ def rename(grammar: Grammar, names: Mapping[str, str], name: str) -> Grammar:
     return build(rules, names.get(grammar.start, grammar.start), name)
 
 
-def rewrite(
-    rules: Iterable[Rule], choices: Mapping[str, Sequence[str]], head: str | None = None
-) -> Iterator[Rule]:
+def rewrite(rules: Iterable[Rule], choices: Mapping[str, Sequence[str]], head: str | None = None) -> Iterator[Rule]:
     """Each rule with every combination of choices for its symbols, under a new head if one is given."""
     for rule in rules:
-        options: list[Sequence[Symbol]] = [
-            choices.get(s, [s]) if isinstance(s, str) else [s] for s in rule.body
-        ]
+        options: list[Sequence[Symbol]] = [choices.get(s, [s]) if isinstance(s, str) else [s] for s in rule.body]
         yield from (Rule(head or rule.head, body, roles=rule.roles) for body in product(*options))
 
 
@@ -148,9 +132,7 @@ def _divide(grammar: Grammar, symbol: str) -> tuple[list[Rule], list[Rule]]:
 
 
 def _is_indirect(grammar: Grammar, symbol: str) -> bool:
-    return bool(components(grammar.rules)[symbol]) and all(
-        symbol not in r.body for r in grammar.rules_for(symbol)
-    )
+    return bool(components(grammar.rules)[symbol]) and all(symbol not in r.body for r in grammar.rules_for(symbol))
 
 
 def _copy_cycle(grammar: Grammar, symbol: str, depth: int, level: Callable[[str, object], str]) -> list[Rule]:
@@ -158,14 +140,10 @@ def _copy_cycle(grammar: Grammar, symbol: str, depth: int, level: Callable[[str,
     cycle = components(grammar.rules)[symbol]
     choices = {member: [level(member, depth)] for member in cycle}
     choices[symbol] = [level(symbol, depth - 1)] if depth else []
-    return [
-        rule for member in cycle for rule in rewrite(grammar.rules_for(member), choices, level(member, depth))
-    ]
+    return [rule for member in cycle for rule in rewrite(grammar.rules_for(member), choices, level(member, depth))]
 
 
-def _replace(
-    grammar: Grammar, symbol: str, own: list[Rule], choices: Mapping[str, Sequence[str]]
-) -> list[Rule]:
+def _replace(grammar: Grammar, symbol: str, own: list[Rule], choices: Mapping[str, Sequence[str]]) -> list[Rule]:
     """The grammar's rules, with `own` in place of the symbol's and `choices` applied to the rest."""
     at = grammar.rules.index(grammar.rules_for(symbol)[0])
     later = [rule for rule in grammar.rules[at:] if rule.head != symbol]

@@ -5,12 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
-    "seeded",
-    derandomize=True,
-    deadline=None,
-    database=None,
-    max_examples=60,
-    suppress_health_check=HealthCheck,
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=HealthCheck
 )
 settings.load_profile("seeded")
 
@@ -20,9 +15,7 @@ def shared():
     """The folder with the raw corpora and the benchmark workloads."""
     path = Path(os.environ.get("RECURSIONLIB_SHARED", Path(__file__).parents[2] / "shared"))
     if not (path / "corpora").is_dir():
-        pytest.skip(
-            f"no raw corpora in {path}; set RECURSIONLIB_SHARED to the folder with corpora/ and bench/"
-        )
+        pytest.skip(f"no raw corpora in {path}; set RECURSIONLIB_SHARED to the folder with corpora/ and bench/")
     return path
 
 

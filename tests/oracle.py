@@ -72,9 +72,7 @@ def grammars(draw, unary_cycles=False):
     heads = "SAB"[: draw(st.integers(1, 3))]
     rules = {}
     for i, head in enumerate(heads):
-        body = st.lists(st.sampled_from(heads + TAGS), min_size=1, max_size=draw(st.integers(1, 4))).map(
-            tuple
-        )
+        body = st.lists(st.sampled_from(heads + TAGS), min_size=1, max_size=draw(st.integers(1, 4))).map(tuple)
         for symbols in [(draw(st.sampled_from(TAGS)),), *draw(st.lists(body, min_size=1, max_size=4))]:
             if unary_cycles or len(symbols) > 1 or symbols[0] not in heads[: i + 1]:
                 rules[head, symbols] = draw(st.integers(1, 5))

@@ -97,9 +97,7 @@ def test_invented_sentences(base, examples, expected):
 
 def test_the_modifier_of_a_predicate_noun_cannot_be_parsed_away(base):
     modifiers = {"NP PP", "NP CP", "NP C"}
-    rules = [
-        rule for rule in base.rules if rule.head != "NP" or " ".join(map(str, rule.body)) not in modifiers
-    ]
+    rules = [rule for rule in base.rules if rule.head != "NP" or " ".join(map(str, rule.body)) not in modifiers]
     modified = [
         "det n prep det n",
         "det n prep det n v",

@@ -10,9 +10,7 @@ SENTENCES = ["a", "a", "a a", "a a a", "z"]
 
 
 def test_a_grammar_that_fails_is_eliminated_not_excused():
-    with pytest.warns(
-        rl.InputWarning, match="Set aside 1 of 4 types.*short is eliminated: it fails on 'a a a'"
-    ):
+    with pytest.warns(rl.InputWarning, match="Set aside 1 of 4 types.*short is eliminated: it fails on 'a a a'"):
         table = rl.compare([SHORT, ANY], SENTENCES)
     assert list(table["grammar"]) == ["any", "short"]
     assert list(table["log_likelihood"]) == pytest.approx([6 * math.log(0.5), -math.inf])

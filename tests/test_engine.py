@@ -83,9 +83,7 @@ def test_a_likely_and_a_vanishingly_unlikely_sentence_together():
     grammar = rl.Grammar.from_text("S -> a S [0.9] | b S [1e-05] | a [0.09999]")
     scores = log_probabilities(grammar, [("a",) * 200, ("b",) * 199 + ("a",), ("b",)])
     end = math.log(0.09999)
-    assert scores == pytest.approx(
-        [199 * math.log(0.9) + end, 199 * math.log(1e-5) + end, -math.inf], rel=1e-12
-    )
+    assert scores == pytest.approx([199 * math.log(0.9) + end, 199 * math.log(1e-5) + end, -math.inf], rel=1e-12)
 
 
 def test_nltk_finds_the_same_trees_with_the_same_probabilities():
@@ -108,9 +106,7 @@ def test_ten_updates_match_johnsons_program(shared, workload):
     bench = shared / "bench"
     sentences = (bench / f"{workload}.yld").read_text().splitlines()
     fit = rl.fit(bench / f"{workload}.lt", sentences, max_iter=10, tol=0, restarts=0)
-    assert fit.history == pytest.approx(
-        json.loads((bench / "reference.json").read_text())[workload], rel=1e-9
-    )
+    assert fit.history == pytest.approx(json.loads((bench / "reference.json").read_text())[workload], rel=1e-9)
 
 
 def test_acceleration_is_monotone_and_ends_where_plain_em_does_in_fewer_passes():
@@ -154,9 +150,7 @@ def test_many_fits_equal_single_ones_to_the_bit_on_any_number_of_cores(monkeypat
     alone = [list(rl.fit(AMBIGUOUS, corpus, weights=row, restarts=0, tol=1e-7).history) for row in weights]
     for cores in 1, 2, 5:
         monkeypatch.setattr(rl.limits, "cores", cores)
-        assert [
-            list(fit.history) for fit in rl.fit_many(AMBIGUOUS, corpus, weights=weights, tol=1e-7)
-        ] == alone
+        assert [list(fit.history) for fit in rl.fit_many(AMBIGUOUS, corpus, weights=weights, tol=1e-7)] == alone
 
 
 def test_weights_count_sentences_and_zero_leaves_one_out():

@@ -8,9 +8,7 @@ from oracle import grammars
 import recursionlib as rl
 from recursionlib import Grammar, Rule, Terminal
 
-PLAIN = Grammar(
-    [Rule("S", ("NP", "v")), Rule("NP", ("det", "n")), Rule("NP", ("pro:sub",)), Rule("NP", ("PRP$",))]
-)
+PLAIN = Grammar([Rule("S", ("NP", "v")), Rule("NP", ("det", "n")), Rule("NP", ("pro:sub",)), Rule("NP", ("PRP$",))])
 
 
 @pytest.mark.filterwarnings("ignore:.*PRP")
@@ -51,16 +49,9 @@ def test_roles_are_read_and_written():
 @given(grammars(unary_cycles=True))
 def test_round_trips_keep_rules_and_weights(grammar):
     copies = [Grammar.from_text(grammar.to_text(form)) for form in ("paper", "nltk", "johnson")]
-    copies += [
-        rl.load_grammar(grammar.to_nltk()),
-        Grammar.from_nltk(nltk.PCFG.fromstring(grammar.to_text("nltk"))),
-    ]
+    copies += [rl.load_grammar(grammar.to_nltk()), Grammar.from_nltk(nltk.PCFG.fromstring(grammar.to_text("nltk")))]
     for copy in copies:
-        assert (copy.start, copy.rules, copy.probabilities) == (
-            grammar.start,
-            grammar.rules,
-            grammar.probabilities,
-        )
+        assert (copy.start, copy.rules, copy.probabilities) == (grammar.start, grammar.rules, grammar.probabilities)
 
 
 @pytest.mark.parametrize(

@@ -16,10 +16,7 @@ def test_the_k_best_are_the_enumerated_trees_in_order(grammar):
         trees = rl.parse(grammar, tags, k=20)
         assert [math.exp(tree.log_probability) for tree in trees] == pytest.approx(expected)
         assert len(set(trees)) == len(trees)
-        assert all(
-            tree.leaves() == tags and {t.rule for t in tree.subtrees()} <= set(grammar.rules)
-            for tree in trees
-        )
+        assert all(tree.leaves() == tags and {t.rule for t in tree.subtrees()} <= set(grammar.rules) for tree in trees)
 
 
 @given(grammars())

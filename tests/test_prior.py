@@ -22,9 +22,7 @@ def test_other_settings_against_counting():
 
 
 def test_other_grammars_terminals_enlarge_the_vocabulary():
-    assert rl.log_prior(WORKED, terminals=["n", "adj"]) - rl.log_prior(WORKED) == pytest.approx(
-        12 * math.log(0.9)
-    )
+    assert rl.log_prior(WORKED, terminals=["n", "adj"]) - rl.log_prior(WORKED) == pytest.approx(12 * math.log(0.9))
 
 
 @pytest.mark.parametrize("settings", [{"p": 0}, {"p": 1}, {"grid": 0}, {"grid": 2.5}, {"vocabulary": 0}])

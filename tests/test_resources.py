@@ -17,9 +17,7 @@ ENDLESS = START + "rl.fit(g, ['a b a a b b a b' + ' a' * 20], tol=0, max_iter=10
 
 
 def python(code, **options):
-    return subprocess.run(
-        [sys.executable, "-c", code], capture_output=True, text=True, check=False, **options
-    )
+    return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False, **options)
 
 
 def test_under_ulimit_the_refusal_comes_before_the_memory_is_taken():

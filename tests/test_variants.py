@@ -54,11 +54,7 @@ def test_positions_are_roles_or_else_parents():
 
 
 def test_a_family_needs_a_recursive_non_terminal():
-    assert [len(g.cycles()) > 0 for g in rl.family(rl.Grammar.from_text("S -> a S | a"), "S")] == [
-        True,
-        True,
-        False,
-    ]
+    assert [len(g.cycles()) > 0 for g in rl.family(rl.Grammar.from_text("S -> a S | a"), "S")] == [True, True, False]
     with pytest.raises(rl.InputError, match="X is not a non-terminal; there are S, VP"):
         rl.family(CLAUSES, "X")
     with pytest.warns(rl.InputWarning, match="not recursive"):

@@ -100,9 +100,7 @@ class Corpus:
         return iter(self.sentences)
 
     def __repr__(self) -> str:
-        return (
-            f"<Corpus {self.name}: {self.types:,} types, {self.tokens:,} of {self.utterances:,} utterances>"
-        )
+        return f"<Corpus {self.name}: {self.types:,} types, {self.tokens:,} of {self.utterances:,} utterances>"
 
     def without(self, sentences: Iterable[str | Iterable[str]], reason: str) -> Corpus:
         """This corpus with the tokens of those types moved to the ledger line `reason`."""

@@ -36,9 +36,7 @@ def sentential_complement(word: Token) -> bool:
 def subordinate_clause(word: Token) -> bool:
     """A clause opened by *if*, *because*, *when* or another subordinator."""
     if word.kind == "prep":
-        return word.lemma in ("like", "before", "after", "until", "since", "than", "as") and starts_clause(
-            word.next
-        )
+        return word.lemma in ("like", "before", "after", "until", "since", "than", "as") and starts_clause(word.next)
     return word.kind == "sub"
 
 

@@ -40,11 +40,7 @@ def _zipped(path: Path) -> Iterator[Source]:
     except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         with path.open("rb") as stream:
             page = stream.read(200).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
-        cause = (
-            "this is a web page, perhaps a sign-in page, not a ZIP"
-            if page
-            else f"cannot be unzipped ({error})"
-        )
+        cause = "this is a web page, perhaps a sign-in page, not a ZIP" if page else f"cannot be unzipped ({error})"
         raise InputError(f"{cause}; {ADVICE}", path) from None
     except OSError as error:
         raise InputError(f"cannot be read ({error.strerror})", path) from None
@@ -57,7 +53,5 @@ def _transcripts(names: list[PurePath], where: Path) -> list[tuple[PurePath, str
     if not found:
         xml = any(name.suffix.lower() == ".xml" for name in visible)
         raise InputError(f"holds {'XML, but ' if xml else ''}no .cha files; {ADVICE}", where)
-    top = next(
-        folder for folder in [*found[0].parents, PurePath()] if all(n.is_relative_to(folder) for n in found)
-    )
+    top = next(folder for folder in [*found[0].parents, PurePath()] if all(n.is_relative_to(folder) for n in found))
     return [(name, name.relative_to(top).with_suffix("").as_posix()) for name in found]

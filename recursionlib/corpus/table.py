@@ -60,9 +60,7 @@ def read(text: str, name: str, file: str) -> Corpus:
 def _header(line: str) -> list[str]:
     header = line.lower().split()
     if not {"count", "sentence"} <= set(header) <= set(COLUMNS) or len(set(header)) < len(header):
-        raise ValueError(
-            "expected a header with the columns count and sentence (and, if wanted, transcript and age)"
-        )
+        raise ValueError("expected a header with the columns count and sentence (and, if wanted, transcript and age)")
     return header
 
 

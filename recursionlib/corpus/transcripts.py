@@ -11,18 +11,7 @@ from recursionlib.errors import InputError
 
 CHILD = "spoken by a child"
 NOT_ADULT = "speaker not known to be an adult"
-CHILD_ROLES = {
-    "Target_Child",
-    "Child",
-    "Brother",
-    "Sister",
-    "Sibling",
-    "Cousin",
-    "Playmate",
-    "Boy",
-    "Girl",
-    "Teenager",
-}
+CHILD_ROLES = {"Target_Child", "Child", "Brother", "Sister", "Sibling", "Cousin", "Playmate", "Boy", "Girl", "Teenager"}
 ADULT_ROLES = {
     *("Mother", "Father", "Parent", "Grandmother", "Grandfather", "Grandparent", "Aunt", "Uncle", "Relative"),
     *("Adult", "Target_Adult", "Investigator", "Observer", "Visitor", "Family_Friend", "Housekeeper"),
@@ -43,9 +32,7 @@ def read(path: Path) -> Corpus:
     ledger: Counter[str] = Counter()
     for source in sources(path):
         for utterance in chat.read(*source, screen=not_adult):
-            sentence, reason = (
-                ((), utterance.fault) if utterance.fault else mapping.categorize(utterance.words)
-            )
+            sentence, reason = ((), utterance.fault) if utterance.fault else mapping.categorize(utterance.words)
             if reason:
                 ledger[reason] += 1
             else:

@@ -86,9 +86,7 @@ class Binarized:
             self.size += matrix.size
 
         first_pair, first_head = len(self.tags), len(self.tags) + len(pairs)
-        place = np.argsort(
-            [*range(first_pair), *pairs.values(), *range(first_pair, count), *lacking.values()]
-        )
+        place = np.argsort([*range(first_pair), *pairs.values(), *range(first_pair, count), *lacking.values()])
         self.nonterminals = {head: int(place[symbols[head]]) for head in grammar.nonterminals}
         left, right = halves = np.full((2, len(place)), -1)
         halves[:, first_pair:first_head] = place[np.array(list(pairs), np.int64).reshape(-1, 2).T]

@@ -35,11 +35,7 @@ class Chart:
             return np.searchsorted(keys[order], np.arange(len(states.left) + 1)), values[order]
 
         every = np.arange(len(states.left))
-        uses = (
-            lists(states.links[:, 2], states.links[:, 0]),
-            lists(states.left, every),
-            lists(states.right, every),
-        )
+        uses = (lists(states.links[:, 2], states.links[:, 0]), lists(states.left, every), lists(states.right, every))
         for first, last in progress(self.batches, "parsing"):
             _recognize(self.table, first, last, *uses, self.has, self.opens, self.closes)
         self.parsed: Flags = self.has[self.rows, states.start >> 6] & np.uint64(1 << (states.start & 63)) > 0

@@ -60,9 +60,7 @@ def tile(chart: Chart, states: States) -> Tiles:
         splits += [length - 1] * len(left)
     shared = _shared(states)
     slot = np.searchsorted(shared, np.arange(len(states.left)))
-    return Tiles(
-        np.cumsum(splits), np.concatenate(parts), tags, place[chart.rows].astype(np.int64), shared, slot
-    )
+    return Tiles(np.cumsum(splits), np.concatenate(parts), tags, place[chart.rows].astype(np.int64), shared, slot)
 
 
 @inline
@@ -98,9 +96,7 @@ def sweep(tiles: Tiles, states: States, job: Job, fit: int, inside: Floats) -> N
         for pair in range(first_pair, first_head):
             a, b, total = slot[left[pair]], slots + slot[right[pair]], zero
             for k in range(splits):
-                total = fma(
-                    load(halves, 2 * k * slots + a, _LANES), load(halves, 2 * k * slots + b, _LANES), total
-                )
+                total = fma(load(halves, 2 * k * slots + a, _LANES), load(halves, 2 * k * slots + b, _LANES), total)
             store(inside, base + pair, total)
         for head in range(first_head, size):
             total = zero

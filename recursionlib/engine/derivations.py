@@ -49,9 +49,7 @@ class Derivations:
         best, order, first = self._viterbi
         root, ties = int(self._roots[sentence]), count(0, -1)
         # Linked lists, so that derivations share their beginnings: the weights used, and the nodes to expand.
-        agenda: list[tuple[float, int, Any, Any]] = (
-            [(0.0, 0, None, (root, None))] if best[root] > -np.inf else []
-        )
+        agenda: list[tuple[float, int, Any, Any]] = [(0.0, 0, None, (root, None))] if best[root] > -np.inf else []
         while agenda:
             shortfall, _, used, pending = heapq.heappop(agenda)
             while pending and pending[0] < self._weights:

@@ -32,7 +32,7 @@ class Pruned:
         start = chart.states.start
         self.used[chart.rows[chart.parsed], start >> 6] = 1 << (start & 63)
         self._arrays = chart.table, chart.states, chart.has, chart.opens, chart.closes, self.used
-        self.edges, wanted = 0, np.zeros((2 * len(self.used), self.used.shape[1]), np.uint64)
+        self.edges, wanted = 0, np.zeros((2 * len(self.used), chart.has.shape[1]), np.uint64)
         for first, last in progress(chart.batches[::-1], "pruning"):
             self.edges += _prune(first, last, *self._arrays, wanted)
 
@@ -51,15 +51,7 @@ class Pruned:
 
 @kernel
 def _prune(
-    first: int,
-    last: int,
-    table: Table,
-    states: States,
-    has: Bits,
-    opens: Bits,
-    closes: Bits,
-    used: Bits,
-    wanted: Bits,
+    first: int, last: int, table: Table, states: States, has: Bits, opens: Bits, closes: Bits, used: Bits, wanted: Bits
 ) -> int:
     """`wanted[2 * row]` and the row after it are the used pairs of which a substring is the left and right half."""
     lefts, rights = room_to_split(table, first, last)

@@ -109,9 +109,7 @@ class Forest:
         width = dense.WIDTH if self._tiles else _WIDTH if fits > 2 else 1
         threads = max(min(limits.cores, fits if self._tiles else -(-fits // _WIDTH)), 1)
         if (threads - 1, width) not in self._scratch:
-            size = (
-                8 * self._rows * (3 if self._tiles else 1)
-            )  # the dense sweep takes up to twice as much again
+            size = 8 * self._rows * (3 if self._tiles else 1)  # the dense sweep takes up to twice as much again
             if not self._tiles and room(self._held) < size * width:
                 width = 1
             if (0, width) not in self._scratch:

@@ -40,9 +40,7 @@ def sweep(
             inside[:size, lane] = job.weights[block + lane]
         for edge in range(len(edges)):
             head, a, b = edges[edge, 0], edges[edge, 1], edges[edge, 2]
-            store(
-                inside, head, fma(load(inside, a, lanes), load(inside, b, lanes), load(inside, head, lanes))
-            )
+            store(inside, head, fma(load(inside, a, lanes), load(inside, b, lanes), load(inside, head, lanes)))
 
         for sentence in range(len(roots)):
             for lane in range(len(lanes)):

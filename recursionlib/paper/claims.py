@@ -92,8 +92,8 @@ def _narrowest(claim: int, quantity: str, scores: Scores) -> str:
     pairs = [[max(side, key=lambda name: scores[name]) for side in contest] for contest in _CONTESTS[claim]]
     a, b = min(pairs, key=lambda pair: scores[pair[0]] - scores[pair[1]])
     lead, held = scores[a] - scores[b], sum(scores[a] > scores[b] for a, b in pairs)
-    tally = f" {held} of its {len(pairs)} comparisons go the paper's way." if len(pairs) > 1 else ""
-    return f"In log {quantity}, {a} {'leads' if lead > 0 else 'trails'} {b} by {abs(lead):.1f}.{tally}"
+    tally = f" Comparisons that go the paper's way: {held} of {len(pairs)}." if len(pairs) > 1 else ""
+    return f"In log {quantity}, {a} {'leads' if lead > 0 else 'trails'} {b} by {abs(lead):.1f} nats.{tally}"
 
 
 def _deepest_subject(depths: pd.DataFrame) -> tuple[int, bool, float, str, str]:
@@ -105,8 +105,14 @@ def _deepest_subject(depths: pd.DataFrame) -> tuple[int, bool, float, str, str]:
         f"and {deepest[measure, 'least']} at the least over all parses."
         for measure in ("nesting", "stacking")
     )
-    margin = 2 - int(deepest["nesting", "best"])
-    return 9, margin > 0, margin, "depth", f"The margin is 2 less the nesting in the best parses. {detail}"
+    best = subjects[(subjects["measure"] == "nesting") & (subjects["parse"] == "best")]
+    deep = best.loc[best["depth"] >= 2, "types"].sum()
+    detail += (
+        f" The claim is judged on nesting in the best parses, by how far it stays within 1. Types past that: {deep:,}."
+        " A parse of tags alone can find depth that the speaker did not mean."
+    )
+    margin = 1 - int(deepest["nesting", "best"])
+    return 9, margin >= 0, margin, "depth", detail
 
 
 def _modified(depths: pd.DataFrame) -> tuple[int, bool, float, str, str]:

@@ -47,9 +47,7 @@ def _measure(rule: Rule, below: tuple[_Value, ...]) -> _Value:
         else:
             chain += 1
         so_far, first = found[own], modifiers == 1 and len(rule.body) > 1
-        found[own] = Depths(
-            max(so_far.nesting, chain - 1), max(so_far.stacking, modifiers), so_far.modified + first
-        )
+        found[own] = Depths(max(so_far.nesting, chain - 1), max(so_far.stacking, modifiers), so_far.modified + first)
     return _Value(modifiers, chain, **found)
 
 

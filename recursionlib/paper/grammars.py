@@ -19,9 +19,7 @@ def three_way(base: Grammar, depth: int = 2) -> list[Grammar]:
 def nine_way(base: Grammar, fragments: str = "subject", depth: int = 2) -> list[Grammar]:
     """Each kind of subject with each kind of object. Bare noun phrases take the role `fragments`."""
     if not any("subject" in rule.roles for rule in base.rules):
-        raise InputError(
-            "no position is marked NP@subject, so subjects cannot be split from objects", base.name
-        )
+        raise InputError("no position is marked NP@subject, so subjects cannot be split from objects", base.name)
 
     def position(rule: Rule, i: int) -> str:
         return {"subject": "subject", "fragment": fragments}.get(rule.roles[i], "object")

@@ -40,11 +40,7 @@ class Study:
         """The noun-phrase rules of the three grammars."""
         heads = ["NP", *(f"N{d}" for d in range(self.depth, 1, -1)), "NN", "N"]
         rows = [
-            (
-                name,
-                head,
-                " | ".join(" ".join(map(str, rule.body)) for rule in self.grammars[name].rules_for(head)),
-            )
+            (name, head, " | ".join(" ".join(map(str, rule.body)) for rule in self.grammars[name].rules_for(head)))
             for name, head in product(UNSPLIT, heads)
             if head in self.grammars[name].nonterminals
         ]
@@ -82,20 +78,19 @@ class Study:
     def figure1_full(self) -> pd.DataFrame:
         """Figure 1 with the sentences that are too deep for it put back, and N-CFG at `full_depth`."""
         grammars = three_way(self.grammars["R-CFG"], self.full_depth)
-        return self._table(
-            {g.name: fit(g, self.covered, restarts=self.restarts, seed=self.seed) for g in grammars}
-        )
+        return self._table({g.name: fit(g, self.covered, restarts=self.restarts, seed=self.seed) for g in grammars})
+
+    @cached_property
+    def depth_fits(self) -> dict[str, Fit]:
+        """For each analysis of fragments, the B/B grammar fitted with the too-deep types in."""
+        grammars = {fragments: self.grammars[split_name("B", "B", fragments)] for fragments in ROLES}
+        return {key: fit(g, self.covered, restarts=self.restarts, seed=self.seed) for key, g in grammars.items()}
 
     @cached_property
     def depths(self) -> pd.DataFrame:
-        """The types at each depth, under the B/B grammar of each analysis. The too-deep types count too."""
-        tables = []
-        for fragments in ROLES:
-            grammar = self.grammars[split_name("B", "B", fragments)]
-            fitted = fit(grammar, self.covered, restarts=self.restarts, seed=self.seed)
-            tables.append(depth_table(fitted.grammar, self.covered.sentences))
-            tables[-1].insert(0, "fragments", fragments)
-        return pd.concat(tables, ignore_index=True)
+        """The types at each depth, under `depth_fits`."""
+        tables = {key: depth_table(fitted.grammar, self.covered.sentences) for key, fitted in self.depth_fits.items()}
+        return pd.concat(tables, names=["fragments"]).reset_index("fragments").reset_index(drop=True)
 
     @cached_property
     def claims(self) -> pd.DataFrame:
@@ -122,9 +117,7 @@ def replicate(
     grammars = all_grammars(base, depth)
     covered = corpus.without(contest([base], corpus, False).set_aside, "not parsed by the base grammar")
     # Every other grammar's language holds N-CFG's.
-    too_deep = [
-        s for s, ok in zip(covered, parses(grammars["N-CFG"], covered.sentences), strict=True) if not ok
-    ]
+    too_deep = [s for s, ok in zip(covered, parses(grammars["N-CFG"], covered.sentences), strict=True) if not ok]
     common = covered.without(too_deep, f"more than {depth} modifiers on one noun phrase")
     if not common.types:
         raise InputError(f"no sentence is left at depth {depth}", corpus.name)

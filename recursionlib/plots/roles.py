@@ -28,11 +28,6 @@ def nine_way(comparison: pd.DataFrame, narrow: bool = False) -> Figure:
         axes.label_outer()
     keys = [Patch(color=COLOURS[kind], label=f"{kind}: {name}") for kind, name in _KINDS.items()]
     figure.legend(
-        handles=keys,
-        loc="outside lower center",
-        ncols=3,
-        title="Object rules",
-        handlelength=1,
-        columnspacing=1,
+        handles=keys, loc="outside lower center", ncols=3, title="Object rules", handlelength=1, columnspacing=1
     )
     return figure

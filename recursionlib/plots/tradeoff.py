@@ -36,9 +36,6 @@ def tradeoff(comparison: pd.DataFrame, published: pd.DataFrame | None = None, na
         axes.set(title=title, yticks=rows, yticklabels=ours.index, ylim=(len(ours) - 0.45, -0.55))
     panels[-1 if narrow else 1].set_xlabel("Nats behind the best (shorter is better)")
     if published is not None:
-        keys = [
-            Patch(color=GREY, label="This replication"),
-            Patch(fc="white", ec=GREY, label="Perfors et al."),
-        ]
+        keys = [Patch(color=GREY, label="This replication"), Patch(fc="white", ec=GREY, label="Perfors et al.")]
         figure.legend(handles=keys, loc="outside upper right", ncols=2, borderaxespad=0.1)
     return figure

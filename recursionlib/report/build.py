@@ -36,9 +36,7 @@ def build(notebooks: Sequence[Path], out: StrPath, parameters: Mapping[str, Any]
             files = _make(notebooks, given, cache.location() or Path(scratch))
             inputs = {Path(given[name]).resolve() for name in cache.INPUTS if name in given}
             if clash := inputs & {Path(out, name).resolve() for name in files}:
-                raise InputError(
-                    "this input would be overwritten; copy it, or name another folder", min(clash)
-                )
+                raise InputError("this input would be overwritten; copy it, or name another folder", min(clash))
             changed = _publish(files, Path(out))
     except OSError as error:
         raise InputError(f"the build stopped ({error.strerror})", error.filename) from error
@@ -74,9 +72,7 @@ def _make(notebooks: Sequence[Path], parameters: Mapping[str, Any], kept: Path) 
         (draft / "report.html").write_text(whole(parts), encoding="utf-8", newline="\n")
 
     inputs = cache.key(parameters, presentation=True)
-    entries = [
-        cache.once(kept / f"{n.stem}-{cache.fingerprint(inputs, [n])}", partial(run, n)) for n in notebooks
-    ]
+    entries = [cache.once(kept / f"{n.stem}-{cache.fingerprint(inputs, [n])}", partial(run, n)) for n in notebooks]
     report = cache.once(kept / f"report-{cache.fingerprint(inputs, notebooks)}", bind)
     folders = [*(entry / "out" for entry in entries), report]
     return {file.relative_to(folder): file for folder in folders for file in cache.files_in(folder)}

@@ -51,15 +51,11 @@ def execute(notebook: Path, parameters: Mapping[str, Any], results: Path, kept: 
                 return super().start_kernel(*args, **options, env=environment, cwd=home)
 
         try:
-            done = papermill.execute_notebook(
-                source, None, values, progress_bar=False, kernel_manager_class=Kernel
-            )
+            done = papermill.execute_notebook(source, None, values, progress_bar=False, kernel_manager_class=Kernel)
         except papermill.PapermillExecutionError as error:
             if error.ename in {"InputError", "LimitError"}:
                 raise InputError(error.evalue) from None
-            raise InputError(
-                f"failed in cell {error.exec_count} ({error.ename}: {error.evalue})", notebook
-            ) from error
+            raise InputError(f"failed in cell {error.exec_count} ({error.ename}: {error.evalue})", notebook) from error
         except RuntimeError as error:  # the kernel did not start, or was killed
             raise InputError(f"could not be run ({error})", notebook) from error
     _pass_on_warnings(done)

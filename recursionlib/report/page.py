@@ -34,9 +34,7 @@ def table(frame: pd.DataFrame, caption: str, folded: bool = False, **values: Any
     rows = "\n".join(f"<tr>{''.join(map(cell, row, kinds))}</tr>" for row in frame.itertuples(index=False))
     grid = f'<div class="scroll"><table><thead><tr>{head}</tr></thead><tbody>\n{rows}</tbody></table></div>'
     outer, inner = ("details", "summary") if folded else ("figure", "figcaption")
-    display(
-        HTML(f'<{outer} class="mathjax_ignore"><{inner}>{fill(caption, **values)}</{inner}>{grid}</{outer}>')
-    )
+    display(HTML(f'<{outer} class="mathjax_ignore"><{inner}>{fill(caption, **values)}</{inner}>{grid}</{outer}>'))
 
 
 def _kind(column: "pd.Series[Any]") -> str:
@@ -60,9 +58,7 @@ def figure(draw: Callable[..., Figure], path: StrPath, caption: str, **values: A
 
 def trees(captioned: Mapping[str, Tree]) -> None:
     """Show trees side by side, each over its caption."""
-    drawn = (
-        f"<figure>{t.to_svg()}<figcaption>{literal(c)}</figcaption></figure>" for c, t in captioned.items()
-    )
+    drawn = (f"<figure>{t.to_svg()}<figcaption>{literal(c)}</figcaption></figure>" for c, t in captioned.items())
     display(HTML(f'<figure class="trees">{"".join(drawn)}</figure>'))
 
 

@@ -35,16 +35,11 @@ def corpus_of(tmp_path, text):
 def test_an_utterance_has_its_speaker_age_and_words():
     first, second = chat.read(CLEAN, "toy", "toy.cha")
     assert first[:5] == ("MOT", "Mother", "toy", 30.5, "the otter swims .")
-    assert first.words[1:] == (
-        ("n", "otter", (), 2, "SUBJ", False),
-        ("v", "swim", ("3S",), None, "ROOT", False),
-    )
+    assert first.words[1:] == (("n", "otter", (), 2, "SUBJ", False), ("v", "swim", ("3S",), None, "ROOT", False))
     assert second.role == "Target_Child"
 
 
-@pytest.mark.parametrize(
-    ("age", "months"), [("2;", 24), ("2;3", 27), ("2;03.", 27), ("0;1.06", 1.2), ("", None)]
-)
+@pytest.mark.parametrize(("age", "months"), [("2;", 24), ("2;3", 27), ("2;03.", 27), ("0;1.06", 1.2), ("", None)])
 def test_ages(age, months):
     assert chat.months(age) == months
 

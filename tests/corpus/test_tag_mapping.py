@@ -30,24 +30,15 @@ SHORT = {
 
 # For each rule: the %mor tier, with the short forms above, and the categories.
 EXAMPLES = {
-    "function_words": [
-        ("is pro:rel|that a otter", "aux pro det n"),
-        ("what adv|about the otter", "wh prep det n"),
-    ],
+    "function_words": [("is pro:rel|that a otter", "aux pro det n"), ("what adv|about the otter", "wh prep det n")],
     "ambiguous_words": [
         ("qn|no , the otter swims", "c det n v"),
         ("she fed co|no otters", "pro v det n"),
         ("conj|when is it", "wh aux pro"),
         ("she fed a n|tin can", "pro v det n"),
     ],
-    "semi_modals": [
-        ("otters mod:aux|have_to v|swim", "n v to inf"),
-        ("you adj|good&CP v|swim", "pro aux inf"),
-    ],
-    "existentials": [
-        ("is adv|there a otter", "aux pro det n"),
-        ("the otter swims pro:exist|there", "det n v"),
-    ],
+    "semi_modals": [("otters mod:aux|have_to v|swim", "n v to inf"), ("you adj|good&CP v|swim", "pro aux inf")],
+    "existentials": [("is adv|there a otter", "aux pro det n"), ("the otter swims pro:exist|there", "det n v")],
     "adverbial_phrases": [
         ("she fed otters adj|last n|night", "pro v n"),
         ("the otter swims prep|in adv|there", "det n v"),
@@ -61,19 +52,10 @@ EXAMPLES = {
         ("the otter is n|right", "det n aux adj"),
         ("it is adv|real&dadj-LY a otter", "pro aux det n"),
     ],
-    "adverbs": [
-        ("the otter can neg|not v|swim adv|today", "det n aux inf"),
-        ("qn|all the otters v|swim", "det n v"),
-    ],
-    "parentheticals": [
-        ("it is a otter , pro:sub|I v|guess", "pro aux det n c"),
-        ("pro:sub|I v|guess", "pro v"),
-    ],
+    "adverbs": [("the otter can neg|not v|swim adv|today", "det n aux inf"), ("qn|all the otters v|swim", "det n v")],
+    "parentheticals": [("it is a otter , pro:sub|I v|guess", "pro aux det n c"), ("pro:sub|I v|guess", "pro v")],
     "names": [("n:prop|Mrs Pip swims", "prop v"), ("adj|wet Pip swims", "adj n v")],
-    "hidden_nouns": [
-        ("she fed the v|seal", "pro v det n"),
-        ("the part|sleep-PRESP otter", "det adj n"),
-    ],
+    "hidden_nouns": [("she fed the v|seal", "pro v det n"), ("the part|sleep-PRESP otter", "det adj n")],
     "hidden_verbs": [
         ("can the otter n|jump", "aux det n inf"),
         ("otters pro:rel|that n|bite n|fish", "n comp v n"),
@@ -195,9 +177,7 @@ def test_the_manual_names_every_rule_and_exclusion():
     assert [name for name in names if f"`{name}`" not in manual] == []
 
 
-LEMMAS = sorted(
-    lexicon.ARTICLES | lexicon.RELATIVES | {"be", "do", "have_to", "to", "all", "see", "there", "it"}
-)
+LEMMAS = sorted(lexicon.ARTICLES | lexicon.RELATIVES | {"be", "do", "have_to", "to", "all", "see", "there", "it"})
 WORDS = st.builds(
     Word,
     st.sampled_from(sorted(classic.KINDS)),

@@ -63,10 +63,7 @@ def test_only_what_changed_is_run_and_a_failure_publishes_nothing(home, capsys):
 def test_the_users_kernels_and_start_up_scripts_play_no_part(home, monkeypatch, capsys):
     spec = home / "jupyter/kernels/python3/kernel.json"
     script = home / "ipython/profile_default/startup/mine.py"
-    for path, text in [
-        (spec, json.dumps({"argv": ["no-such-python"], "display_name": ""})),
-        (script, "mine = 1"),
-    ]:
+    for path, text in [(spec, json.dumps({"argv": ["no-such-python"], "display_name": ""})), (script, "mine = 1")]:
         path.parent.mkdir(parents=True)
         path.write_text(text)
     monkeypatch.setenv("JUPYTER_PATH", str(home / "jupyter"))
@@ -89,9 +86,7 @@ def test_an_input_is_never_overwritten(home):
 
 def test_an_input_edited_during_the_build_stops_it(home):
     with pytest.raises(InputError, match="edited during the run"):
-        build(
-            [notebook(home / "1.ipynb", COPY, "Path(base).write_text('S -> b')")], "out", {"base": "base.cfg"}
-        )
+        build([notebook(home / "1.ipynb", COPY, "Path(base).write_text('S -> b')")], "out", {"base": "base.cfg"})
     assert not (home / "out").exists() and not list((home / "cache").iterdir())
 
 

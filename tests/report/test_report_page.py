@@ -40,9 +40,7 @@ def test_a_name_stays_text_in_prose_and_in_tables(monkeypatch):
 
 
 def test_csv_is_rounded_and_holds_no_formula(tmp_path):
-    page.save_table(
-        pd.DataFrame({"name": ["=1+1", "B"], "n": [1, 2], "x": [-1e-9, -2.34567]}), tmp_path / "t.csv"
-    )
+    page.save_table(pd.DataFrame({"name": ["=1+1", "B"], "n": [1, 2], "x": [-1e-9, -2.34567]}), tmp_path / "t.csv")
     assert (tmp_path / "t.csv").read_text() == "name,n,x\n'=1+1,1,0.000\nB,2,-2.346\n"
 
 

@@ -53,10 +53,7 @@ def test_the_prose_follows_the_parameters(rebuilt):
     text = " ".join(re.sub("</?span.*?>", "", (rebuilt / "report.html").read_text(encoding="utf-8")).split())
     scores, claims = (pd.read_csv(rebuilt / f"{name}.csv") for name in ("figure1", "claims"))
     lead = scores.log_posterior[0] - scores.log_posterior[1]
-    assert (
-        f"{scores.grammar[0]} is the most probable of the three grammars</strong>, {number(lead)} nats"
-        in text
-    )
+    assert f"{scores.grammar[0]} is the most probable of the three grammars</strong>, {number(lead)} nats" in text
     assert f"{claims.holds.sum()} of the paper's 11 claims hold" in text
     for setting in ["here to 1 modifier.", "parameter 0.3,", "step 1/10.", "1 random restart (seed 5)"]:
         assert setting in text
@@ -86,9 +83,7 @@ def browser():
 @pytest.mark.parametrize("width", [360, 1280])
 @pytest.mark.parametrize("which", ["committed", "rebuilt"])
 def test_the_report_works_offline_at_any_width(browser, rebuilt, which, width, tmp_path):
-    alone = Path(
-        shutil.copy((ROOT / "figures" if which == "committed" else rebuilt) / "report.html", tmp_path)
-    )
+    alone = Path(shutil.copy((ROOT / "figures" if which == "committed" else rebuilt) / "report.html", tmp_path))
     page = browser.new_page(viewport={"width": width, "height": 800}, offline=True)
     requests, complaints = [], []
     page.on("request", lambda request: requests.append(request.url))
