@@ -10,6 +10,9 @@ if TYPE_CHECKING:
     from recursionlib.errors import InputError as InputError
     from recursionlib.errors import InputWarning as InputWarning
     from recursionlib.errors import LimitError as LimitError
+    from recursionlib.exploring import explain as explain
+    from recursionlib.exploring import overgeneration as overgeneration
+    from recursionlib.exploring import uncovered as uncovered
     from recursionlib.fitting import Fit as Fit
     from recursionlib.fitting import fit as fit
     from recursionlib.fitting import fit_many as fit_many
@@ -23,6 +26,7 @@ if TYPE_CHECKING:
     from recursionlib.resources import limits as limits
     from recursionlib.sampling import sample as sample
     from recursionlib.tree import Tree as Tree
+    from recursionlib.unrolling import unroll as unroll
     from recursionlib.variants import add_shadow_rules as add_shadow_rules
     from recursionlib.variants import family as family
     from recursionlib.variants import limit_depth as limit_depth
@@ -34,6 +38,7 @@ _EXPORTS = {
     "corpus": ["Corpus", "load_corpus"],
     "resources": ["limits"],
     "errors": ["InputError", "InputWarning", "LimitError"],
+    "exploring": ["explain", "overgeneration", "uncovered"],
     "fitting": ["Fit", "fit", "fit_many"],
     "grammar": ["Grammar", "Rule", "Terminal"],
     "loading": ["load_grammar"],
@@ -41,6 +46,7 @@ _EXPORTS = {
     "prior": ["Prior", "log_prior"],
     "sampling": ["sample"],
     "tree": ["Tree"],
+    "unrolling": ["unroll"],
     "variants": ["add_shadow_rules", "family", "limit_depth", "split_symbol"],
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from html import escape
 
@@ -15,6 +15,7 @@ from recursionlib.corpus.loading import CorpusLike
 from recursionlib.engine import Forest
 from recursionlib.engine.em import Ascent, ascend
 from recursionlib.engine.native import Floats, Ints
+from recursionlib.engine.tying import Tying
 from recursionlib.errors import InputError, InputWarning
 from recursionlib.grammar import Grammar
 from recursionlib.loading import GrammarLike, load_grammar
@@ -30,6 +31,7 @@ class Fit:
 
     _grammar: Grammar
     corpus: Corpus
+    weights: Floats  # how often each of the corpus's types counted
     probabilities: Floats  # in the order of the grammar's rules
     history: Floats  # history[k]: the log likelihood after k updates
     converged: bool
@@ -100,7 +102,7 @@ def fit(
         warnings.warn(
             f"{grammar.name} has not converged in {max_iter} updates; raise max_iter", InputWarning, 2
         )
-    return Fit(grammar, corpus, best.probabilities, best.history, best.converged, best.failures, runs)
+    return replace(best, runs=runs)
 
 
 def fit_many(
@@ -147,7 +149,10 @@ def fit_many(
         return tuple(corpus.sentences[i] for i in impossible.nonzero()[0])
 
     runs = enumerate(zip(*result, strict=True))
-    return [Fit(grammar, corpus, point, history, bool(ok), failures(i)) for i, (point, history, ok) in runs]
+    return [
+        Fit(grammar, corpus, data[rows[i]], point, history, bool(ok), failures(i))
+        for i, (point, history, ok) in runs
+    ]
 
 
 def em(
@@ -161,14 +166,31 @@ def em(
 ) -> Ascent:
     """Run EM from each start; `data[rows[run]]` weights that run's sentences."""
 
-    def update(theta: Floats, runs: Ints) -> tuple[Floats, Floats]:
-        log_likelihood, counts = forest.expect(theta, data, rows[runs])
-        return log_likelihood, forest.normalize(counts, theta)
+    tying = forest.grammar.tie and Tying(forest.grammar.tie.origins)
+    label, accelerate = f"fitting {forest.grammar.name}", accelerate and tol > 0
+    if not tying:
 
-    project = forest.normalize if accelerate and tol > 0 else None
-    return ascend(
-        update, forest.normalize(starts, starts), max_iter, tol, project, f"fitting {forest.grammar.name}"
+        def update(theta: Floats, runs: Ints) -> tuple[Floats, Floats]:
+            log_likelihood, counts = forest.expect(theta, data, rows[runs])
+            return log_likelihood, forest.normalize(counts, theta)
+
+        project = forest.normalize if accelerate else None
+        return ascend(update, forest.normalize(starts, starts), max_iter, tol, project, label)
+
+    own = forest.grammar.probabilities
+
+    def shares(weights: Floats) -> Floats:
+        return forest.normalize(weights, np.broadcast_to(own, weights.shape))
+
+    def tied_update(weights: Floats, runs: Ints) -> tuple[Floats, Floats]:
+        log_likelihood, counts = forest.expect(shares(weights), data, rows[runs])
+        exposure = forest.totals(counts) / np.maximum(forest.totals(weights), 1e-300)
+        return log_likelihood, tying.update(weights, counts, exposure.take(forest.heads, axis=1))
+
+    result = ascend(
+        tied_update, tying.share(starts), max_iter, tol, (lambda jump, _: jump) if accelerate else None, label
     )
+    return result._replace(points=shares(result.points))
 
 
 def starting_points(grammar: Grammar, restarts: int, seed: int) -> Floats:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from recursionlib.errors import InputError
+from recursionlib.errors import InputError, InputWarning
 from recursionlib.files import StrPath, write_text
 
 if TYPE_CHECKING:
@@ -46,13 +47,23 @@ class Rule:
         return f"{self.head} -> {' '.join(map(str, self.body))}"
 
 
+class Tie(NamedTuple):
+    """How an unrolled grammar shares the probabilities of the one that it came from."""
+
+    base: Grammar
+    depth: int
+    origins: tuple[int, ...]  # for each rule, the index of the base rule that it copies
+
+
 class Grammar:
     """An immutable grammar without empty rules.
 
     A string in a body that heads no rule is taken as a terminal. Weights are normalized for each head.
     """
 
-    def __init__(self, rules: Iterable[Rule], start: str | None = None, name: str = "grammar") -> None:
+    def __init__(
+        self, rules: Iterable[Rule], start: str | None = None, name: str = "grammar", tie: Tie | None = None
+    ) -> None:
         rules = list(rules)
         if not rules:
             raise InputError("the grammar has no rules", name)
@@ -66,6 +77,7 @@ class Grammar:
             head: 1.0 if math.isclose(total, 1, rel_tol=1e-14) else total for head, total in totals.items()
         }
         self.name = name
+        self.tie = tie
         self.start = start or rules[0].head
         self.nonterminals = tuple(totals)
         self.rules = tuple(
@@ -108,10 +120,10 @@ class Grammar:
     def with_weights(self, weights: Iterable[float]) -> Grammar:
         """The same rules with these weights, in the order of `rules`."""
         rules = (replace(rule, weight=float(w)) for rule, w in zip(self.rules, weights, strict=True))
-        return Grammar(rules, self.start, self.name)
+        return Grammar(rules, self.start, self.name, self.tie)
 
     def named(self, name: str) -> Grammar:
-        return Grammar(self.rules, self.start, name)
+        return Grammar(self.rules, self.start, name, self.tie)
 
     def cycles(self) -> list[Cycle]:
         """The shortest cycle through each recursive rule, with its kind. Empty if nothing is recursive."""
@@ -133,6 +145,10 @@ class Grammar:
         return write(self, notation)
 
     def save(self, path: StrPath, notation: str = "paper") -> None:
+        if self.tie:
+            warnings.warn(
+                f"a file cannot record that {self.name} is tied; it reads back untied", InputWarning, 2
+            )
         write_text(path, self.to_text(notation))
 
     @staticmethod

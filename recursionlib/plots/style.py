@@ -1,7 +1,9 @@
 """One look for every figure, and files whose bytes depend only on what is drawn."""
 
+from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
+from html import escape
 from io import BytesIO
 from typing import Any
 
@@ -53,6 +55,12 @@ def image(figure: Figure, kind: str) -> bytes:
     stream = BytesIO()
     figure.savefig(stream, format=kind, metadata=_UNDATED[kind])
     return stream.getvalue()
+
+
+def embedded(figure: Figure) -> str:
+    """The figure as an HTML image that needs no file."""
+    source = f"data:image/svg+xml;base64,{b64encode(image(figure, 'svg')).decode()}"
+    return f'<img alt="{escape(str(figure.get_label()))}" src="{source}">'
 
 
 def shortfalls(axes: Axes, rows: ArrayLike, scores: ArrayLike, places: int = 1, **style: Any) -> None:
