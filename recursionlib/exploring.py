@@ -71,13 +71,9 @@ def explain(
     terms = {g.name: (prior or Prior()).terms(g, shared_terminals(field.grammars)) for g in field.grammars}
     by_term = pd.DataFrame(terms).fillna(0.0)
     by_term["difference"] = by_term[a] - by_term[b]
-    scores = {
-        g.name: fit(g, field.corpus, restarts=restarts, seed=seed).log_probabilities for g in field.grammars
-    }
+    scores = {g.name: fit(g, field.corpus, restarts=restarts, seed=seed).log_probabilities for g in field.grammars}
     table = _sentences(field.corpus, field.corpus.sentences, {**scores, "difference": scores[a] - scores[b]})
-    table = table.sort_values(
-        "difference", key=lambda column: -column.abs(), kind="stable", ignore_index=True
-    )
+    table = table.sort_values("difference", key=lambda column: -column.abs(), kind="stable", ignore_index=True)
     return Explanation((a, b), by_term.reset_index(names="term"), table, tuple(field.notices()))
 
 
@@ -109,18 +105,14 @@ class Overgeneration:
         return _html(repr(self), {"The commonest of them": self.unseen.head(_SHOWN)}) + picture
 
 
-def overgeneration(
-    fitted: Fit, symbol: str | None = None, *, draws: int = 5000, seed: int = 0
-) -> Overgeneration:
+def overgeneration(fitted: Fit, symbol: str | None = None, *, draws: int = 5000, seed: int = 0) -> Overgeneration:
     """What does the grammar overgenerate? Seeded samples, and predicted against observed lengths and depths.
 
     Depth is how often `symbol` (by default, whichever does so most) recurs inside itself in the best parse.
     The corpus's types are weighted as they were in the fit.
     """
     if not isinstance(fitted, Fit) or fitted.failures:
-        raise InputError(
-            "overgeneration takes a fit without failures: fit(grammar, corpus.parsed_by(grammar))"
-        )
+        raise InputError("overgeneration takes a fit without failures: fit(grammar, corpus.parsed_by(grammar))")
     grammar, corpus = fitted.grammar, fitted.corpus
     if symbol:
         grammar.rules_for(symbol)
@@ -165,11 +157,7 @@ def _recurrences(tree: Tree, symbol: str | None) -> int:
 def _sentences(corpus: Corpus, sentences: Iterable[Sentence], columns: Mapping[str, object]) -> pd.DataFrame:
     """Types with their counts, these columns, and a real utterance if the corpus has any."""
     sentences = list(sentences)
-    table = {
-        "sentence": [" ".join(s) for s in sentences],
-        "count": [corpus.counts[s] for s in sentences],
-        **columns,
-    }
+    table = {"sentence": [" ".join(s) for s in sentences], "count": [corpus.counts[s] for s in sentences], **columns}
     if corpus.examples:
         table["example"] = [next(iter(corpus.examples.get(s, ())), "") for s in sentences]
     return pd.DataFrame(table)

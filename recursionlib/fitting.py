@@ -93,9 +93,7 @@ def fit(
     runs = np.array([run.log_likelihood for run in fits])
     best = fits[int(runs.argmax())]
     if tol > 0 and not best.converged and not best.failures:
-        warnings.warn(
-            f"{grammar.name} has not converged in {max_iter} updates; raise max_iter", InputWarning, 2
-        )
+        warnings.warn(f"{grammar.name} has not converged in {max_iter} updates; raise max_iter", InputWarning, 2)
     return replace(best, runs=runs)
 
 
@@ -138,8 +136,7 @@ def fit_many(
 
     runs = enumerate(zip(*result, strict=True))
     return [
-        Fit(grammar, corpus, data[rows[i]], point, history, bool(ok), failures(i))
-        for i, (point, history, ok) in runs
+        Fit(grammar, corpus, data[rows[i]], point, history, bool(ok), failures(i)) for i, (point, history, ok) in runs
     ]
 
 

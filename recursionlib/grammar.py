@@ -140,9 +140,7 @@ class Grammar:
 
     def save(self, path: StrPath, notation: str = "paper") -> None:
         if self.tie:
-            warnings.warn(
-                f"a file cannot record that {self.name} is tied; it reads back untied", InputWarning, 2
-            )
+            warnings.warn(f"a file cannot record that {self.name} is tied; it reads back untied", InputWarning, 2)
         write_text(path, self.to_text(notation))
 
     @staticmethod

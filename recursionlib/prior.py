@@ -33,10 +33,7 @@ class Prior:
         """The log of each factor of Equation 2. `terminals` count in V along with the grammar's own."""
         grammar = load_grammar(grammar)
         if grammar.tie:
-            return {
-                **self.terms(grammar.tie.base, terminals),
-                "bound": self._geometric(grammar.tie.depth + 1),
-            }
+            return {**self.terms(grammar.tie.base, terminals), "bound": self._geometric(grammar.tie.depth + 1)}
         counts = [len(grammar.rules_for(head)) for head in grammar.nonterminals]
         lengths = [len(rule.body) for rule in grammar.rules]
         vocabulary = self.vocabulary or len(counts) + len({*grammar.terminals, *terminals})

@@ -33,17 +33,13 @@ def unroll(
         if sentences is None:
             raise InputError("unroll needs a depth, or a corpus from which to find one")
         tries = ((d, _copies(grammar, d)) for d in count())
-        depth = next(
-            d for d, rules in tries if rules and parses(Grammar(rules, grammar.start), sentences).all()
-        )
+        depth = next(d for d, rules in tries if rules and parses(Grammar(rules, grammar.start), sentences).all())
     if depth < 0:
         raise InputError(f"the depth must not be negative, but is {depth}")
     origin = _copies(grammar, depth)
     unrolled = build(origin, grammar.start, f"{grammar.name} (unrolled to {depth}{', tied' * tied})")
     if tied:
-        return Grammar(
-            unrolled.rules, grammar.start, unrolled.name, Tie(grammar, depth, tuple(origin.values()))
-        )
+        return Grammar(unrolled.rules, grammar.start, unrolled.name, Tie(grammar, depth, tuple(origin.values())))
     if sentences is None:
         return unrolled
     used = Derivations(unrolled, sentences).used_rules()
@@ -57,10 +53,6 @@ def _copies(grammar: Grammar, depth: int) -> dict[Rule, int]:
     for d in range(depth + 1):
         for index, rule in enumerate(grammar.rules):
             if component[rule.head] or not d:
-                deeper = {
-                    member: [level(member, d + 1)] if d < depth else [] for member in component[rule.head]
-                }
-                origin.update(
-                    {copy: index for copy in rewrite([rule], deeper, level(rule.head, d) if d else None)}
-                )
+                deeper = {member: [level(member, d + 1)] if d < depth else [] for member in component[rule.head]}
+                origin.update({copy: index for copy in rewrite([rule], deeper, level(rule.head, d) if d else None)})
     return {rule: origin[rule] for rule in useful(list(origin), grammar.start)}

@@ -33,11 +33,7 @@ def test_a_corpus_sets_the_depth_and_the_rules():
 def test_a_tied_grammar_pays_for_its_base_and_its_bound():
     tied = rl.unroll(CHAIN, 3, tied=True)
     assert rl.log_prior(tied) == pytest.approx(rl.log_prior(CHAIN) + 4 * math.log(0.5))
-    assert (
-        rl.log_prior(rl.fit(tied, ["a", "b c"]).grammar)
-        == rl.log_prior(tied)
-        > rl.log_prior(rl.unroll(CHAIN, 3))
-    )
+    assert rl.log_prior(rl.fit(tied, ["a", "b c"]).grammar) == rl.log_prior(tied) > rl.log_prior(rl.unroll(CHAIN, 3))
 
 
 def test_tied_em_finds_what_a_general_optimizer_does():
