@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from recursionlib import checks as checks
     from recursionlib.comparison import compare as compare
     from recursionlib.corpus import Corpus as Corpus
     from recursionlib.corpus import load_corpus as load_corpus
@@ -50,10 +51,12 @@ _EXPORTS = {
     "variants": ["add_shadow_rules", "family", "limit_depth", "split_symbol"],
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
-__all__ = sorted(_MODULES)
+__all__ = sorted([*_MODULES, "checks"])
 
 
 def __getattr__(name: str) -> Any:
+    if name == "checks":
+        return import_module("recursionlib.checks")
     if name not in _MODULES:
         raise AttributeError(f"module 'recursionlib' has no attribute {name!r}")
     return getattr(import_module(f"recursionlib.{_MODULES[name]}"), name)

@@ -89,6 +89,8 @@ def compare(
     *,
     common: bool = False,
     prior: Prior | None = None,
+    interval: bool = False,
+    evidence: bool = False,
     max_iter: int = MAX_ITER,
     tol: float = TOL,
     restarts: int = RESTARTS,
@@ -98,24 +100,44 @@ def compare(
 
     Sentences that no grammar parses are set aside. A grammar that fails on any other is eliminated, with log
     likelihood -inf, unless `common` restricts all of them to what all parse. A warning reports each of these.
+
+    `interval` adds `low` and `high`, a 95% bootstrap interval for `behind`, and `win_share`. `evidence` adds the
+    log marginal likelihood (`evidence`, `standard_error`, `bound`), and `evidence_posterior`: its sum with the
+    prior less the theta term.
     """
     import pandas as pd
 
-    return pd.DataFrame(rows(grammars, corpus, common, prior, max_iter=max_iter, tol=tol, restarts=restarts, seed=seed))
+    fitting: dict[str, Any] = {"max_iter": max_iter, "tol": tol, "restarts": restarts}
+    return pd.DataFrame(
+        rows(grammars, corpus, common, prior, interval=interval, evidence=evidence, seed=seed, **fitting)
+    )
 
 
 def rows(
-    grammars: Iterable[GrammarLike], corpus: CorpusLike, common: bool, prior: Prior | None = None, **fitting: Any
+    grammars: Iterable[GrammarLike],
+    corpus: CorpusLike,
+    common: bool,
+    prior: Prior | None = None,
+    *,
+    interval: bool = False,
+    evidence: bool = False,
+    seed: int = 0,
+    **fitting: Any,
 ) -> list[Row]:
     """`compare` without pandas, whose import would be a fifth of the command's time."""
     field = contest(grammars, corpus, common)
     if notices := field.notices():
         warnings.warn(" ".join(notices), InputWarning, stacklevel=3)
-    fits = {grammar.name: fit(grammar, field.corpus, **fitting) for grammar in field.grammars}
+    fits = {grammar.name: fit(grammar, field.corpus, seed=seed, **fitting) for grammar in field.grammars}
     table = score(fits, prior)
     for row in table:
         failures = dict.fromkeys([*field.failures[row["grammar"]], *fits[row["grammar"]].failures])
         row.update(set_aside=field.set_aside.types, left_out=field.left_out.types, failures=[*map(" ".join, failures)])
+    if interval or evidence:
+        from recursionlib.checks.columns import extra_columns
+
+        for row, extra in zip(table, extra_columns(table, fits, prior, interval, evidence, seed), strict=True):
+            row.update(extra)
     return table
 
 

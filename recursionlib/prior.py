@@ -33,20 +33,20 @@ class Prior:
         """The log of each factor of Equation 2. `terminals` count in V along with the grammar's own."""
         grammar = load_grammar(grammar)
         if grammar.tie:
-            return {**self.terms(grammar.tie.base, terminals), "bound": self._geometric(grammar.tie.depth + 1)}
+            return {**self.terms(grammar.tie.base, terminals), "bound": self._geometric([grammar.tie.depth + 1])}
         counts = [len(grammar.rules_for(head)) for head in grammar.nonterminals]
         lengths = [len(rule.body) for rule in grammar.rules]
         vocabulary = self.vocabulary or len(counts) + len({*grammar.terminals, *terminals})
         return {
-            "nonterminals": self._geometric(len(counts)),
-            "rule_counts": sum(map(self._geometric, counts)),
+            "nonterminals": self._geometric([len(counts)]),
+            "rule_counts": self._geometric(counts),
             "theta": -sum(math.log(math.comb(int(self.grid) + r - 1, r - 1)) for r in counts),
-            "rule_lengths": sum(map(self._geometric, lengths)),
+            "rule_lengths": self._geometric(lengths),
             "symbols": -sum(lengths) * math.log(vocabulary),
         }
 
-    def _geometric(self, n: int) -> float:
-        return math.log(self.p) + (n - 1) * math.log1p(-self.p)
+    def _geometric(self, draws: list[int]) -> float:
+        return len(draws) * math.log(self.p) + (sum(draws) - len(draws)) * math.log1p(-self.p)
 
 
 def log_prior(grammar: GrammarLike, prior: Prior | None = None, terminals: Iterable[str] = ()) -> float:

@@ -25,7 +25,7 @@ STATEMENTS = {
 }
 MANY = 2  # "many more" in claim 10: at least this many times as many
 
-Scores = Mapping[str, Any]  # for each grammar, a number or an array of them
+Scores = Mapping[Any, Any]  # for each grammar, a number or an array of them
 _R, _B, _N = UNSPLIT
 
 
@@ -63,6 +63,13 @@ def margins(priors: Scores, likelihoods: Scores) -> dict[int, Any]:
         best = [[np.max([scores[name] for name in side], axis=0) for side in contest] for contest in contests]
         found[claim] = np.min([ahead - behind for ahead, behind in best], axis=0)
     return found
+
+
+def margin_table(posteriors: pd.DataFrame, priors: "pd.Series[float] | pd.DataFrame") -> pd.DataFrame:
+    """From rows of log posteriors, with a column for each grammar, to rows of margins with one for each claim."""
+    likelihoods = posteriors - priors
+    columns = ({name: column.to_numpy() for name, column in t.items()} for t in (likelihoods * 0 + priors, likelihoods))
+    return pd.DataFrame(margins(*columns), posteriors.index)
 
 
 def recursion_probability(grammar: Grammar) -> float:

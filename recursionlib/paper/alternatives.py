@@ -1,0 +1,52 @@
+"""Grammars that the paper did not try: why B wins, how deep, and against what."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from recursionlib import checks
+from recursionlib.comparison import score
+from recursionlib.corpus import Corpus
+from recursionlib.fitting import fit
+from recursionlib.grammar import Grammar
+from recursionlib.paper.grammars import three_way
+from recursionlib.paper.study import Study
+from recursionlib.unrolling import unroll
+from recursionlib.variants import rename
+
+
+@dataclass(frozen=True, repr=False)
+class Alternatives:
+    """Comparison tables."""
+
+    ablation: pd.DataFrame
+    shared: pd.DataFrame  # all 21, with one NN for both roles
+    limits: pd.DataFrame  # R, B and each stacking limit, on all that the base grammar parses
+    shallow: pd.DataFrame  # the same, on what the limit of 1 parses
+    others: pd.DataFrame  # R and B, their unrolled forms and the baselines, on all that the base grammar parses
+
+
+def alternatives(study: Study) -> Alternatives:
+    def table(grammars: list[Grammar], corpus: Corpus) -> pd.DataFrame:
+        fits = {g.name: fit(g, corpus, restarts=study.restarts, seed=study.seed) for g in grammars}
+        failures = {name: len(fitted.failures) for name, fitted in fits.items()}
+        scores = pd.DataFrame(score(fits, study.prior))
+        return scores.assign(fails_on=scores["grammar"].map(failures))
+
+    r, b = study.grammars["R-CFG"], study.grammars["B-CFG"]
+    shared = [
+        rename(g, {"NN_S": "NN", "NN_O": "NN"}, name)
+        for name, g in study.grammars.items()
+        if {"NN_S", "NN_O"} <= set(g.nonterminals)
+    ]
+    merged = table(shared, study.common)
+    unchanged = study.scores[~study.scores["grammar"].isin(merged["grammar"])]
+    limited = [three_way(r, depth)[2].named(f"stacking limit {depth}") for depth in range(1, 6)]
+    unrolled = [unroll(r, corpus=study.covered), *(unroll(g, corpus=study.covered, tied=True) for g in (r, b))]
+    return Alternatives(
+        table(checks.ablation(r, "NP"), study.common),
+        pd.concat([merged, unchanged], ignore_index=True)[["grammar", "log_prior", "log_likelihood", "log_posterior"]],
+        table([r, b, *limited], study.covered),
+        table([r, b, *limited], study.covered.parsed_by(limited[0])),
+        table([r, b, *unrolled, *checks.baselines(study.covered)], study.covered),
+    )

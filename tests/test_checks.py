@@ -1,0 +1,156 @@
+import math
+from collections import Counter
+from itertools import product
+
+import numpy as np
+import pytest
+from oracle import derivations
+from scipy.special import gammaln, logsumexp
+from scipy.stats import beta
+
+import recursionlib as rl
+from recursionlib import checks
+from recursionlib.corpus.corpus import Occurrence
+
+CHAIN = rl.Grammar.from_text("S -> a S | a", "chain")
+LISTED = rl.Grammar.from_text("S -> a | a a | a a a", "listed")
+HEARD = [("a", "y", 20, 9), ("a", "x", 30, 1), ("a a", "x", 30, 3), ("a a a", "z", 40, 1)]
+CORPUS = rl.Corpus("toy", tuple(Occurrence(tuple(s.split()), *rest) for s, *rest in HEARD))
+
+
+def best(*counts):
+    """The greatest log likelihood of a multinomial."""
+    return sum(n * math.log(n / sum(counts)) for n in counts if n)
+
+
+def posteriors(*weights):
+    """In closed form, for weights on the sentences of one, two and three tags."""
+    chain = best(sum(weights), weights[1] + 2 * weights[2])
+    return pytest.approx([chain + rl.log_prior(CHAIN), best(*weights) + rl.log_prior(LISTED)], abs=1e-6)
+
+
+def exact_evidence(grammar, sentences, alpha):
+    """A sum of Dirichlet-multinomial terms, one for each choice of a parse for every sentence."""
+    ways = Counter({(0,) * len(grammar.rules): 1})
+    for sentence in sentences:
+        parses = derivations(grammar, (grammar.start,), tuple(sentence.split()))
+        uses = Counter(tuple(np.bincount(steps, minlength=len(grammar.rules))) for steps in parses)
+        ways, before = Counter(), ways
+        for (a, m), (b, n) in product(before.items(), uses.items()):
+            ways[tuple(np.add(a, b))] += m * n
+    heads = np.array([[rule.head == head for head in grammar.nonterminals] for rule in grammar.rules])
+
+    def log_beta(omega):
+        return gammaln(omega).sum(axis=-1) - gammaln(omega @ heads).sum(axis=-1)
+
+    terms = log_beta(np.array(list(ways)) + alpha) - log_beta(np.full(len(heads), alpha))
+    return logsumexp(terms, b=np.array(list(ways.values()), float))
+
+
+@pytest.mark.parametrize("alpha", [1.0, 0.5])
+def test_the_evidence_of_an_unambiguous_grammar_has_a_closed_form(alpha):
+    grammar, sentences = rl.Grammar.from_text("S -> a S | b S | c"), ["c", "a c", "a a b c", "a a a a c"]
+    exact = (
+        gammaln(np.array([7, 1, 4]) + alpha).sum() - gammaln(12 + 3 * alpha) + gammaln(3 * alpha) - 3 * gammaln(alpha)
+    )
+    row = checks.evidence([grammar], sentences, alpha=alpha).iloc[0]
+    assert row["bound"] == pytest.approx(exact, abs=1e-8)
+    assert row["estimate"] == pytest.approx(exact, abs=0.1)
+    assert row["log_prior"] == pytest.approx(rl.log_prior(grammar) - rl.Prior().terms(grammar)["theta"])
+
+
+@pytest.mark.parametrize(
+    ("grammar", "sentences"),
+    [
+        (rl.Grammar.from_text("S -> S S | a S | a | b"), ["a", "a b", "a a b", "b a a", "a a a b"]),
+        (
+            rl.add_shadow_rules(rl.Grammar.from_text("S -> NP v NP\nNP -> NP p | n"), "NP"),
+            ["n v n", "n p v n", "n v n p p", "n p v n p p p"],
+        ),
+        (
+            rl.Grammar.from_text("S -> A A A A A | B B B B B\nA -> a | b | c\nB -> a | b | c"),  # two mirror modes
+            ["a a a a a", "a a a a c", "c a a a a", "b b b b b", "b b b b c", "c b b b b"],
+        ),
+    ],
+)
+def test_the_evidence_of_an_ambiguous_grammar_against_enumeration(grammar, sentences):
+    exact = exact_evidence(grammar, sentences, 1.0)
+    row = checks.evidence([grammar], sentences, chains=256, steps=100).iloc[0]
+    assert row["bound"] < exact - 0.05
+    assert abs(row["estimate"] - exact) < 4 * row["standard_error"] < 0.25
+
+
+def test_a_grammar_without_choices_has_evidence_one():
+    row = checks.evidence([rl.Grammar.from_text("S -> a b")], ["a b"]).iloc[0]
+    assert [row["bound"], row["estimate"]] == pytest.approx([0, 0], abs=1e-12)
+
+
+def test_bootstrap_weights_are_dirichlet():
+    replicates = checks.bootstrap([rl.Grammar.from_text("S -> a | b")], ["a", "b"], 2000).iloc[:, 0]
+    prior = rl.log_prior(rl.Grammar.from_text("S -> a | b"))
+    for share in 0.1, 0.25, 0.4:  # one type's share of the weight is uniform
+        assert (replicates - prior > best(2 * share, 2 - 2 * share)).mean() == pytest.approx(
+            2 * beta(1, 1).cdf(share), abs=0.035
+        )
+
+
+def test_reweightings_against_closed_forms():
+    both = [CHAIN, LISTED]
+    assert list(checks.token_weights(both, CORPUS, [0, 0.5, 1]).loc[0.5]) == posteriors(10**0.5, 3**0.5, 1)
+    assert list(checks.thresholds(both, CORPUS, [3, 1]).loc[3, 2]) == posteriors(1, 1, 0)
+    left_out = checks.jackknife(both, CORPUS)
+    assert [list(left_out.loc[name]) for name in "xy"] == [posteriors(1, 0, 1), posteriors(1, 1, 1)]
+    heard = checks.accumulate(both, CORPUS)
+    assert list(heard.index) == [("y", 20, 1), ("x", 30, 2), ("z", 40, 3)]
+    assert list(heard.iloc[1]) == posteriors(1, 1, 0)
+
+
+def test_leave_one_out_against_add_one_counts():
+    held_out = checks.cross_validate([CHAIN, LISTED], CORPUS, folds=3)
+    assert list(np.exp(held_out["chain"])) == pytest.approx([3 / 7, 3 / 6 * 3 / 6, (2 / 5) ** 2 * 3 / 5])
+    assert list(np.exp(held_out["listed"])) == pytest.approx([1 / 5] * 3)
+
+
+def test_the_prior_is_varied_and_its_flip_found():
+    varied = checks.vary_prior([CHAIN, LISTED], CORPUS)
+    assert list(varied.loc["own", 0.5, 100]) == posteriors(1, 1, 1)
+    assert varied.loc["none", 0.9, 10]["chain"] == pytest.approx(best(3, 3) + rl.log_prior(CHAIN, rl.Prior(0.9, 10, 1)))
+    flip = checks.prior_flips([CHAIN, LISTED], CORPUS).iloc[0]
+    assert flip["winner"] == "chain"
+    assert flip["factor"] * (rl.log_prior(CHAIN) - rl.log_prior(LISTED)) == pytest.approx(best(1, 1, 1) - best(3, 3))
+
+
+def test_recovery_eliminates_a_bounded_grammar_as_often_as_it_should():
+    table = checks.recovery([CHAIN, LISTED], CORPUS, {10: 300}, truths=["chain"], unit="tokens").set_index("chosen")
+    going_on = 5 / 19  # the chain's rule, fitted to tokens
+    assert table.loc["listed", "eliminated"] == pytest.approx(1 - (1 - going_on**3) ** 10, abs=0.06)
+    assert list(table["share"]) == [1, 0]
+
+
+def test_recovery_finds_a_true_grammar_that_costs_more():
+    rigid = rl.Grammar.from_text("S -> a T | c\nT -> a S | b S", "rigid")
+    loose = rl.Grammar.from_text("S -> a S | b S | c", "loose")
+    table = checks.recovery([rigid, loose], ["c", "a a c", "a b a a c"], {1: 10, 60: 10}, truths=["rigid"])
+    assert list(table.query("chosen == 'rigid'")["share"]) == [0, 1]
+
+
+def test_baselines_and_ablation():
+    sentences = ["a b", "b b", "a"]
+    anything, bigrams = checks.baselines(sentences)
+    assert rl.fit(anything, sentences).log_likelihood == pytest.approx(2 * best(2, 3))
+    assert rl.fit(bigrams, sentences).log_likelihood == pytest.approx(best(1, 1, 1))
+    sizes = {g.name: len(g.rules) for g in checks.ablation(rl.Grammar.from_text("S -> N v N\nN -> N p | n"), "N")}
+    assert sizes == {"neither": 3, "inside": 5, "outside": 7, "both": 8}
+
+
+def test_compare_offers_the_interval_and_the_evidence():
+    short = rl.Grammar.from_text("S -> a | z", "short")
+    with pytest.warns(rl.InputWarning, match="eliminated"):
+        table = rl.compare([short, LISTED, CHAIN], CORPUS, interval=True, evidence=True).set_index("grammar")
+    assert list(table["win_share"]) == [1, 0, 0]
+    listed = table.loc["listed"]
+    assert listed["low"] < listed["behind"] < listed["high"]
+    assert listed["bound"] == pytest.approx(math.log(2 / 120))
+    structure = listed["log_prior"] - rl.Prior().terms(LISTED)["theta"]
+    assert listed["evidence_posterior"] == pytest.approx(structure + listed["evidence"])
+    assert math.isnan(table.loc["short", "evidence"])
