@@ -76,8 +76,13 @@ EXCLUSIONS = {
     "serial verb": serial_verb,
     "topicalized": topicalized,
 }
+# The short names by which a user chooses among them.
+NAMES = dict(
+    zip(("complement", "subordinate", "conjunction", "serial", "topicalized"), EXCLUSIONS, strict=True)
+)
+ALL = frozenset(EXCLUSIONS)
 
 
-def reason(tokens: list[Token]) -> str:
-    """The ledger line for this utterance, or "" if it stays."""
-    return next((name for name, test in EXCLUSIONS.items() if any(map(test, tokens))), "")
+def reason(tokens: list[Token], exclude: frozenset[str] = ALL) -> str:
+    """The ledger line for this utterance, or "" if it stays. `exclude` holds the lines that apply."""
+    return next((name for name, test in EXCLUSIONS.items() if name in exclude and any(map(test, tokens))), "")

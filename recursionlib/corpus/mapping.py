@@ -11,7 +11,7 @@ UNKNOWN_TAG = "unknown tag"
 
 
 @lru_cache(maxsize=1 << 10)
-def categorize(words: tuple[Word, ...]) -> tuple[Sentence, str]:
+def categorize(words: tuple[Word, ...], exclude: frozenset[str] = exclusions.ALL) -> tuple[Sentence, str]:
     """The sentence and "", or as much of it as is known and the reason to leave it out."""
     tokens = []
     for word in words:
@@ -24,4 +24,4 @@ def categorize(words: tuple[Word, ...]) -> tuple[Sentence, str]:
     mapped = [token for token in chain.tokens() if token.kind != "edge"]
     if not mapped:
         return (), "empty without adverbs and negation"
-    return tuple(token.kind for token in mapped), exclusions.reason(mapped)
+    return tuple(token.kind for token in mapped), exclusions.reason(mapped, exclude)
