@@ -6,7 +6,8 @@ from typing import NamedTuple
 class Word(NamedTuple):
     """A word as its source tagged it. `head` indexes the utterance's words; the root has none.
 
-    `pause` says that a pause or a comma comes before the word.
+    `pause` says that a pause or a comma comes before the word. `ud` says that the tag is one of Universal
+    Dependencies, some of which are spelt like classic ones. `form` is the word as written, where known.
     """
 
     tag: str
@@ -15,6 +16,8 @@ class Word(NamedTuple):
     head: int | None = None
     relation: str = ""
     pause: bool = False
+    ud: bool = False
+    form: str = ""
 
 
 class Utterance(NamedTuple):

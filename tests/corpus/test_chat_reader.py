@@ -6,6 +6,7 @@ import pytest
 
 from recursionlib import InputError
 from recursionlib.corpus import chat, load_corpus
+from recursionlib.corpus.utterance import Word
 
 HEAD = """@UTF8
 @Begin
@@ -36,8 +37,8 @@ def test_an_utterance_has_its_speaker_age_and_words():
     first, second = chat.read(CLEAN, "toy", "toy.cha")
     assert first[:5] == ("MOT", "Mother", "toy", 30.5, "the otter swims .")
     assert first.words[1:] == (
-        ("n", "otter", (), 2, "SUBJ", False),
-        ("v", "swim", ("3S",), None, "ROOT", False),
+        Word("n", "otter", (), 2, "SUBJ"),
+        Word("v", "swim", ("3S",), None, "ROOT"),
     )
     assert second.role == "Target_Child"
 

@@ -1,0 +1,120 @@
+"""CoNLL-U, the format of the Universal Dependencies treebanks."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import Literal
+
+from recursionlib.corpus.utterance import Utterance, Word
+from recursionlib.errors import InputError
+
+MALFORMED = "malformed CoNLL-U"
+UNTAGGED = "no UPOS tag"
+_NO_WORD = re.compile(r"\d+[-.]\d+")  # a multiword range or an empty node
+_PAUSE = re.compile(r"[,;:…–—]|--+|\.\.+")  # noqa: RUF001
+_BROKEN_OFF = re.compile(r"[…–—-]+|\.\.+")  # noqa: RUF001
+_UNINTELLIGIBLE = {"xxx", "yyy", "www", "xx", "yy"}
+
+Line = tuple[int, str]
+
+
+def read(
+    lines: Iterable[str],
+    transcript: str,
+    file: str,
+    screen: Callable[[Utterance], str] | None = None,
+    on_error: Literal["raise", "ledger"] = "raise",
+) -> Iterator[Utterance]:
+    """Each sentence of one file, usable or not. A word's tag is its UPOS.
+
+    If `screen` gives a reason to pass over a sentence, that is its fault and its words are not read.
+    A malformed sentence is an error, or with `on_error="ledger"` has the fault `MALFORMED`.
+    """
+    for comments, rows in _sentences(lines):
+        speaker, role, text = (comments.get(key, "") for key in ("speaker", "speaker_role", "text"))
+        speaker = speaker or comments.get("speaker_id", "")
+        bare = Utterance(speaker, role, transcript, _months(comments.get("speaker_age", "")), text)
+        try:
+            table = _table(rows, file)
+        except InputError:
+            if on_error == "raise":
+                raise
+            yield bare._replace(fault=MALFORMED)
+            continue
+        bare = bare._replace(text=text or " ".join(row[1] for row in table))
+        if screen and (reason := screen(bare)):
+            yield bare._replace(fault=reason)
+        else:
+            yield bare._replace(words=_words(table), fault=_fault(table))
+
+
+def _sentences(lines: Iterable[str]) -> Iterator[tuple[dict[str, str], list[Line]]]:
+    comments: dict[str, str] = {}
+    rows: list[Line] = []
+    for number, line in enumerate(lines, 1):
+        line = line.lstrip("\ufeff").rstrip("\r\n")
+        blank = not line.strip()
+        if rows and blank:
+            yield comments, rows
+            comments, rows = {}, []
+        elif line.startswith("#"):
+            key, _, value = line[1:].partition("=")
+            comments[key.strip()] = value.strip()
+        elif not blank:
+            rows.append((number, line))
+    if rows:
+        yield comments, rows
+
+
+def _months(age: str) -> float | None:
+    """UD's CHILDES treebank gives the child's age in months, whoever is speaking."""
+    try:
+        months = float(age)
+    except ValueError:
+        return None
+    return round(months, 2) if math.isfinite(months) else None
+
+
+def _table(rows: list[Line], file: str) -> list[list[str]]:
+    """The columns of each word and punctuation mark."""
+    table: list[list[str]] = []
+    for number, line in rows:
+        row = line.strip().split("\t")
+        if len(row) != 10:
+            raise InputError(f"a CoNLL-U line has 10 columns between tabs, not {len(row)}", file, number)
+        if _NO_WORD.fullmatch(row[0]):
+            continue
+        if row[0] != str(len(table) + 1):
+            cause = f"expected word {len(table) + 1}, not {row[0]!r}; a blank line ends each sentence"
+            raise InputError(cause, file, number)
+        if row[6] != "_" and not row[6].isdecimal():
+            raise InputError(f"a HEAD is a word's number, not {row[6]!r}", file, number)
+        table.append(row)
+    return table
+
+
+def _words(table: list[list[str]]) -> tuple[Word, ...]:
+    """A word's features are the values of its FEATS, as CHAT has them, and then its XPOS."""
+    index = {row[0]: i for i, row in enumerate(row for row in table if row[3] != "PUNCT")}
+    words, pause = [], False
+    for _, form, lemma, upos, xpos, feats, head, relation, _, _ in table:
+        if upos == "PUNCT":
+            pause = pause or bool(_PAUSE.fullmatch(form))
+            continue
+        values = [feat.removesuffix("=Yes").rpartition("=")[2] for feat in feats.split("|")]
+        features = tuple(value for value in (*values, xpos) if value != "_")
+        governor = None if relation == "root" else index.get(head)
+        lemma = form if lemma == "_" else lemma
+        words.append(Word(upos, lemma, features, governor, relation, pause, True, form))
+        pause = False
+    return tuple(words)
+
+
+def _fault(table: list[list[str]]) -> str:
+    if any(row[3] in ("_", "") for row in table):
+        return UNTAGGED
+    if any(row[1].lower() in _UNINTELLIGIBLE for row in table):
+        return "unintelligible"
+    if all(row[3] == "PUNCT" for row in table):
+        return "no words"
+    return "broken off" if _BROKEN_OFF.fullmatch(table[-1][1]) else ""
