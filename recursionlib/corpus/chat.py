@@ -11,6 +11,8 @@ from recursionlib.errors import InputError
 UNTAGGED = "no %mor tier"
 ADVICE = "download the transcripts in CHAT format (.cha) from TalkBank, after signing in"
 _PUNCTUATION = {"cm", "bq", "eq", "bq2", "eq2", "beg", "end", "punct"}
+_ONLY_UD = ("noun|", "propn|", "pron|", "verb|", "adp|", "intj|", "num|", "cconj|", "sconj|")
+_ONLY_CLASSIC = ("n|", "n:", "pro|", "pro:", "v|", "prep|", "co|", "det:", "mod|", "cop|")
 _UNINTELLIGIBLE = re.compile(r"(?<![^\s<])(xxx?|yyy?|www)(?![^\s>@.?!,])")
 _BROKEN_OFF = re.compile(r"\+(\.\.|//?)[.?]")
 _COMMENT = re.compile(r"\[[^\]]*\]")
@@ -42,7 +44,7 @@ def read(
         elif label[0] == "%":
             if not blocks:
                 raise InputError(f"the {label} tier comes before any utterance", file, number)
-            if label in ("%mor", "%gra") and label in blocks[-1][2]:
+            if label in ("%mor", "%gra", "%umor", "%ugra") and label in blocks[-1][2]:
                 raise InputError(f"a second {label} tier for one utterance", file, number)
             blocks[-1][2][label] = content
         elif label == "@Participants":
@@ -56,10 +58,11 @@ def read(
             roles[fields[2]] = fields[7] or roles.get(fields[2], "")
             if fields[7] == "Target_Child" and age is None:
                 age = months(fields[3])
+    mor, gra, ud = _tagging([tiers for _, _, tiers in blocks])
     for speaker, said, tiers in blocks:
         bare = Utterance(speaker, roles.get(speaker, ""), transcript, age, said)
         reason = screen(bare) if screen else ""
-        words, fault = ((), reason) if reason else _analysis(said, tiers)
+        words, fault = ((), reason) if reason else _analysis(said, tiers.get(mor, ""), tiers.get(gra, ""), ud)
         yield Utterance(speaker, bare.role, transcript, age, said, words, fault)
 
 
@@ -99,13 +102,25 @@ def _tiers(text: str, file: str) -> list[Tier]:
     return tiers
 
 
-def _analysis(said: str, tiers: dict[str, str]) -> tuple[tuple[Word, ...], str]:
+def _tagging(utterances: list[dict[str, str]]) -> tuple[str, str, bool]:
+    """The two tiers to read throughout a file, and whether their tags are Universal Dependencies.
+
+    Where a file has both pairs of tiers, %mor and %gra are read unless %umor covers more utterances.
+    """
+    if sum("%umor" in tiers for tiers in utterances) > sum("%mor" in tiers for tiers in utterances):
+        return "%umor", "%ugra", True
+    text = " ".join(f" {tiers.get('%mor', '')}" for tiers in utterances)
+    ud, classic = (sum(text.count(f" {tag}") for tag in tags) for tags in (_ONLY_UD, _ONLY_CLASSIC))
+    return "%mor", "%gra", ud > classic
+
+
+def _analysis(said: str, mor: str, gra: str, ud: bool) -> tuple[tuple[Word, ...], str]:
     """The words, read from the tiers alone so that they need not align with the main line, and any fault."""
-    if not tiers.get("%mor"):
+    if not mor:
         return (), UNTAGGED
-    groups = [_group(group) for group in tiers["%mor"].split()]
+    groups = [_group(group, ud) for group in mor.split()]
     items = [item for group in groups for item in group]
-    words, fault = _link(items, tiers.get("%gra", ""), _pauses(said, groups))
+    words, fault = _link(items, gra, _pauses(said, groups))
     spoken = _COMMENT.sub("", said)
     if _UNINTELLIGIBLE.search(spoken):
         return words, "unintelligible"
@@ -132,9 +147,10 @@ def _pauses(said: str, groups: list[Group]) -> set[int]:
 
 
 @lru_cache(maxsize=1 << 14)
-def _group(group: str) -> Group:
+def _group(group: str, ud: bool) -> Group:
     """A word of %mor and its clitics."""
-    return tuple(_item(item) for item in re.split("[~$]", group))
+    words = map(_item, re.split("[~$]", group))
+    return tuple(word and word._replace(ud=ud) for word in words)
 
 
 def _item(item: str) -> Word | None:
@@ -170,5 +186,5 @@ def _link(items: list[Word | None], gra: str, pauses: set[int]) -> tuple[tuple[W
         head, relation = links[n]
         # Some releases give the root a head, so that heads form a cycle: trust the label.
         governor = None if relation.endswith("ROOT") else index.get(head)
-        words.append(Word(word.tag, word.lemma, word.features, governor, relation, n in pauses))
+        words.append(Word(word.tag, word.lemma, word.features, governor, relation, n in pauses, word.ud))
     return tuple(words), ""

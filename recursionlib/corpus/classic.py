@@ -1,5 +1,6 @@
 """The classic tags of CHILDES's %mor tier, under their 2012 and 2017 names, as kinds of token."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 from recursionlib.corpus.chain import Token
@@ -29,11 +30,16 @@ _FORMS = {"PRESP": "ing", "PROG": "ing", "PASTP": "en", "PERF": "en", "PL": "plu
 _FORMS |= dict.fromkeys(["PAST", "PRES", "COND", "1S", "3S", "13S"], "finite")
 
 
-def token(word: Word) -> Token | None:
-    """The word as the context rules take it, or None if its tag is unknown."""
-    if word.tag not in KINDS:
-        return None
-    return Token(*_kind_lemma_form(word.tag, word.lemma, word.features), word.relation)
+def knows(tag: str) -> bool:
+    return tag in KINDS
+
+
+def tokens(words: tuple[Word, ...]) -> Iterator[Token]:
+    """The words and pauses as the context rules take them."""
+    for word in words:
+        if word.pause:
+            yield Token("edge")
+        yield Token(*_kind_lemma_form(word.tag, word.lemma, word.features), word.relation)
 
 
 @lru_cache(maxsize=1 << 14)

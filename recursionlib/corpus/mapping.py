@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from recursionlib.corpus import classic, exclusions, rules
-from recursionlib.corpus.chain import Chain, Token
+from recursionlib.corpus import classic, exclusions, rules, ud
+from recursionlib.corpus.chain import Chain
 from recursionlib.corpus.corpus import Sentence
 from recursionlib.corpus.utterance import Word
 
@@ -13,13 +13,11 @@ UNKNOWN_TAG = "unknown tag"
 @lru_cache(maxsize=1 << 10)
 def categorize(words: tuple[Word, ...], exclude: frozenset[str] = exclusions.ALL) -> tuple[Sentence, str]:
     """The sentence and "", or as much of it as is known and the reason to leave it out."""
-    tokens = []
+    tagging = ud if words and words[0].ud else classic
     for word in words:
-        token = classic.token(word)
-        if token is None:
+        if not tagging.knows(word.tag):
             return (), f"{UNKNOWN_TAG} {word.tag}"
-        tokens += [Token("edge"), token] if word.pause else [token]
-    chain = Chain(tokens)
+    chain = Chain(tagging.tokens(words))
     rules.apply(chain)
     mapped = [token for token in chain.tokens() if token.kind != "edge"]
     if not mapped:
