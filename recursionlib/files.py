@@ -1,8 +1,12 @@
 """Where the bundled files are, and how text is read and written."""
 
 import codecs
+import io
 import os
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 from recursionlib.errors import InputError
 
@@ -15,17 +19,46 @@ def bundled(folder: str) -> Path:
     return package / folder if (package / folder).is_dir() else package.parent / folder
 
 
+def _as_windows(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252"), error.end
+
+
+codecs.register_error("recursionlib.cp1252", _as_windows)
+
+
+def _encoding(start: bytes) -> str:
+    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    even, odd = start[::2].count(0), start[1::2].count(0)
+    if max(even, odd) > len(start) / 4 and not min(even, odd):  # UTF-16 with no mark
+        return "utf-16-be" if even else "utf-16-le"
+    return "utf-8"
+
+
+def decode_lines(stream: IO[bytes], file: StrPath) -> Iterator[str]:
+    """The lines of UTF-8, UTF-16 or Windows-1252 text, one at a time, each line end made a newline.
+
+    Bytes that are not UTF-8 are taken as Windows-1252, so a file pasted together from both is read too.
+    """
+    encoding = _encoding(stream.read(64))
+    stream.seek(0)
+    errors = "recursionlib.cp1252" if encoding == "utf-8" else "strict"
+    with suppress(UnicodeError), io.TextIOWrapper(stream, encoding, errors) as text:
+        for line in text:
+            if "\0" in line:
+                break
+            yield line.strip("\ufeff\x1a")  # joined files have a mark inside; DOS ends a file with ^Z
+        else:
+            return
+    raise InputError("this is not a text file; save it as UTF-8 text, or as CSV from a spreadsheet", file)
+
+
 def decode(data: bytes, file: StrPath) -> str:
-    """Text in UTF-8, UTF-16 or Windows-1252, with its line ends made uniform."""
-    marked = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ["utf-16"] if marked else ["utf-8-sig", "cp1252"]:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise InputError("this is not a text file; save it as UTF-8", file)
+    """All that `decode_lines` gives."""
+    return "".join(decode_lines(io.BytesIO(data), file))
 
 
 def read_text(path: StrPath) -> str:

@@ -1,71 +1,110 @@
-"""From transcripts to a corpus: each utterance becomes a token or goes on one line of the ledger."""
+"""From the utterances of a file with words (CHAT, CoNLL-U or trees) to a tally, as the options ask."""
 
-from collections import Counter
-from pathlib import Path
+import re
+from collections.abc import Callable, Iterable, Iterator
+from sys import intern
 
-from recursionlib.corpus import chat, mapping
-from recursionlib.corpus.corpus import Corpus, Occurrence, Sentence
-from recursionlib.corpus.sources import sources
+from recursionlib.corpus import chat, conllu, formats, mapping, piraha, tags, trees
+from recursionlib.corpus.corpus import Sentence
+from recursionlib.corpus.options import CONJUNCTION, SPOKEN, Options
+from recursionlib.corpus.sources import Source
+from recursionlib.corpus.speakers import NOT_ADULT, Speakers
+from recursionlib.corpus.tally import Tally
 from recursionlib.corpus.utterance import Utterance
 from recursionlib.errors import InputError
 
-CHILD = "spoken by a child"
-NOT_ADULT = "speaker not known to be an adult"
-CHILD_ROLES = {
-    "Target_Child",
-    "Child",
-    "Brother",
-    "Sister",
-    "Sibling",
-    "Cousin",
-    "Playmate",
-    "Boy",
-    "Girl",
-    "Teenager",
-}
-ADULT_ROLES = {
-    *("Mother", "Father", "Parent", "Grandmother", "Grandfather", "Grandparent", "Aunt", "Uncle", "Relative"),
-    *("Adult", "Target_Adult", "Investigator", "Observer", "Visitor", "Family_Friend", "Housekeeper"),
-    *("Caretaker", "Caregiver", "Babysitter", "Teacher", "Nurse", "Doctor", "Clinician", "Therapist"),
-}
+MALFORMED_CHAT = "malformed CHAT"
+_TIMING = re.compile("\x15[^\x15]*\x15")
+Screen = Callable[[Utterance], str]
 
 
-def not_adult(utterance: Utterance) -> str:
-    """The ledger line for a speaker whose role, in this transcript, is not an adult's."""
-    if utterance.role in ADULT_ROLES:
-        return ""
-    return CHILD if utterance.role in CHILD_ROLES else NOT_ADULT
+def read(source: Source, options: Options, speakers: Speakers, tally: Tally, alone: bool) -> None:
+    """Add one file to the tally. Unless it is `alone`, the transcripts inside it take its name too."""
+
+    def screen(utterance: Utterance) -> str:
+        return speakers.fault(utterance.speaker, utterance.role) or options.age_fault(utterance.age)
+
+    tagged = _tagger(source.format, options)
+    presumed = Tally()  # speakers with no role, who count as adults only if nobody here has one
+    roles = False
+    for utterance in _utterances(source, options, screen):
+        roles = roles or bool(utterance.role)
+        unsure = not utterance.role and speakers.presumed_adult(utterance.speaker, utterance.role)
+        into = presumed if unsure and "malformed" not in utterance.fault else tally
+        sentence, reason = tagged(utterance)
+        if reason:
+            into.ledger[reason] += 1
+            continue
+        transcript = utterance.transcript
+        if not alone and transcript != source.transcript:
+            transcript = f"{source.transcript}/{transcript}"
+        into.counts[sentence, transcript, utterance.age] += 1
+        into.illustrate(sentence, _TIMING.sub("", utterance.text).strip())
+    if roles:
+        tally.ledger[NOT_ADULT] += presumed.counts.total() + presumed.ledger.total()
+    else:
+        tally.absorb(presumed)
 
 
-def read(path: Path) -> Corpus:
-    """The adults' speech in a CHAT file, a folder or a ZIP."""
-    counts: Counter[tuple[Sentence, str, float | None]] = Counter()
-    ledger: Counter[str] = Counter()
-    for source in sources(path):
-        for utterance in chat.read(*source, screen=not_adult):
-            sentence, reason = (
-                ((), utterance.fault) if utterance.fault else mapping.categorize(utterance.words)
-            )
-            if reason:
-                ledger[reason] += 1
-            else:
-                counts[sentence, utterance.transcript, utterance.age] += 1
-    ledger = Counter(dict(sorted(ledger.items(), key=lambda line: (-line[1], line[0]))))
-    _check(counts.total(), ledger, path)
-    name = path.resolve().name if path.is_dir() else path.stem
-    return Corpus(name, tuple(Occurrence(*key, count) for key, count in counts.items()), ledger)
+def _utterances(source: Source, options: Options, screen: Screen) -> Iterable[Utterance]:
+    lines, name, file = source.lines(), source.transcript, source.file
+    if source.format == formats.CONLLU:
+        return conllu.read(lines, name, file, screen, options.on_error)
+    if source.format == formats.PIRAHA:
+        return piraha.read(lines, name, file, options.on_error, options.division)
+    if source.format == formats.TREES:
+        return trees.read(lines, name, file, options.on_error)
+    text = "\n".join(lines)
+    if options.on_error == "raise":
+        return chat.read(text, name, file, screen)
+    try:
+        return list(chat.read(text, name, file, screen))
+    except InputError:
+        return _one_by_one(text, name, file, screen)
 
 
-def _check(tokens: int, ledger: Counter[str], path: Path) -> None:
-    """Refuse transcripts that could not be understood, rather than return what little survives."""
-    unknown = [line for line in ledger if line.startswith(mapping.UNKNOWN_TAG)]
-    if sum(ledger[line] for line in unknown) > tokens:
-        raise InputError(f"most utterances do not have classic %mor tags ({', '.join(unknown[:3])})", path)
-    if tokens:
-        return
-    if not ledger:
-        raise InputError(f"there are no utterances here; {chat.ADVICE}", path)
-    lines = ", ".join(f"{reason}: {count}" for reason, count in ledger.items())
-    if set(ledger) - {CHILD, NOT_ADULT} == {chat.UNTAGGED}:
-        raise InputError(f"nothing is tagged ({lines}); use transcripts with %mor and %gra tiers", path)
-    raise InputError(f"no utterance is left ({lines})", path)
+def _one_by_one(text: str, name: str, file: str, screen: Screen) -> Iterator[Utterance]:
+    """Read each utterance of a damaged transcript under its header. A damaged header is still an error."""
+    header, *blocks = re.split(r"(?m)^(?=\*)", text)
+    header = header or "@Begin\n"
+    yield from chat.read(header, name, file, screen)
+    sound = [header]
+    for block in blocks:
+        try:
+            list(chat.read(header + block, name, file, lambda _: "not read yet"))
+            sound.append(block)
+        except InputError:
+            yield Utterance("", "", name, None, "", (), MALFORMED_CHAT)
+    yield from chat.read("".join(sound), name, file, screen)
+
+
+def _tagger(form: str, options: Options) -> Callable[[Utterance], tuple[Sentence, str]]:
+    chosen, exclude = options.tags_for(form), options.exclude_for(form)
+
+    def paper(utterance: Utterance) -> tuple[Sentence, str]:
+        return ((), utterance.fault) if utterance.fault else mapping.categorize(utterance.words, exclude)
+
+    def other(utterance: Utterance) -> tuple[Sentence, str]:
+        if form in SPOKEN and exclude:
+            reason = paper(utterance)[1]
+            if utterance.fault or reason in exclude or reason.startswith(mapping.UNKNOWN_TAG):
+                return (), reason
+        elif utterance.fault and "%gra" not in utterance.fault:  # tags alone need no dependencies
+            return (), utterance.fault
+        return retag([(word.tag, word.lemma) for word in utterance.words], chosen, exclude)
+
+    return paper if form in SPOKEN and chosen == "paper" else other
+
+
+def retag(
+    words: list[tuple[str, str]], chosen: str | tags.TagMap, exclude: frozenset[str]
+) -> tuple[Sentence, str]:
+    """A sentence from pairs of tag and word, each mapped without regard to its neighbours."""
+    if not isinstance(chosen, str):
+        return tags.apply(chosen, words)
+    if chosen == "source":
+        return tuple(intern("_".join(tag.split()) or "_") for tag, _ in words), "" if words else tags.NO_TAGS
+    sentence, reason = tags.apply(tags.penn(), words)
+    if sentence[:1] == ("coord",):
+        sentence = ("c", *sentence[1:])
+    return sentence, CONJUNCTION if CONJUNCTION in exclude and "coord" in sentence else reason

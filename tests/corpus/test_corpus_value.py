@@ -83,7 +83,7 @@ def test_a_table_may_reorder_its_columns_and_repeat_a_type(tmp_path):
     ("text", "message"),
     [
         ("# nothing\n", "no sentences"),
-        ("count\twords\n", "line 1: expected a header"),
+        ("count\twords\n", "no sentences"),
         ("count\tsentence\n1\tn\n-2\tv\n", "line 3: the count '-2'"),
         ("count\tsentence\n1 det n\n", "line 2: no sentence"),
         ("count\tsentence\n1\tn\tv\n", "line 2: 3 columns"),

@@ -1,0 +1,68 @@
+"""Whose speech is kept."""
+
+from recursionlib.errors import InputError
+
+NOT_CHOSEN = "speaker not chosen"
+CHILD = "spoken by a child"
+NOT_ADULT = "speaker not known to be an adult"
+CHILD_ROLES = {
+    "Target_Child",
+    "Child",
+    "Brother",
+    "Sister",
+    "Sibling",
+    "Cousin",
+    "Playmate",
+    "Boy",
+    "Girl",
+    "Teenager",
+}
+ADULT_ROLES = {
+    *("Mother", "Father", "Parent", "Grandmother", "Grandfather", "Grandparent", "Aunt", "Uncle", "Relative"),
+    *("Adult", "Target_Adult", "Investigator", "Observer", "Visitor", "Family_Friend", "Housekeeper"),
+    *("Caretaker", "Caregiver", "Babysitter", "Teacher", "Nurse", "Doctor", "Clinician", "Therapist"),
+}
+
+
+class Speakers:
+    """A choice of speakers, which remembers whom it has met so that a name that matches nobody is caught."""
+
+    def __init__(self, names: tuple[str, ...] | None) -> None:
+        self.names = names or ("adults",)
+        self._unmatched = set(names or ()) - {"all"}
+        self._faults: dict[tuple[str, str], str] = {}
+
+    def fault(self, code: str, role: str) -> str:
+        """The ledger line for this speaker, or "" if chosen."""
+        if (code, role) not in self._faults:
+            matched = {name for name in self.names if _matches(name, code, role)}
+            self._unmatched -= matched
+            adult_line = CHILD if role in CHILD_ROLES else NOT_ADULT
+            self._faults[code, role] = (
+                "" if matched else adult_line if self.names == ("adults",) else NOT_CHOSEN
+            )
+        return self._faults[code, role]
+
+    def presumed_adult(self, code: str, role: str) -> bool:
+        """Whether this speaker is chosen only so long as the file gives nobody a role."""
+        named = (name for name in self.names if name != "adults")
+        return not role and "adults" in self.names and not any(_matches(name, code, role) for name in named)
+
+    def check(self) -> None:
+        if self._unmatched and self._faults:
+            met = sorted(
+                {f"{code} ({role})" if code and role else code or role for code, role in self._faults}
+            )
+            present = ", ".join(filter(None, met))
+            raise InputError(
+                f"no speaker matches {', '.join(sorted(self._unmatched))}; "
+                + (f"the speakers are {present}" if present else "this source names no speakers")
+            )
+
+
+def _matches(name: str, code: str, role: str) -> bool:
+    if name == "adults":
+        return role in ADULT_ROLES or not role
+    if name == "child":
+        return role == "Target_Child"
+    return name == "all" or name.lower() in (code.lower(), role.lower())

@@ -1,0 +1,30 @@
+"""A corpus while it is read: each utterance becomes a token or goes on one line of the ledger."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from recursionlib.corpus.corpus import Occurrence, Sentence
+
+EXAMPLES = 3
+
+
+@dataclass
+class Tally:
+    counts: Counter[tuple[Sentence, str, float | None]] = field(default_factory=Counter)
+    ledger: Counter[str] = field(default_factory=Counter)
+    examples: dict[Sentence, tuple[str, ...]] = field(default_factory=dict)
+
+    def illustrate(self, sentence: Sentence, text: str) -> None:
+        known = self.examples.get(sentence, ())
+        if len(known) < EXAMPLES and text and text not in known:
+            self.examples[sentence] = (*known, text)
+
+    def absorb(self, other: "Tally") -> None:
+        self.counts.update(other.counts)
+        self.ledger.update(other.ledger)
+        for sentence, texts in other.examples.items():
+            for text in texts:
+                self.illustrate(sentence, text)
+
+    def occurrences(self) -> list[Occurrence]:
+        return [Occurrence(*key, count) for key, count in self.counts.items()]
