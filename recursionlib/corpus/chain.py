@@ -8,7 +8,6 @@ A verb's `form` is `bare`, `finite`, `ing` or `en`; a noun's is `bare` or `plura
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 
 END = "<end>"
 CATEGORIES = ("det", "n", "adj", "c", "prep", "pro", "prop", "to", "part", "inf", "v", "aux", "comp", "wh")
@@ -17,17 +16,14 @@ VERBAL = ("v", "aux", "inf", "part", "to")
 FINITE = ("v", "aux")
 
 
-@dataclass(slots=True, eq=False)
 class Token:
-    kind: str
-    lemma: str = ""
-    form: str = "bare"
-    relation: str = ""
-    prev: Token = field(init=False, repr=False)
-    next: Token = field(init=False, repr=False)
+    __slots__ = ("form", "kind", "lemma", "next", "prev", "relation")
 
-    def __post_init__(self) -> None:
-        self.prev = self.next = self
+    def __init__(self, kind: str, lemma: str = "", form: str = "bare", relation: str = "") -> None:
+        self.kind, self.lemma, self.form = kind, lemma, form
+        self.relation = relation
+        self.prev: Token = self
+        self.next: Token = self
 
     def insert_after(self, token: Token) -> None:
         token.prev, token.next = self, self.next
@@ -45,39 +41,50 @@ class Token:
             yield token
             token = token.prev
 
-    def after(self) -> Iterator[Token]:
-        """The words up to the next pause."""
-        token = self.next
-        while token.kind != "edge":
-            yield token
-            token = token.next
-
     def previous(self, *kinds: str) -> Token | None:
         """The nearest word of these kinds, back to the last pause."""
-        return next((token for token in self.before() if token.kind in kinds), None)
+        token = self.prev
+        while token.kind != "edge":
+            if token.kind in kinds:
+                return token
+            token = token.prev
+        return None
 
     def following(self, *kinds: str) -> Token | None:
         """The nearest word of these kinds, up to the next pause."""
-        return next((token for token in self.after() if token.kind in kinds), None)
+        token = self.next
+        while token.kind != "edge":
+            if token.kind in kinds:
+                return token
+            token = token.next
+        return None
 
     @property
     def first(self) -> bool:
         """Whether only comments and adverbs come between the last pause and this word."""
-        return all(token.kind in ("c", "coord", "adv") for token in self.before())
+        token = self.prev
+        while token.kind in ("c", "coord", "adv"):
+            token = token.prev
+        return token.kind == "edge"
 
     @property
     def last(self) -> bool:
         """Whether only comments and adverbs come between this word and the next pause."""
-        return all(token.kind in ("c", "adv") for token in self.after())
+        token = self.next
+        while token.kind in ("c", "adv"):
+            token = token.next
+        return token.kind == "edge"
 
 
 class Chain:
     """A ring of tokens, closed by one edge that stands for both ends of the utterance."""
 
     def __init__(self, tokens: Iterable[Token]) -> None:
-        self.end = Token("edge", END)
+        self.end = last = Token("edge", END)
         for token in tokens:
-            self.end.prev.insert_after(token)
+            last.next, token.prev = token, last
+            last = token
+        last.next, self.end.prev = self.end, last
 
     def tokens(self) -> list[Token]:
         tokens, token = [], self.end.next
@@ -110,7 +117,10 @@ def starts_clause(token: Token) -> bool:
 
 def phrase(token: Token, phrases: frozenset[str]) -> list[Token]:
     """The tokens of the longest of these phrases that starts here; phrases have up to three lemmas."""
-    tokens = [token, token.next, token.next.next]
-    while tokens and " ".join(word.lemma for word in tokens) not in phrases:
-        tokens.pop()
-    return tokens
+    second, third = token.next, token.next.next
+    two = f"{token.lemma} {second.lemma}"
+    if f"{two} {third.lemma}" in phrases:
+        return [token, second, third]
+    if two in phrases:
+        return [token, second]
+    return [token] if token.lemma in phrases else []

@@ -1,7 +1,7 @@
 """CHAT transcripts (MacWhinney 2000): speakers, ages, and the words of the %mor and %gra tiers."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import accumulate
 
@@ -13,6 +13,7 @@ ADVICE = "download the transcripts in CHAT format (.cha) from TalkBank, after si
 _PUNCTUATION = {"cm", "bq", "eq", "bq2", "eq2", "beg", "end", "punct"}
 _ONLY_UD = ("noun|", "propn|", "pron|", "verb|", "adp|", "intj|", "num|", "cconj|", "sconj|")
 _ONLY_CLASSIC = ("n|", "n:", "pro|", "pro:", "v|", "prep|", "co|", "det:", "mod|", "cop|")
+_SAMPLE = 200  # %mor tiers that decide a file's tagging
 _UNINTELLIGIBLE = re.compile(r"(?<![^\s<])(xxx?|yyy?|www)(?![^\s>@.?!,])")
 _BROKEN_OFF = re.compile(r"\+(\.\.|//?)[.?]")
 _COMMENT = re.compile(r"\[[^\]]*\]")
@@ -86,30 +87,34 @@ def months(age: str) -> float | None:
     return round(12 * years + whole_months + days / 30, 2)
 
 
-def _tiers(text: str, file: str) -> list[Tier]:
-    tiers: list[Tier] = []
+def _tiers(text: str, file: str) -> Iterator[Tier]:
+    first, label, content = 0, "", ""
     for number, line in enumerate(text.split("\n"), 1):
         if not line or line.isspace():
             continue
+        if line[0] in "\t " and label:
+            content = f"{content} {line.strip()}"
+            continue
+        if label:
+            yield first, label, content
         label, colon, content = line.partition(":")
-        if line[0] in "\t " and tiers:
-            first, label, content = tiers[-1]
-            tiers[-1] = (first, label, f"{content} {line.strip()}")
-        elif line[0] == "@" or (line[0] in "*%" and colon):
-            tiers.append((number, label.strip(), content.strip()))
-        else:
+        if line[0] != "@" and not (line[0] in "*%" and colon):
             raise InputError("a CHAT line starts with @, *SPEAKER:, %tier: or a tab", file, number)
-    return tiers
+        first, label, content = number, label.strip(), content.strip()
+    if label:
+        yield first, label, content
 
 
 def _tagging(utterances: list[dict[str, str]]) -> tuple[str, str, bool]:
     """The two tiers to read throughout a file, and whether their tags are Universal Dependencies.
 
-    Where a file has both pairs of tiers, %mor and %gra are read unless %umor covers more utterances.
+    Where a file has both pairs of tiers, %mor and %gra are read unless %umor and %ugra are more complete.
     """
-    if sum("%umor" in tiers for tiers in utterances) > sum("%mor" in tiers for tiers in utterances):
+    mor = [tiers["%mor"] for tiers in utterances if "%mor" in tiers]
+    universal = sum(("%umor" in tiers) + ("%ugra" in tiers) for tiers in utterances)
+    if universal > len(mor) + sum("%gra" in tiers for tiers in utterances):
         return "%umor", "%ugra", True
-    text = " ".join(f" {tiers.get('%mor', '')}" for tiers in utterances)
+    text = " " + " ".join(mor[:_SAMPLE])
     ud, classic = (sum(text.count(f" {tag}") for tag in tags) for tags in (_ONLY_UD, _ONLY_CLASSIC))
     return "%mor", "%gra", ud > classic
 
@@ -120,9 +125,9 @@ def _analysis(said: str, mor: str, gra: str, ud: bool) -> tuple[tuple[Word, ...]
         return (), UNTAGGED
     groups = [_group(group, ud) for group in mor.split()]
     items = [item for group in groups for item in group]
-    words, fault = _link(items, gra, _pauses(said, groups))
+    words, fault = _linked(items, gra, _pauses(said, groups))
     spoken = _COMMENT.sub("", said)
-    if _UNINTELLIGIBLE.search(spoken):
+    if ("xx" in spoken or "yy" in spoken or "www" in spoken) and _UNINTELLIGIBLE.search(spoken):
         return words, "unintelligible"
     if _BROKEN_OFF.search(spoken):
         return words, "broken off"
@@ -131,6 +136,8 @@ def _analysis(said: str, mor: str, gra: str, ud: bool) -> tuple[tuple[Word, ...]
 
 def _pauses(said: str, groups: list[Group]) -> set[int]:
     """The items of %mor, counted from 1, that follow a comma or (if the two lines align) a pause."""
+    if "(." not in said and all(group[0] for group in groups[:-1]):
+        return set()
     pauses, starts, number = set(), [], 1
     for group in groups:
         if group[0] is None:
@@ -139,7 +146,8 @@ def _pauses(said: str, groups: list[Group]) -> set[int]:
             starts.append(number)
         number += len(group)
     if "(." in said:
-        said = _COMMENT.sub("", _REPLACED.sub(r"\1", _RETRACED.sub("", said)))
+        if "[" in said:
+            said = _COMMENT.sub("", _REPLACED.sub(r"\1", _RETRACED.sub("", said)))
         stretches = [len(_SPOKEN.findall(stretch)) for stretch in _PAUSE.split(said)]
         if sum(stretches) == len(starts):
             pauses.update(starts[n] for n in accumulate(stretches) if n < len(starts))
@@ -167,24 +175,28 @@ def _item(item: str) -> Word | None:
     return Word(tag, "+".join(part[0] for part in parts), tuple(parts[-1][1:]))
 
 
-@lru_cache(maxsize=1 << 12)
-def _links(gra: str) -> Mapping[int, tuple[int, str]]:
-    return {int(n): (int(head), relation) for n, head, relation in _LINK.findall(gra)}
+@lru_cache(maxsize=1 << 14)
+def _link(link: str) -> tuple[int, tuple[int | None, str]] | None:
+    """One item of %gra, as the word's number, and its head's number and relation."""
+    if not (match := _LINK.search(link)):
+        return None
+    number, head, relation = match.groups()
+    # Some releases give the root a head, so that heads form a cycle: trust the label.
+    return int(number), (None if relation.endswith("ROOT") else int(head), relation)
 
 
-def _link(items: list[Word | None], gra: str, pauses: set[int]) -> tuple[tuple[Word, ...], str]:
+def _linked(items: list[Word | None], gra: str, pauses: set[int]) -> tuple[tuple[Word, ...], str]:
     """The spoken words with their heads. %gra also counts punctuation and omitted words."""
-    spoken = [(n, word) for n, word in enumerate(items, 1) if word and not word.tag.startswith("0")]
-    links = _links(gra)
-    last_word = max((n for n, word in enumerate(items, 1) if word), default=0)
-    aligned = last_word <= len(links) <= len(items) and all(n in links for n, _ in spoken)
+    spoken = {n: word for n, word in enumerate(items, 1) if word and word.tag[:1] != "0"}
+    links = dict(filter(None, map(_link, gra.split())))
+    aligned = len(links) <= len(items) and not any(items[len(links) :]) and spoken.keys() <= links.keys()
     if not gra or not aligned:
-        return tuple(word for _, word in spoken), "%gra does not match %mor" if gra else "no %gra tier"
-    index = {n: i for i, (n, _) in enumerate(spoken)}
+        return tuple(spoken.values()), "%gra does not match %mor" if gra else "no %gra tier"
+    index: dict[int | None, int] = {n: i for i, n in enumerate(spoken)}
     words = []
-    for n, word in spoken:
+    for n, word in spoken.items():
         head, relation = links[n]
-        # Some releases give the root a head, so that heads form a cycle: trust the label.
-        governor = None if relation.endswith("ROOT") else index.get(head)
-        words.append(Word(word.tag, word.lemma, word.features, governor, relation, n in pauses, word.ud))
+        words.append(
+            Word(word.tag, word.lemma, word.features, index.get(head), relation, n in pauses, word.ud)
+        )
     return tuple(words), ""

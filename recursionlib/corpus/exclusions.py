@@ -85,4 +85,9 @@ ALL = frozenset(EXCLUSIONS)
 
 def reason(tokens: list[Token], exclude: frozenset[str] = ALL) -> str:
     """The ledger line for this utterance, or "" if it stays. `exclude` holds the lines that apply."""
-    return next((name for name, test in EXCLUSIONS.items() if name in exclude and any(map(test, tokens))), "")
+    for name, test in EXCLUSIONS.items():
+        if name in exclude:
+            for token in tokens:
+                if test(token):
+                    return name
+    return ""

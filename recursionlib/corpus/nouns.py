@@ -3,6 +3,9 @@
 from recursionlib.corpus import lexicon as lex
 from recursionlib.corpus.chain import END, FINITE, VERBAL, Token, noun_ahead, starts_clause
 
+_PRO_NOUNS = lex.NUMERALS | {"more", "what"}
+_DETERMINERS = lex.DEMONSTRATIVES | lex.QUANTIFIERS
+
 
 def names(word: Token) -> None:
     """A name of several words is one name. After a determiner or an adjective, a name is a noun."""
@@ -58,20 +61,20 @@ def possessives(word: Token) -> None:
 
 def pro_nouns(word: Token) -> None:
     """A numeral, *more* and an echoed *what* are nouns after a determiner or an adjective."""
-    if word.lemma not in lex.NUMERALS | {"more", "what"} or noun_ahead(word.next):
+    if word.lemma not in _PRO_NOUNS or noun_ahead(word.next):
         return
     before = word.prev
     if word.lemma == "what" and (word.following(*VERBAL) or before.lemma in lex.DEMONSTRATIVES):
         modified = before.lemma in lex.ARTICLES
     else:
-        modified = before.kind in ("det", "adj") or before.lemma in lex.DEMONSTRATIVES | lex.QUANTIFIERS
+        modified = before.kind in ("det", "adj") or before.lemma in _DETERMINERS
     if modified or before.lemma in ("which", "whose") or (before.lemma, word.lemma) == ("what", "one"):
         word.kind = "n"
 
 
 def determiners(word: Token) -> None:
     """A determiner or demonstrative is `det` before a noun, `pro` without one, and `adj` after another."""
-    if word.kind == "pro" and word.lemma not in lex.DEMONSTRATIVES | lex.QUANTIFIERS:
+    if word.kind == "pro" and word.lemma not in _DETERMINERS:
         return
     before, after = word.prev, word.next
     if before.lemma == "how":

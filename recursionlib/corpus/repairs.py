@@ -10,6 +10,11 @@ _FIXED = {
     **{"but": "coord", "do": "v", "mine": "pro", "morning": "n", "dirty": "adj"},
 }
 
+_AMBIGUOUS = {
+    *("no", "my", "well", "so", "once", "while", "more", "about", "when", "as", "right"),
+    *("can", "will", "may", "might", "must", "back", "home", "first", "next"),
+}
+
 
 def function_words(word: Token) -> None:
     """A function word has the same kind however it was tagged."""
@@ -23,6 +28,8 @@ def function_words(word: Token) -> None:
 
 def ambiguous_words(word: Token) -> None:
     """The neighbours decide what *no*, *so*, *when*, *as*, *can*, *right*, *back* and a few more are."""
+    if word.lemma not in _AMBIGUOUS:
+        return
     before, after = word.prev, word.next
     nominal = after.kind in ("n", "adj") or after.lemma in ("more", "one") or after.form in ("ing", "en")
     resumed = before.kind == "edge" and before.lemma != END and before.prev.kind not in ("c", "prop")
