@@ -170,7 +170,7 @@ def test_bad_files_are_refused_with_the_cause(tmp_path, name, text, message):
 
 
 def test_a_folder_without_transcripts_says_what_to_download(tmp_path):
-    with pytest.raises(InputError, match=r"holds no \.cha files; download"):
+    with pytest.raises(InputError, match=r"holds no \.cha files.*; download"):
         load_corpus(tmp_path)
     (tmp_path / "toy.xml").write_text("<CHAT/>")
     with pytest.raises(InputError, match="holds XML"):

@@ -190,7 +190,7 @@ def test_the_2012_and_2017_tag_names_agree():
 
 
 def test_the_manual_names_every_rule_and_exclusion():
-    manual = (Path(__file__).parents[2] / "docs" / "corpora.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "categories.md").read_text(encoding="utf-8")
     names = [*(rule.__name__ for rule in rules.RULES), *exclusions.EXCLUSIONS]
     assert [name for name in names if f"`{name}`" not in manual] == []
 
