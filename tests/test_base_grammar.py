@@ -4,7 +4,7 @@ import re
 import pytest
 
 from recursionlib import load_corpus, load_grammar
-from recursionlib.corpus.chain import CATEGORIES
+from recursionlib.corpus.english.chain import CATEGORIES
 from recursionlib.engine import parses
 from recursionlib.files import bundled
 

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
-from recursionlib.corpus import chat, formats, mapping, plain, transcripts, values
+from recursionlib.corpus import chat, formats, plain, transcripts, values
 from recursionlib.corpus.corpus import Corpus, Occurrence
+from recursionlib.corpus.english import mapping
 from recursionlib.corpus.options import NO_AGE, Ages, Names, Options
 from recursionlib.corpus.sources import sources
 from recursionlib.corpus.speakers import CHILD, NOT_ADULT, NOT_CHOSEN, Speakers

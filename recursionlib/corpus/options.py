@@ -6,8 +6,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from recursionlib.corpus import exclusions, formats, tags
+from recursionlib.corpus import formats, tags
 from recursionlib.corpus.columns import months
+from recursionlib.corpus.english import exclusions
 from recursionlib.corpus.tags import TagMap
 from recursionlib.errors import InputError
 

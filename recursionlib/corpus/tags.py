@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 
 from recursionlib.corpus.corpus import Sentence
-from recursionlib.corpus.mapping import UNKNOWN_TAG
+from recursionlib.corpus.english.mapping import UNKNOWN_TAG
 from recursionlib.errors import InputError
 from recursionlib.files import StrPath, bundled, read_text
 

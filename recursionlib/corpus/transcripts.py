@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from sys import intern
 
-from recursionlib.corpus import chat, conllu, formats, mapping, piraha, tags, trees
+from recursionlib.corpus import chat, conllu, formats, piraha, tags, trees
 from recursionlib.corpus.corpus import Sentence
+from recursionlib.corpus.english import mapping
 from recursionlib.corpus.options import CONJUNCTION, SPOKEN, Options
 from recursionlib.corpus.sources import Source
 from recursionlib.corpus.speakers import NOT_ADULT, Speakers

@@ -1,5 +1,5 @@
 from recursionlib.corpus import load_corpus
-from recursionlib.corpus.chain import CATEGORIES
+from recursionlib.corpus.english.chain import CATEGORIES
 
 
 def test_the_bundled_table_accounts_for_every_utterance():

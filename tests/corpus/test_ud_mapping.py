@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recursionlib.corpus import chat, load_corpus, mapping, ud
-from recursionlib.corpus.chain import CATEGORIES
+from recursionlib.corpus import chat, load_corpus
+from recursionlib.corpus.english import mapping, ud
+from recursionlib.corpus.english.chain import CATEGORIES
 from recursionlib.corpus.utterance import Word
 
 HEAD = "@Participants:\tMOT Mother\n"

@@ -5,8 +5,8 @@ A rule looks at one token and its neighbours, never at a source's tags, so that 
 
 from collections.abc import Callable
 
-from recursionlib.corpus import asides, nouns, repairs, verbs
-from recursionlib.corpus.chain import Chain, Token
+from recursionlib.corpus.english import asides, nouns, repairs, verbs
+from recursionlib.corpus.english.chain import Chain, Token
 
 # Each rule, with the kinds of token that it is tried on.
 RULES: dict[Callable[[Token], None], set[str]] = {

@@ -1,7 +1,7 @@
 """The constructions that the paper's footnote 5 removes. Each test sees one word of a mapped utterance."""
 
-from recursionlib.corpus import lexicon as lex
-from recursionlib.corpus.chain import FINITE, Token, past_noun_phrase, starts_clause
+from recursionlib.corpus.english import lexicon as lex
+from recursionlib.corpus.english.chain import FINITE, Token, past_noun_phrase, starts_clause
 
 VERBS = ("v", "inf", "part")
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from recursionlib.corpus.chain import Token
+from recursionlib.corpus.english.chain import Token
 from recursionlib.corpus.utterance import Word
 
 _TAGS = {

@@ -1,7 +1,7 @@
 """Context rules that sort verbs into `aux`, `v`, `inf` and `part`."""
 
-from recursionlib.corpus import lexicon as lex
-from recursionlib.corpus.chain import NOMINAL, VERBAL, Token, noun_ahead, past_noun_phrase
+from recursionlib.corpus.english import lexicon as lex
+from recursionlib.corpus.english.chain import NOMINAL, VERBAL, Token, noun_ahead, past_noun_phrase
 
 
 def semi_modals(word: Token) -> None:

@@ -1,7 +1,7 @@
 """Context rules that mend the taggers' regular mistakes."""
 
-from recursionlib.corpus import lexicon as lex
-from recursionlib.corpus.chain import END, FINITE, Token, noun_ahead, starts_clause
+from recursionlib.corpus.english import lexicon as lex
+from recursionlib.corpus.english.chain import END, FINITE, Token, noun_ahead, starts_clause
 
 _FIXED = {
     **dict.fromkeys(lex.PREPOSITIONS, "prep"),

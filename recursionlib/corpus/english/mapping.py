@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 
-from recursionlib.corpus import classic, exclusions, rules, ud
-from recursionlib.corpus.chain import Chain
 from recursionlib.corpus.corpus import Sentence
+from recursionlib.corpus.english import classic, exclusions, rules, ud
+from recursionlib.corpus.english.chain import Chain
 from recursionlib.corpus.utterance import Word
 
 UNKNOWN_TAG = "unknown tag"

@@ -1,7 +1,7 @@
 """Context rules for what stands outside the clause's structure: adverbs, particles, comments, vocatives."""
 
-from recursionlib.corpus import lexicon as lex
-from recursionlib.corpus.chain import END, FINITE, NOMINAL, Token, phrase
+from recursionlib.corpus.english import lexicon as lex
+from recursionlib.corpus.english.chain import END, FINITE, NOMINAL, Token, phrase
 
 
 def existentials(word: Token) -> None:

@@ -1,7 +1,7 @@
 """Context rules for noun phrases, and for the wh-words that stand for or follow them."""
 
-from recursionlib.corpus import lexicon as lex
-from recursionlib.corpus.chain import END, FINITE, VERBAL, Token, noun_ahead, starts_clause
+from recursionlib.corpus.english import lexicon as lex
+from recursionlib.corpus.english.chain import END, FINITE, VERBAL, Token, noun_ahead, starts_clause
 
 _PRO_NOUNS = lex.NUMERALS | {"more", "what"}
 _DETERMINERS = lex.DEMONSTRATIVES | lex.QUANTIFIERS

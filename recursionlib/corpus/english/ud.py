@@ -7,7 +7,7 @@ UD draws some classes more widely (a wh-word is a pronoun, determiner or adverb)
 from collections.abc import Iterator
 from functools import lru_cache
 
-from recursionlib.corpus.chain import Token
+from recursionlib.corpus.english.chain import Token
 from recursionlib.corpus.utterance import Word
 
 Reading = tuple[str, str, str]  # kind, lemma, form
