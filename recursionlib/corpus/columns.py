@@ -4,6 +4,7 @@ import math
 import re
 import warnings
 from collections.abc import Sequence
+from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -26,6 +27,7 @@ _UNUSED = {"", "length", "example", "id", "index", "rank"}
 _ONE_TAG = re.compile(r"(tag|pos|position|word) ?\d+")
 _AGE = re.compile(r"(\d+);(\d*)(?:\.(\d*))?")
 _WHOLE = re.compile(r"\+?(\d+)(?:[.,]0{1,2})?")
+_EXPONENT = re.compile(r"\d\.\d+[eE]\+?\d{1,2}")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([\s'\u2019,])\d{3})+(?:\.0{1,2})?")
 
 
@@ -80,6 +82,8 @@ def whole_number(cell: str, decimal_comma: bool = False) -> int:
         count = int(whole[1])
     elif _GROUPED.fullmatch(text) and not (decimal_comma and "," in text):
         count = int(re.sub(r"\D", "", text.partition(".")[0]))
+    elif _EXPONENT.fullmatch(text) and len(text.lower().partition("e")[0]) > len(str(int(Decimal(text)))):
+        count = int(Decimal(text)) if Decimal(text) == int(Decimal(text)) else 0  # no digit was rounded away
     if not count:
         raise ValueError(f"the count {text!r} is not a positive whole number; write it in digits alone")
     return count
@@ -89,7 +93,7 @@ def whole_number(cell: str, decimal_comma: bool = False) -> int:
 def months(cell: str) -> float | None:
     """An age in months, from a number of them or from years;months.days. None if the cell is empty."""
     text = cell.strip()
-    if text in ("", "NA", "N/A"):
+    if text.upper() in ("", "NA", "N/A"):
         return None
     if match := _AGE.fullmatch(text):
         years, whole, days = (int(part or 0) for part in match.groups())

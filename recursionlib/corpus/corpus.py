@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from html import escape
@@ -41,6 +43,18 @@ def as_sentence(tags: str | Iterable[str]) -> Sentence:
     raise InputError(f"{tags!r} is not a sentence: one or more tags, each a string without spaces")
 
 
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Rows hold no cycles, and searching them for cycles again and again as they pile up is slow."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
 def _merged(rows: list[Occurrence]) -> list[Occurrence]:
     """The rows of one type: one for each transcript and age, in their order."""
     merged: dict[tuple[str, float | None], Occurrence] = {}
@@ -66,6 +80,7 @@ class Corpus:
     licence: str = field(default="", compare=False)
     examples: Mapping[Sentence, tuple[str, ...]] = field(default_factory=dict, compare=False)
 
+    @collector_paused()
     def __post_init__(self) -> None:
         # Tuples are hashed afresh at each look-up, so each type is looked up once and then goes by number.
         numbers: dict[Sentence, int] = {}

@@ -16,6 +16,7 @@ SUFFIXES = {
 _CHAT = re.compile(r"@(UTF8|Begin|Participants:|Languages:|ID:)|%mor:\s|\*\w+:\t")
 _CONLLU = re.compile(r"1(-\d+)?\t([^\t]*\t){5}(\d+|_)\t[^\t]*\t[^\t]*\t|1 +(\S+ +){5}\d+ +\S+ +\S+ +\S+$")
 _TREE = re.compile(r"\(\s*(\(|[^\s()]+\s+(\(\S|[^\s()]+\)|[^\s()]+/)|[^\s()]*$)")
+_PENN_LEAF = re.compile(r"\([^\s()]+\s+[^\s()/*]+\s*\)")
 _PROSE = re.compile(r"\b(the|this|these|of|is|are|was|were|from|for|by|with|please)\b", re.IGNORECASE)
 
 
@@ -34,8 +35,8 @@ def detect(head: list[str], file: str) -> str:
     if any(map(_CONLLU.match, content[:3])) or any(re.match(r"# sent_id ?=", line) for line in lines[:200]):
         return CONLLU
     if by_suffix == TREES or any(_TREE.match(line.lstrip()) for line in content[:1]):
-        glossed = sum(bool(piraha.LEAF.search(line)) for line in content)
-        return PIRAHA if 2 * glossed > len(content) else TREES
+        text = " ".join(content)
+        return PIRAHA if len(piraha.LEAF.findall(text)) > len(_PENN_LEAF.findall(text)) else TREES
     if by_suffix == PLAIN and sum(bool(re.match(r"\s*\(+[^\s()]+ \(\S", line)) for line in content[:5]):
         return TREES  # below a title, which the reader will name
     return by_suffix

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from recursionlib.corpus import chat, formats, plain, transcripts, values
-from recursionlib.corpus.corpus import Corpus, Occurrence
+from recursionlib.corpus.corpus import Corpus, Occurrence, collector_paused
 from recursionlib.corpus.english import mapping
 from recursionlib.corpus.options import NO_AGE, Ages, Names, Options
 from recursionlib.corpus.sources import sources
@@ -147,6 +147,7 @@ def _from_files(paths: list[Path], options: Options) -> Corpus:
     return Corpus(name, tuple(rows), ledger, credit, licence, tally.examples)
 
 
+@collector_paused()
 def _chosen(rows: Iterable[Occurrence], notes: Notes, options: Options, file: str) -> list[Occurrence]:
     """The rows that the options keep, with repeats added up as they come. The others go on the ledger."""
     chosen, exclude = options.tags_for(formats.PLAIN), options.exclude_for(formats.PLAIN)

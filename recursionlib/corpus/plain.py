@@ -15,7 +15,8 @@ from recursionlib.errors import InputError, InputWarning
 
 MALFORMED = "malformed line"
 _SURVEYED = 1000  # lines that settle the layout
-_NUMBER = re.compile(r"[-+]?\d[\d.,'\s]*")
+_NUMBER = re.compile(r"[-+]?\d[\d.,'\s]*([eE]\+\d+)?")
+_FAILED_FORMULA = re.compile(r"#(DIV/0!|NAME\?|N/A|NULL!|NUM!|REF!|VALUE!)")
 _GLUED = re.compile(r"[^\s$][,;]|[,;]\S")  # a comma on its own is a tag, and so is German's $,
 _OPEN_QUOTE = re.compile(r'(?:^|[\t,;])"(?:[^\s",;]|"")(?:[^"]|"")*$')
 _ADVICE = "add a header line: sentence alone, or the columns count and sentence"
@@ -46,6 +47,8 @@ class Layout(NamedTuple):
         return [text for cell in self.cells(line) if (text := cell.strip())]
 
     def row(self, line: str) -> Occurrence:
+        if self.quotes and "#" in line and (failed := _FAILED_FORMULA.search(line)):
+            raise ValueError(f"a spreadsheet has put {failed[0]} in place of a cell")
         if self.header is None:
             return self._bare_row(line)
         names, places, count, transcript, age = self.header
@@ -94,7 +97,7 @@ def read(lines: Iterable[str], file: str, notes: Notes, on_error: str = "raise")
     tags = {tag for _, line in head if not _comment(line) for tag in re.split(r"[\s,;]", line)}
     total, rest = 0, chain(head, numbered)
     for number, line in rest:
-        if line[0] in '#" \t,;':
+        if line[0] in '#" \t,;`':
             if _blank(line):
                 continue
             if _comment(line) and not (number > start and _is_row(line, layout)):
@@ -128,12 +131,12 @@ def _whole_row(line: str, rest: Iterator[Line], file: str, number: int) -> str:
 
 
 def _blank(line: str) -> bool:
-    """Empty, or a spreadsheet's empty row."""
-    return not line.replace('""', "").strip(" \t,;")
+    """Empty, a spreadsheet's empty row, or the fence of a pasted block."""
+    return line.startswith("```") or not line.replace('""', "").strip(" \t,;")
 
 
 def _comment(line: str) -> bool:
-    return line.lstrip(' "').startswith("#")
+    return line.lstrip(' "').startswith("#") and not _FAILED_FORMULA.match(line.lstrip(' "'))
 
 
 def _bare(comment: str) -> str:
@@ -189,8 +192,13 @@ def _header(line: str, below: list[str], first: bool) -> Layout | None:
     if found is None:
         return None
     named = [name for name in found.names if name]
-    if {"pos", "type", "n", "det", "v"}.issuperset(named):
-        return None  # these are tags too
+    counted = found.tokens is not None and found.names[found.tokens] != "n"
+    if found.names[found.sentence[0]] in ("pos", "type") and not counted:
+        numbers = any(
+            _NUMBER.fullmatch(cell) for text in below[:1] for cell in Layout(delimiter).filled(text)
+        )
+        if not numbers:
+            return None  # pos and n are tags too
     if found.tokens is None and not (first and (delimiter or len(named) == 1)):
         return None
     if delimiter is None and len(named) > 1:
@@ -211,6 +219,10 @@ def _headerless(lines: list[str], file: str) -> Layout:
         glued = any(mark in found for line in lines for found in _GLUED.findall(line))
         return glued or any(2 * len(numbered(Layout(mark), place)) > len(lines) for place in (0, -1))
 
+    if 2 * sum(bool(_NUMBER.fullmatch(line.strip())) for line in lines) > len(lines):
+        raise InputError(
+            f"these lines hold numbers and no sentences; if the numbers are tags, {_ADVICE}", file
+        )
     layout = Layout(next(filter(separates, "\t;,"), None))
     first, last = numbered(layout, 0), numbered(layout, -1)
     if 2 * min(len(first), len(last)) > len(lines):

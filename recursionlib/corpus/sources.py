@@ -140,7 +140,7 @@ def _corpus_files(files: list[Source], where: Path) -> list[Source]:
     if not found:
         xml = "XML, but " if any(name.lower().endswith(".xml") for name in others) else ""
         only = f" (only {', '.join(others[:5])}{', ...' * (len(others) > 5)})" if others else ""
-        raise InputError(f"holds {xml}no .cha files, CoNLL-U, trees or tag sequences{only}; {ADVICE}", where)
+        raise InputError(f"holds {xml}no .cha files; {ADVICE}. It holds no other corpus either{only}", where)
     if others:
         _warn(f"{where}: passed over {', '.join(others)}; to read one of these, give its own path")
     return found
