@@ -27,7 +27,7 @@ _UNUSED = {"", "length", "example", "id", "index", "rank"}
 _ONE_TAG = re.compile(r"(tag|pos|position|word) ?\d+")
 _AGE = re.compile(r"(\d+);(\d*)(?:\.(\d*))?")
 _WHOLE = re.compile(r"\+?(\d+)(?:[.,]0{1,2})?")
-_EXPONENT = re.compile(r"\d\.\d+[eE]\+?\d{1,2}")
+_EXPONENT = re.compile(r"\d(\.\d+)?[eE]\+?\d{1,2}")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([\s'\u2019,])\d{3})+(?:\.0{1,2})?")
 
 
@@ -82,7 +82,7 @@ def whole_number(cell: str, decimal_comma: bool = False) -> int:
         count = int(whole[1])
     elif _GROUPED.fullmatch(text) and not (decimal_comma and "," in text):
         count = int(re.sub(r"\D", "", text.partition(".")[0]))
-    elif _EXPONENT.fullmatch(text) and len(text.lower().partition("e")[0]) > len(str(int(Decimal(text)))):
+    elif _EXPONENT.fullmatch(text) and int(Decimal(text).as_tuple().exponent) <= 0:
         count = int(Decimal(text)) if Decimal(text) == int(Decimal(text)) else 0  # no digit was rounded away
     if not count:
         raise ValueError(f"the count {text!r} is not a positive whole number; write it in digits alone")

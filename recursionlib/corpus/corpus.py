@@ -197,14 +197,18 @@ class Corpus:
 
     def _repr_html_(self) -> str:
         def table(caption: str, rows: Iterable[tuple[int, *tuple[str, ...]]]) -> str:
-            left = ' style="text-align:left"'
+            left = ' style="text-align:left;padding-left:1em"'
             body = "".join(
                 f'<tr><td style="text-align:right">{count:,}</td>'
                 + "".join(f"<td{left}>{escape(text)}</td>" for text in texts)
                 + "</tr>"
                 for count, *texts in rows
             )
-            return f'<table><tr><th colspan="3"{left}>{caption}</th></tr>{body}</table>' if body else ""
+            return (
+                f'<table><tr><th colspan="3" style="text-align:left">{caption}</th></tr>{body}</table>'
+                if body
+                else ""
+            )
 
         commonest = [(n, " ".join(s), self._example(s)) for s, n in islice(self.counts.items(), 10)]
         return (

@@ -15,7 +15,7 @@ from recursionlib.errors import InputError, InputWarning
 
 MALFORMED = "malformed line"
 _SURVEYED = 1000  # lines that settle the layout
-_NUMBER = re.compile(r"[-+]?\d[\d.,'\s]*([eE]\+\d+)?")
+_NUMBER = re.compile(r"[-+]?\d[\d.,:'\s]*([eE]\+\d+)?")
 _FAILED_FORMULA = re.compile(r"#(DIV/0!|NAME\?|N/A|NULL!|NUM!|REF!|VALUE!)")
 _GLUED = re.compile(r"[^\s$][,;]|[,;]\S")  # a comma on its own is a tag, and so is German's $,
 _OPEN_QUOTE = re.compile(r'(?:^|[\t,;])"(?:[^\s",;]|"")(?:[^"]|"")*$')
@@ -197,6 +197,8 @@ def _header(line: str, below: list[str], first: bool) -> Layout | None:
         numbers = any(
             _NUMBER.fullmatch(cell) for text in below[:1] for cell in Layout(delimiter).filled(text)
         )
+        if first and len(named) == 1:
+            _warn(f"the first line, {line!r}, is read as a sentence; if it is a header, rename it sentence")
         if not numbers:
             return None  # pos and n are tags too
     if found.tokens is None and not (first and (delimiter or len(named) == 1)):
@@ -216,14 +218,14 @@ def _headerless(lines: list[str], file: str) -> Layout:
     def separates(mark: str) -> bool:
         if mark == "\t":
             return any("\t" in line.strip() for line in lines)
-        glued = any(mark in found for line in lines for found in _GLUED.findall(line))
+        glued = mark != "|" and any(mark in found for line in lines for found in _GLUED.findall(line))
         return glued or any(2 * len(numbered(Layout(mark), place)) > len(lines) for place in (0, -1))
 
     if 2 * sum(bool(_NUMBER.fullmatch(line.strip())) for line in lines) > len(lines):
         raise InputError(
             f"these lines hold numbers and no sentences; if the numbers are tags, {_ADVICE}", file
         )
-    layout = Layout(next(filter(separates, "\t;,"), None))
+    layout = Layout(next(filter(separates, "\t;,|"), None))
     first, last = numbered(layout, 0), numbered(layout, -1)
     if 2 * min(len(first), len(last)) > len(lines):
         raise InputError(

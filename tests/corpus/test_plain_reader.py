@@ -34,6 +34,7 @@ def test_any_delimiter_header_and_order(tmp_path, mark, header, order):
         "sentence\ndet né v\ndet né v\npro v\ndet né v\n",
         "det,né,v\ndet,né,v\npro,v,\n,,\ndet,né,v\n",
         "3\tdet\tné\tv\n1\tpro\tv\t\n",
+        "det né v|3E+00\npro v|1\n",
         "det;né;v;3\npro;v;;1\n",
         "tag1,tag2,tag3,count\ndet,né,v,3\npro,v,,1\n",
         '"","sentence","n"\n"1","det né v",3\n"2","pro v",1\n',
@@ -65,6 +66,7 @@ def test_tags_are_the_users_own(tmp_path, sentence):
     ("text", "message"),
     [
         ("1\tdet n\t5\n2\tpro v\t7\n", "which is the count"),
+        ("3: det n\n4: pro v\n", "line 1: the count '3:'"),
         ("det n,pro v\n", "line 1: cannot tell which part"),
         ("Satz;Anzahl\ndet n;2\npro v;3\n", "line 1: the count 'Anzahl'.*add a header"),
         ("sentence,times\ndet n,2\n", "is the column 'times' the counts"),
@@ -92,6 +94,7 @@ def test_what_is_ambiguous_or_wrong_is_refused(tmp_path, text, message):
         ("count,sentence,remark\n2,n,odd\n", "not read: remark", 2),
         ("count,sentence\n2,n\n3,v\n5,Total\n", "line 4.*total", 5),
         ("det n\npro v\n3 n\n", "only some lines", 3),
+        ("pos\nn v\n", "if it is a header", 2),
         ("1 a\n2 b\n3 c\n4 d\n", "number the rows", 10),
         ("CD NN\n# CD\n", "line 2: taken as a comment", 1),
     ],
