@@ -11,17 +11,7 @@ from typing import NamedTuple
 from recursionlib.errors import InputWarning
 
 # The likeliest name comes first: beside a column `tags`, a column `sentence` holds the words.
-_SENTENCE = (
-    "tags",
-    "tag sequence",
-    "pos tags",
-    "pos",
-    "sentence",
-    "sentences",
-    "sequence",
-    "pattern",
-    "type",
-)
+_SENTENCE = ("tags", "tag sequence", "pos tags", "pos", "sentence", "sentences", "sequence", "pattern", "type")
 _COUNT = ("count", "counts", "frequency", "freq", "tokens", "occurrences", "n")
 _UNUSED = {"", "length", "example", "id", "index", "rank"}
 _ONE_TAG = re.compile(r"(tag|pos|position|word) ?\d+")

@@ -69,8 +69,7 @@ class Options:
         possible = {CONJUNCTION} if self.tags == "paper" else set()
         if self.exclude and not self.exclude <= possible:
             raise InputError(
-                f'exclude needs CHAT or CoNLL-U; in {form}, only conjunction can be found, with tags="paper"',
-                file,
+                f'exclude needs CHAT or CoNLL-U; in {form}, only conjunction can be found, with tags="paper"', file
             )
 
     def check_stored(self, ledger: Mapping[str, int], file: str) -> None:
@@ -123,9 +122,7 @@ def _exclude(value: Any) -> frozenset[str] | None:
         elif name in exclusions.NAMES or name in exclusions.ALL:
             lines.add(exclusions.NAMES.get(name, name))
         elif name != "none":
-            raise InputError(
-                f"no exclusion is named {name!r}; give all, none, or {', '.join(exclusions.NAMES)}"
-            )
+            raise InputError(f"no exclusion is named {name!r}; give all, none, or {', '.join(exclusions.NAMES)}")
     return frozenset(lines)
 
 

@@ -36,10 +36,7 @@ def corpus_of(tmp_path, text):
 def test_an_utterance_has_its_speaker_age_and_words():
     first, second = chat.read(CLEAN, "toy", "toy.cha")
     assert first[:5] == ("MOT", "Mother", "toy", 30.5, "the otter swims .")
-    assert first.words[1:] == (
-        Word("n", "otter", (), 2, "SUBJ"),
-        Word("v", "swim", ("3S",), None, "ROOT"),
-    )
+    assert first.words[1:] == (Word("n", "otter", (), 2, "SUBJ"), Word("v", "swim", ("3S",), None, "ROOT"))
     assert second.role == "Target_Child"
 
 

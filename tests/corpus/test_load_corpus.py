@@ -110,15 +110,7 @@ def test_counts_series_and_frames():
 
 @pytest.mark.parametrize(
     ("speakers", "tokens"),
-    [
-        (None, 1),
-        ("adults", 1),
-        ("child", 2),
-        ("all", 7),
-        ("sis", 4),
-        ("MOT,Sister", 5),
-        (["adults", "child"], 3),
-    ],
+    [(None, 1), ("adults", 1), ("child", 2), ("all", 7), ("sis", 4), ("MOT,Sister", 5), (["adults", "child"], 3)],
 )
 def test_speakers(speakers, tokens):
     corpus = load_corpus(write("a.cha", CHAT), speakers=speakers)
@@ -156,9 +148,7 @@ def test_exclusions(options, ledger):
     assert load_corpus(write("a.cha", HEAD + SWIMS + BOTH), **options).ledger == ledger
 
 
-@pytest.mark.parametrize(
-    "tags", [{"n": "N", "v": None}, "# mine\nn\tN\nv -\n", "n,N\nv,\n", "n -> N\nv -> -"]
-)
+@pytest.mark.parametrize("tags", [{"n": "N", "v": None}, "# mine\nn\tN\nv -\n", "n,N\nv,\n", "n -> N\nv -> -"])
 def test_a_mapping_renames_deletes_and_names_what_it_lacks(tags):
     tags = write("map.txt", tags) if isinstance(tags, str) else tags
     for source in (write("a.cha", HEAD + SWIMS + BOTH), ["n v", "n coord n"]):
