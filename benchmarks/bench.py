@@ -144,7 +144,7 @@ def other_timings(cores: int) -> None:
     row("The same, one `parse` call each", show(seconds(lambda: [rl.parse(grammar, s) for s in sample], 3)))
 
     for arguments in "compare adam R-CFG B-CFG N-CFG --common", "--help":
-        command = [Path(sys.executable).with_name("recursionlib"), *arguments.split()]
+        command = [sys.executable, "-m", "recursionlib", *arguments.split()]
         run = partial(subprocess.run, command, capture_output=True, check=True)
         row(f"`recursionlib {arguments}`", show(seconds(run, 7)))
 

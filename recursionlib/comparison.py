@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 from typing import TYPE_CHECKING, Any
 
@@ -77,7 +77,9 @@ def contest(grammars: Iterable[GrammarLike], corpus: CorpusLike, common: bool) -
 
     def part(sentences: tuple[Sentence, ...]) -> Corpus:
         wanted = set(sentences)
-        return Corpus(corpus.name, tuple(row for row in corpus.occurrences if row.sentence in wanted))
+        return replace(
+            corpus, occurrences=tuple(row for row in corpus.occurrences if row.sentence in wanted), ledger={}
+        )
 
     failures = {g.name: tuple(compress(corpus.sentences, some & ~ok)) for g, ok in zip(loaded, parsed, strict=True)}
     return Contest(loaded, scored, part(set_aside), part(left_out), failures)

@@ -115,8 +115,9 @@ def fit_many(
     grammar, corpus = load_grammar(grammar), load_corpus(corpus)
     if not corpus.types:
         raise InputError("there are no sentences to fit", corpus.name)
-    if max_iter < 0 or not tol >= 0:
-        raise InputError("max_iter and tol must not be negative")
+    if not tol >= 0:
+        raise InputError(f"tol must not be negative, but is {tol}")
+    _check_counts(max_iter=max_iter)
     theta = _matrix(grammar.probabilities if starts is None else starts, "starts", len(grammar.rules), "rule")
     data = _matrix(np.ones(corpus.types) if weights is None else weights, "weights", corpus.types, "type")
     if len(theta) != len(data) and 1 not in (len(theta), len(data)):
@@ -180,8 +181,7 @@ def em(
 
 def starting_points(grammar: Grammar, restarts: int, seed: int) -> Floats:
     """The grammar's own weights, then `restarts` draws that are uniform on each head's simplex."""
-    if restarts < 0 or seed < 0:
-        raise InputError("restarts and seed must not be negative")
+    _check_counts(restarts=restarts, seed=seed)
     draws = np.random.default_rng(seed).standard_exponential((restarts, len(grammar.rules)))
     return np.vstack([grammar.probabilities, draws])
 
@@ -189,6 +189,12 @@ def starting_points(grammar: Grammar, restarts: int, seed: int) -> Floats:
 def name_sentences(sentences: tuple[Sentence, ...], most: int = 3) -> str:
     named = ", ".join(f"'{' '.join(sentence)}'" for sentence in sentences[:most])
     return named + (f" and {len(sentences) - most:,} more" if len(sentences) > most else "")
+
+
+def _check_counts(**values: int) -> None:
+    for name, value in values.items():
+        if not isinstance(value, int | np.integer) or value < 0:
+            raise InputError(f"{name} must be an integer that is not negative, not {value!r}")
 
 
 def _matrix(values: ArrayLike, name: str, columns: int, unit: str) -> Floats:

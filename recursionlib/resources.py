@@ -14,6 +14,7 @@ from recursionlib.errors import InputError, LimitError
 
 T = TypeVar("T")
 _GB = 1e9
+_OVERHEAD = 0.25 * _GB  # of address space: to load kernels, whose BLAS hangs without it, and to start threads
 
 
 def _setting(name: str, default: float) -> float:
@@ -64,8 +65,8 @@ def reserve(size: float, held: float = 0) -> None:
         )
     if size > (free := _address_space()):
         raise LimitError(
-            f"parsing these sentences needs at least {size / _GB:.3g} GB more, and `ulimit -v` leaves "
-            f"{max(free, 0) / _GB:.3g} GB. Leave out the longest sentences, or raise that limit."
+            f"parsing these sentences needs at least {(size + _OVERHEAD) / _GB:.3g} GB more, and `ulimit -v` leaves "
+            f"{(free + _OVERHEAD) / _GB:.3g} GB. Leave out the longest sentences, or raise that limit."
         )
 
 
@@ -76,7 +77,7 @@ def _address_space() -> float:
         limit = resource.getrlimit(resource.RLIMIT_AS)[0]
         if limit != resource.RLIM_INFINITY:
             used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
-            return limit - used - 0.1 * _GB  # the rest is for loading kernels and starting threads
+            return limit - used - _OVERHEAD
     return float("inf")
 
 

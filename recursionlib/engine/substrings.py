@@ -19,6 +19,7 @@ def index(sentences: Sequence[Sequence[str]], tags: Mapping[str, int]) -> tuple[
     lengths = np.fromiter(map(len, sentences), np.int64, len(sentences))
     if len(sentences):
         check_length(sentences[int(lengths.argmax())])
+    reserve(8 * int(lengths.sum()))
     text = np.fromiter(map(tags.get, chain.from_iterable(sentences), repeat(-1)), np.int64, lengths.sum())
     starts = np.concatenate([[0], lengths.cumsum()])
     rows = np.empty(len(sentences), np.int64)

@@ -23,6 +23,7 @@ STATEMENTS = {
     10: "The corpus has many more recursively expanded objects than subjects.",
     11: "B-CFG puts less probability on recursive expansion than R-CFG does.",
 }
+TIE = 0.05  # nats: a smaller lead is within the noise of convergence, and does not count
 MANY = 2  # "many more" in claim 10: at least this many times as many
 
 Scores = Mapping[Any, Any]  # for each grammar, a number or an array of them
@@ -83,7 +84,7 @@ def claim_table(scores: pd.DataFrame, fitted: Mapping[str, Grammar], depths: pd.
     priors = dict(zip(scores["grammar"], scores["log_prior"], strict=True))
     likelihoods = dict(zip(scores["grammar"], scores["log_likelihood"], strict=True))
     rows = [
-        (claim, margin > 0, margin, "nats", _narrowest(claim, *_scores(claim, priors, likelihoods)))
+        (claim, margin > TIE, margin, "nats", _narrowest(claim, *_scores(claim, priors, likelihoods)))
         for claim, margin in margins(priors, likelihoods).items()
     ]
     rows += [_deepest_subject(depths), _modified(depths)]
@@ -98,9 +99,12 @@ def claim_table(scores: pd.DataFrame, fitted: Mapping[str, Grammar], depths: pd.
 def _narrowest(claim: int, quantity: str, scores: Scores) -> str:
     pairs = [[max(side, key=lambda name: scores[name]) for side in contest] for contest in _CONTESTS[claim]]
     a, b = min(pairs, key=lambda pair: scores[pair[0]] - scores[pair[1]])
-    lead, held = scores[a] - scores[b], sum(scores[a] > scores[b] for a, b in pairs)
+    lead, held = scores[a] - scores[b], sum(scores[a] > scores[b] + TIE for a, b in pairs)
     tally = f" Comparisons that go the paper's way: {held} of {len(pairs)}." if len(pairs) > 1 else ""
-    return f"In log {quantity}, {a} {'leads' if lead > 0 else 'trails'} {b} by {abs(lead):.1f} nats.{tally}"
+    outcome = (
+        f"{'leads' if lead > 0 else 'trails'} {b} by {abs(lead):.1f} nats" if abs(lead) > TIE else f"ties with {b}"
+    )
+    return f"In log {quantity}, {a} {outcome}.{tally}"
 
 
 def _deepest_subject(depths: pd.DataFrame) -> tuple[int, bool, float, str, str]:
@@ -112,11 +116,10 @@ def _deepest_subject(depths: pd.DataFrame) -> tuple[int, bool, float, str, str]:
         f"and {deepest[measure, 'least']} at the least over all parses."
         for measure in ("nesting", "stacking")
     )
-    best = subjects[(subjects["measure"] == "nesting") & (subjects["parse"] == "best")]
-    deep = best.loc[best["depth"] >= 2, "types"].sum()
+    deep = subjects.query("measure == 'nesting' and depth >= 2").groupby("parse")["types"].sum()
     detail += (
-        f" The claim is judged on nesting in the best parses, by how far it stays within 1. Types past that: {deep:,}."
-        " A parse of tags alone can find depth that the speaker did not mean."
+        f" Types with a subject nested 2 or more deep: {deep.get('best', 0):,} in their best parse, "
+        f"{deep.get('least', 0):,} in every parse. The margin is 1 less the deepest nesting in a best parse."
     )
     margin = 1 - int(deepest["nesting", "best"])
     return 9, margin >= 0, margin, "depth", detail

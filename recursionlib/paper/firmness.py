@@ -4,11 +4,10 @@ import numpy as np
 import pandas as pd
 
 from recursionlib.engine.native import Floats
-from recursionlib.paper.claims import margin_table, margins
+from recursionlib.paper.claims import TIE, margin_table, margins
 from recursionlib.paper.robustness import Robustness
 
 DECISIVE = 0.975  # the share of replicates at which a margin's 95% interval excludes zero
-TIE = 0.05  # nats: a refit's lead must pass this to count
 
 
 def claim_table(checked: Robustness) -> pd.DataFrame:
@@ -39,13 +38,13 @@ def claim_table(checked: Robustness) -> pd.DataFrame:
     columns = {
         "low": replicates.quantile(0.025),
         "high": replicates.quantile(0.975),
-        "win_share": replicates.gt(0).mean(),
+        "win_share": replicates.gt(TIE).mean(),
         "bootstrap_se": replicates.std(),
         "jackknife_se": np.nan if left_out is None else left_out.std(ddof=0) * np.sqrt(len(left_out) - 1),
         "evidence_margin": margins(integrated["log_prior"].to_dict(), integrated["estimate"].to_dict()),
         "cross_validated_margin": {**margins(no_prior.to_dict(), held_out.sum().to_dict()), 1: np.nan},
         "cross_validated_share": predicted.gt(0).mean(),
-        "prior_share": margin_table(checked.priors, checked.priors - likelihoods).gt(0).mean(),
+        "prior_share": margin_table(checked.priors, checked.priors - likelihoods).gt(TIE).mean(),
         "flips_below_prior_factor": flip_along(np.geomspace(1, 1e-4, 4000)),
         "flips_above_prior_factor": flip_along(np.geomspace(1, 1e4, 4000)),
         "flips_at_power": first_flip(checked.powers.sort_index()),
