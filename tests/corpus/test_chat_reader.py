@@ -6,6 +6,7 @@ import pytest
 
 from recursionlib import InputError
 from recursionlib.corpus import chat, load_corpus
+from recursionlib.corpus.utterance import Word
 
 HEAD = """@UTF8
 @Begin
@@ -35,7 +36,10 @@ def corpus_of(tmp_path, text):
 def test_an_utterance_has_its_speaker_age_and_words():
     first, second = chat.read(CLEAN, "toy", "toy.cha")
     assert first[:5] == ("MOT", "Mother", "toy", 30.5, "the otter swims .")
-    assert first.words[1:] == (("n", "otter", (), 2, "SUBJ", False), ("v", "swim", ("3S",), None, "ROOT", False))
+    assert first.words[1:] == (
+        Word("n", "otter", (), 2, "SUBJ"),
+        Word("v", "swim", ("3S",), None, "ROOT"),
+    )
     assert second.role == "Target_Child"
 
 
@@ -164,7 +168,7 @@ def test_bad_files_are_refused_with_the_cause(tmp_path, name, text, message):
 
 
 def test_a_folder_without_transcripts_says_what_to_download(tmp_path):
-    with pytest.raises(InputError, match=r"holds no \.cha files; download"):
+    with pytest.raises(InputError, match=r"holds no \.cha files.*; download"):
         load_corpus(tmp_path)
     (tmp_path / "toy.xml").write_text("<CHAT/>")
     with pytest.raises(InputError, match="holds XML"):

@@ -1,13 +1,18 @@
 """Context rules that mend the taggers' regular mistakes."""
 
-from recursionlib.corpus import lexicon as lex
-from recursionlib.corpus.chain import END, FINITE, Token, noun_ahead, starts_clause
+from recursionlib.corpus.english import lexicon as lex
+from recursionlib.corpus.english.chain import END, FINITE, Token, noun_ahead, starts_clause
 
 _FIXED = {
     **dict.fromkeys(lex.PREPOSITIONS, "prep"),
     **dict.fromkeys(lex.COMMENTS, "c"),
     **dict.fromkeys(["just", "even", "soon"], "adv"),
     **{"but": "coord", "do": "v", "mine": "pro", "morning": "n", "dirty": "adj"},
+}
+
+_AMBIGUOUS = {
+    *("no", "my", "well", "so", "once", "while", "more", "about", "when", "as", "right"),
+    *("can", "will", "may", "might", "must", "back", "home", "first", "next"),
 }
 
 
@@ -23,6 +28,8 @@ def function_words(word: Token) -> None:
 
 def ambiguous_words(word: Token) -> None:
     """The neighbours decide what *no*, *so*, *when*, *as*, *can*, *right*, *back* and a few more are."""
+    if word.lemma not in _AMBIGUOUS:
+        return
     before, after = word.prev, word.next
     nominal = after.kind in ("n", "adj") or after.lemma in ("more", "one") or after.form in ("ing", "en")
     resumed = before.kind == "edge" and before.lemma != END and before.prev.kind not in ("c", "prop")

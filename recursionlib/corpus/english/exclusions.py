@@ -1,7 +1,7 @@
 """The constructions that the paper's footnote 5 removes. Each test sees one word of a mapped utterance."""
 
-from recursionlib.corpus import lexicon as lex
-from recursionlib.corpus.chain import FINITE, Token, past_noun_phrase, starts_clause
+from recursionlib.corpus.english import lexicon as lex
+from recursionlib.corpus.english.chain import FINITE, Token, past_noun_phrase, starts_clause
 
 VERBS = ("v", "inf", "part")
 
@@ -74,8 +74,18 @@ EXCLUSIONS = {
     "serial verb": serial_verb,
     "topicalized": topicalized,
 }
+# The short names by which a user chooses among them.
+NAMES = dict(
+    zip(("complement", "subordinate", "conjunction", "serial", "topicalized"), EXCLUSIONS, strict=True)
+)
+ALL = frozenset(EXCLUSIONS)
 
 
-def reason(tokens: list[Token]) -> str:
-    """The ledger line for this utterance, or "" if it stays."""
-    return next((name for name, test in EXCLUSIONS.items() if any(map(test, tokens))), "")
+def reason(tokens: list[Token], exclude: frozenset[str] = ALL) -> str:
+    """The ledger line for this utterance, or "" if it stays. `exclude` holds the lines that apply."""
+    for name, test in EXCLUSIONS.items():
+        if name in exclude:
+            for token in tokens:
+                if test(token):
+                    return name
+    return ""
