@@ -98,9 +98,7 @@ def report(name: str, total: int, pairs: list[Pair]) -> None:
     for label, among in (("same tags, of those that 2017 keeps", kept), ("same outcome, of all", outcomes)):
         same = sum(ours == theirs for ours, theirs in among)
         print(f"  {label}: {same:,} of {len(among):,} ({same / len(among):.1%})")
-    types = [
-        len({side for side in sides if not isinstance(side, str)}) for sides in zip(*outcomes, strict=True)
-    ]
+    types = [len({side for side in sides if not isinstance(side, str)}) for sides in zip(*outcomes, strict=True)]
     print(f"  sentence types among the aligned: {types[0]:,} in 2017, {types[1]:,} here")
     kinds = Counter(difference(ours, theirs) for ours, theirs in outcomes if ours != theirs)
     for kind, count in kinds.most_common(8):

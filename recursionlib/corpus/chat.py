@@ -196,7 +196,5 @@ def _linked(items: list[Word | None], gra: str, pauses: set[int]) -> tuple[tuple
     words = []
     for n, word in spoken.items():
         head, relation = links[n]
-        words.append(
-            Word(word.tag, word.lemma, word.features, index.get(head), relation, n in pauses, word.ud)
-        )
+        words.append(Word(word.tag, word.lemma, word.features, index.get(head), relation, n in pauses, word.ud))
     return tuple(words), ""

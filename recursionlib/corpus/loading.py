@@ -85,9 +85,7 @@ def _are_paths(items: list[Any]) -> bool:
     tables = _bundled()
     there = {name for name in names if name in tables or os.path.exists(name)}  # noqa: PTH110
     if there and there != set(items):
-        _warn(
-            f"this list is read as sentences, though {min(there)} is a path too; give paths as Path objects"
-        )
+        _warn(f"this list is read as sentences, though {min(there)} is a path too; give paths as Path objects")
     elif there - set(tables):
         _warn(f"this list is read as paths, since all exist; a sentence may be written as {(min(there),)}")
     return there == set(items)

@@ -123,9 +123,7 @@ def _exclude(value: Any) -> frozenset[str] | None:
         elif name in exclusions.NAMES or name in exclusions.ALL:
             lines.add(exclusions.NAMES.get(name, name))
         elif name != "none":
-            raise InputError(
-                f"no exclusion is named {name!r}; give all, none, or {', '.join(exclusions.NAMES)}"
-            )
+            raise InputError(f"no exclusion is named {name!r}; give all, none, or {', '.join(exclusions.NAMES)}")
     return frozenset(lines)
 
 

@@ -34,9 +34,7 @@ class Layout(NamedTuple):
     def cells(self, line: str) -> list[str]:
         if self.quotes and '"' in line and not re.search(r'(^|\t) ?" .* "(\t|$)', line):  # two tags "
             try:
-                found = next(
-                    csv.reader([line], delimiter=self.delimiter or "\t", strict=True, skipinitialspace=True)
-                )
+                found = next(csv.reader([line], delimiter=self.delimiter or "\t", strict=True, skipinitialspace=True))
                 return found if self.delimiter else " ".join(found).split()
             except csv.Error:
                 pass  # the quotation mark is a tag
@@ -214,9 +212,7 @@ def _headerless(lines: list[str], file: str) -> Layout:
     layout = Layout(next(filter(separates, "\t;,"), None))
     first, last = numbered(layout, 0), numbered(layout, -1)
     if 2 * min(len(first), len(last)) > len(lines):
-        raise InputError(
-            f"lines both start and end with a number, so which is the count? Please {_ADVICE}", file
-        )
+        raise InputError(f"lines both start and end with a number, so which is the count? Please {_ADVICE}", file)
     count, found = (0, first) if len(first) >= len(last) else (-1, last)
     if not found:
         if any(_NUMBER.fullmatch(cell) for line in lines if layout.delimiter for cell in layout.filled(line)):
@@ -226,9 +222,7 @@ def _headerless(lines: list[str], file: str) -> Layout:
         _warn(f"{file}: only some lines have a number, so it is read as a tag; to settle it, {_ADVICE}")
         return layout
     if len(found) > 3 and found == [str(n) for n in range(1, len(found) + 1)]:
-        _warn(
-            f"{file}: 1, 2, 3... are read as counts; if they number the rows, name the columns id, sentence"
-        )
+        _warn(f"{file}: 1, 2, 3... are read as counts; if they number the rows, name the columns id, sentence")
     return layout._replace(counted=count)
 
 

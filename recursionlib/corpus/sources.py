@@ -113,9 +113,7 @@ def _members(source: Source, start: bytes, archives: ExitStack) -> list[Source]:
     except zipfile.BadZipFile as error:
         page = start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
         cause = "this is a web page, perhaps a sign-in page, not a ZIP"
-        raise InputError(
-            f"{cause if page else f'cannot be unzipped ({error})'}; {ADVICE}", source.file
-        ) from None
+        raise InputError(f"{cause if page else f'cannot be unzipped ({error})'}; {ADVICE}", source.file) from None
     if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
         raise InputError("this is a workbook or a document; save it as CSV or as text", source.file)
     members = []
@@ -123,9 +121,7 @@ def _members(source: Source, start: bytes, archives: ExitStack) -> list[Source]:
         name = item.filename.replace("\\", "/")
         if not item.is_dir() and not any(map(_LITTER.fullmatch, name.split("/"))):
             identity = (*source.identity, item.header_offset)
-            members.append(
-                Source(f"{source.file}/{name}", partial(archive.open, item), item.file_size, identity)
-            )
+            members.append(Source(f"{source.file}/{name}", partial(archive.open, item), item.file_size, identity))
     return members
 
 

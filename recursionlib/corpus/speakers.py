@@ -38,9 +38,7 @@ class Speakers:
             matched = {name for name in self.names if _matches(name, code, role)}
             self._unmatched -= matched
             adult_line = CHILD if role in CHILD_ROLES else NOT_ADULT
-            self._faults[code, role] = (
-                "" if matched else adult_line if self.names == ("adults",) else NOT_CHOSEN
-            )
+            self._faults[code, role] = "" if matched else adult_line if self.names == ("adults",) else NOT_CHOSEN
         return self._faults[code, role]
 
     def presumed_adult(self, code: str, role: str) -> bool:
@@ -50,9 +48,7 @@ class Speakers:
 
     def check(self) -> None:
         if self._unmatched and self._faults:
-            met = sorted(
-                {f"{code} ({role})" if code and role else code or role for code, role in self._faults}
-            )
+            met = sorted({f"{code} ({role})" if code and role else code or role for code, role in self._faults})
             present = ", ".join(filter(None, met))
             raise InputError(
                 f"no speaker matches {', '.join(sorted(self._unmatched))}; "

@@ -55,9 +55,7 @@ def _read(path: StrPath) -> TagMap:
         tag, *rest = cells
         rest = [cell for cell in rest if cell not in ("->", "-->", "→")]
         if not rest:
-            raise InputError(
-                f"a line is a source tag and then its new tag, or {DELETE} for none", path, number
-            )
+            raise InputError(f"a line is a source tag and then its new tag, or {DELETE} for none", path, number)
         tag, target = tag.strip().replace("\\#", "#"), _target(" ".join(rest))
         if found.setdefault(tag, target) != target:
             raise InputError(f"{tag} is mapped a second time, to something else", path, number)

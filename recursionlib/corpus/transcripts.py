@@ -97,9 +97,7 @@ def _tagger(form: str, options: Options) -> Callable[[Utterance], tuple[Sentence
     return paper if form in SPOKEN and chosen == "paper" else other
 
 
-def retag(
-    words: list[tuple[str, str]], chosen: str | tags.TagMap, exclude: frozenset[str]
-) -> tuple[Sentence, str]:
+def retag(words: list[tuple[str, str]], chosen: str | tags.TagMap, exclude: frozenset[str]) -> tuple[Sentence, str]:
     """A sentence from pairs of tag and word, each mapped without regard to its neighbours."""
     if not isinstance(chosen, str):
         return tags.apply(chosen, words)

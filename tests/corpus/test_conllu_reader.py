@@ -28,9 +28,7 @@ def categorize(sentence):
 
 
 def test_speaker_role_age_and_text_come_from_each_sentences_comments():
-    comments = (
-        "# speaker = Kit\n# speaker_role = Mother\n# speaker_age = 30.504\n# text = The otter = swims.\n"
-    )
+    comments = "# speaker = Kit\n# speaker_role = Mother\n# speaker_age = 30.504\n# text = The otter = swims.\n"
     first, second = read(comments + SWIMS + "\n# speaker_age = nan\n" + SWIMS)
     assert first[:5] == ("Kit", "Mother", "toy", 30.5, "The otter = swims.")
     assert second[:5] == ("", "", "toy", None, "The otter swims .")

@@ -75,9 +75,7 @@ EXCLUSIONS = {
     "topicalized": topicalized,
 }
 # The short names by which a user chooses among them.
-NAMES = dict(
-    zip(("complement", "subordinate", "conjunction", "serial", "topicalized"), EXCLUSIONS, strict=True)
-)
+NAMES = dict(zip(("complement", "subordinate", "conjunction", "serial", "topicalized"), EXCLUSIONS, strict=True))
 ALL = frozenset(EXCLUSIONS)
 
 
