@@ -14,7 +14,7 @@ RUN := "$(ENV)/bin/python" -m
 INSTALL := $(RUN) pip install --quiet --disable-pip-version-check
 WANTED := { pwd; cat pyproject.toml requirements.lock; }
 
-.PHONY: figures test bench lint env lock clean
+.PHONY: figures test lab bench lint env lock clean
 
 # Staleness is judged by content, not by file times, which a clone does not keep.
 figures: env
@@ -22,6 +22,10 @@ figures: env
 
 test: env
 	@$(RUN) pytest
+
+# JUPYTER_PATH puts this environment's kernel ahead of any other named python3.
+lab: env
+	@JUPYTER_PATH="$$(cd "$(ENV)" && pwd)/share/jupyter" $(RUN) jupyterlab --notebook-dir=. notebooks/tutorial.ipynb
 
 bench: env
 	@"$(ENV)/bin/python" benchmarks/bench.py --io "$$IO"

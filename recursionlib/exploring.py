@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 
 import numpy as np
@@ -21,6 +21,7 @@ from recursionlib.prior import Prior, shared_terminals
 from recursionlib.sampling import sample
 from recursionlib.tree import Tree
 
+_COLUMNS = ("term", "sentence", "count", "difference", "example")
 _SHOWN = 8  # rows of a long table that are drawn
 _LONG = 40  # longer samples are not parsed for their depth, unless the corpus has some as long
 
@@ -67,21 +68,28 @@ def explain(
 ) -> Explanation:
     """Why does one grammar win? The difference by prior term and by sentence, on the types that both parse."""
     field = contest([first, second], corpus, common=True)
-    a, b = (grammar.name for grammar in field.grammars)
-    terms = {g.name: (prior or Prior()).terms(g, shared_terminals(field.grammars)) for g in field.grammars}
-    by_term = pd.DataFrame(terms).fillna(0.0)
+    a, b = (fit(grammar, field.corpus, restarts=restarts, seed=seed) for grammar in field.grammars)
+    return replace(explain_fits(a, b, prior or Prior(), shared_terminals(field.grammars)), notices=(*field.notices(),))
+
+
+def explain_fits(first: Fit, second: Fit, prior: Prior, terminals: set[str]) -> Explanation:
+    """`explain` for two fits to one corpus, in a comparison whose grammars have these terminals between them."""
+    names = first.grammar.name, second.grammar.name
+    a, b = (f"{name} (grammar)" if name in _COLUMNS else name for name in names)
+    by_term = pd.DataFrame({a: prior.terms(first.grammar, terminals), b: prior.terms(second.grammar, terminals)})
+    by_term = by_term.fillna(0.0)
     by_term["difference"] = by_term[a] - by_term[b]
-    scores = {g.name: fit(g, field.corpus, restarts=restarts, seed=seed).log_probabilities for g in field.grammars}
-    table = _sentences(field.corpus, field.corpus.sentences, {**scores, "difference": scores[a] - scores[b]})
+    scores = {a: first.log_probabilities, b: second.log_probabilities}
+    table = sentence_table(first.corpus, first.corpus.sentences, {**scores, "difference": scores[a] - scores[b]})
     table = table.sort_values("difference", key=lambda column: -column.abs(), kind="stable", ignore_index=True)
-    return Explanation((a, b), by_term.reset_index(names="term"), table, tuple(field.notices()))
+    return Explanation(names, by_term.reset_index(names="term"), table, ())
 
 
 def uncovered(grammar: GrammarLike, corpus: CorpusLike) -> pd.DataFrame:
     """What does the grammar not cover? The types that it cannot parse and why, most frequent first."""
     grammar, corpus = load_grammar(grammar), load_corpus(corpus)
     failures = [s for s, ok in zip(corpus, parses(grammar, corpus.sentences), strict=True) if not ok]
-    return _sentences(corpus, failures, {"why": why_not(grammar, failures)})
+    return sentence_table(corpus, failures, {"why": why_not(grammar, failures)})
 
 
 @dataclass(frozen=True, repr=False)
@@ -137,7 +145,7 @@ def overgeneration(fitted: Fit, symbol: str | None = None, *, draws: int = 5000,
         return table.assign(**{name: table[name].replace(np.inf, np.nan).astype("Int64")})
 
     lengths = shares("length", {s: len(s) for s in (*seen, *samples)})
-    unseen = _sentences(samples, [s for s in samples if s not in seen], {})
+    unseen = sentence_table(samples, [s for s in samples if s not in seen], {})
     return Overgeneration(samples, unseen, lengths, shares("depth", depths))
 
 
@@ -154,7 +162,7 @@ def _recurrences(tree: Tree, symbol: str | None) -> int:
     return max(paths[0][symbol] if symbol else max(paths[0].values()), 1) - 1
 
 
-def _sentences(corpus: Corpus, sentences: Iterable[Sentence], columns: Mapping[str, object]) -> pd.DataFrame:
+def sentence_table(corpus: Corpus, sentences: Iterable[Sentence], columns: Mapping[str, object]) -> pd.DataFrame:
     """Types with their counts, these columns, and a real utterance if the corpus has any."""
     sentences = list(sentences)
     table = {"sentence": [" ".join(s) for s in sentences], "count": [corpus.counts[s] for s in sentences], **columns}
@@ -164,9 +172,17 @@ def _sentences(corpus: Corpus, sentences: Iterable[Sentence], columns: Mapping[s
 
 
 def _html(summary: str, tables: Mapping[str, pd.DataFrame]) -> str:
-    drawn = (
-        f"<p><b>{escape(title)}</b></p>{table.to_html(index=False, border=0, float_format='{:z.2f}'.format)}"
-        for title, table in tables.items()
-        if len(table)
-    )
+    def draw(table: pd.DataFrame) -> str:
+        """Text on the left, and never cut short."""
+        sides = ["right" if pd.api.types.is_numeric_dtype(kind) else "left" for kind in table.dtypes]
+
+        def row(tag: str, values: Iterable[object]) -> str:
+            texts = (f"{value:z.2f}" if isinstance(value, float) else escape(str(value)) for value in values)
+            cells = (f'<{tag} style="text-align:{s}">{text}</{tag}>' for s, text in zip(sides, texts, strict=True))
+            return f"<tr>{''.join(cells)}</tr>"
+
+        body = "".join(row("td", values) for values in table.itertuples(index=False))
+        return f'<table style="margin-left:0"><thead>{row("th", table.columns)}</thead><tbody>{body}</tbody></table>'
+
+    drawn = (f"<p><b>{escape(title)}</b></p>{draw(table)}" for title, table in tables.items() if len(table))
     return f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(summary)}</p>{"".join(drawn)}</div>'

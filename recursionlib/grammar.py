@@ -160,7 +160,11 @@ class Grammar:
 
     def to_nltk(self) -> Any:
         """An `nltk.PCFG`. NLTK must be installed."""
-        from nltk import PCFG, Nonterminal, ProbabilisticProduction
+        try:
+            from nltk import PCFG, Nonterminal, ProbabilisticProduction
+        except ModuleNotFoundError as error:
+            advice = 'to_nltk needs NLTK: run `pip install nltk`. to_text("nltk") writes its notation without it.'
+            raise ModuleNotFoundError(advice, name="nltk") from error
 
         productions = [
             ProbabilisticProduction(

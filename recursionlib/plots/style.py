@@ -1,16 +1,19 @@
 """One look for every figure, and files whose bytes depend only on what is drawn."""
 
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from html import escape
 from io import BytesIO
+from itertools import count
 from typing import Any
+from unicodedata import bidirectional
 
 import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import findfont, get_font
 from numpy.typing import ArrayLike
 
 # Okabe and Ito's colours, which readers with colour blindness can tell apart.
@@ -63,10 +66,23 @@ def embedded(figure: Figure) -> str:
     return f'<img alt="{escape(str(figure.get_label()))}" src="{source}">'
 
 
+def stand_ins(names: Iterable[str]) -> dict[str, str]:
+    """Labels for the names that are too long for a figure, or that its font cannot draw."""
+    with house_style():
+        glyphs = get_font(findfont("DejaVu Sans")).get_charmap()
+
+    def drawable(name: str) -> bool:
+        return len(name) <= 54 and all(ord(c) in glyphs and bidirectional(c) not in ("R", "AL") for c in name)
+
+    names = list(names)
+    labels = (label for number in count(1) if (label := f"Grammar {number}") not in names)
+    return {name: next(labels) for name in names if not drawable(name)}
+
+
 def shortfalls(axes: Axes, rows: ArrayLike, scores: ArrayLike, places: int = 1, **style: Any) -> None:
     """A labelled bar for each log score, as long as it falls short of the best one."""
     values = np.asarray(scores, dtype=float)
-    gaps = values.max() - values
+    gaps = np.full(len(values), np.inf) if np.isneginf(values).all() else values.max() - values
     labels = ["eliminated" if np.isinf(gap) else f"{gap:,.{places}f}" if gap else "best" for gap in gaps]
     bars = axes.barh(rows, np.where(np.isinf(gaps), 0, gaps), linewidth=np.where(gaps, 0.8, 0), **style)
     for label in axes.bar_label(bars, labels, padding=3, fontsize=7.5, color=INK if places else GREY):

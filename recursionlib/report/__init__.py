@@ -1,5 +1,6 @@
 """Running the notebooks, and binding what they show into one HTML report."""
 
 from recursionlib.report.build import build_paper
+from recursionlib.report.custom import build_report
 
-__all__ = ["build_paper"]
+__all__ = ["build_paper", "build_report"]

@@ -8,8 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import recursionlib as rl
 from recursionlib.errors import InputError
 from recursionlib.files import StrPath, bundled
+from recursionlib.outputs import READING, check_targets, escaped, legible
 from recursionlib.report import cache
 
 PARAMETERS = ("corpus", "base", "depth", "p", "grid", "restarts", "seed")
@@ -19,24 +21,53 @@ def build_paper(out: StrPath, **parameters: Any) -> list[Path]:
     """Write the paper's tables, figures and report into the folder `out`; return the files that changed.
 
     The parameters are the notebooks': corpus, base, depth, p, grid, restarts and seed. One that is left out,
-    or is None, keeps its default. After a failure `out` is as it was.
+    or is None, keeps its default. The options of `load_corpus` apply too. After a failure `out` is as it was.
     """
-    if unknown := sorted(set(parameters) - set(PARAMETERS)):
-        raise InputError(f"there is no parameter {unknown[0]}; there are {', '.join(PARAMETERS)}")
-    return build(sorted(bundled("notebooks").glob("[0-9]*.ipynb")), out, parameters)
+    if unknown := sorted(set(parameters) - {*PARAMETERS, *READING}):
+        raise InputError(f"there is no parameter {unknown[0]}; there are {', '.join(PARAMETERS + READING)}")
+    reading = {name: value for name in READING if (value := parameters.pop(name, None)) is not None}
+    corpus = "adam" if parameters.get("corpus") is None else parameters["corpus"]
+    inputs = [*paths_in(corpus), parameters.get("base"), reading.get("tags")]
+    check_out(out, inputs)
+    if reading or not isinstance(corpus, str | os.PathLike) or escaped(str(corpus)) != str(corpus):
+        parameters["corpus"] = legible(rl.load_corpus(corpus, **reading))
+    return build(sorted(bundled("notebooks").glob("[0-9]*.ipynb")), out, parameters, inputs)
 
 
-def build(notebooks: Sequence[Path], out: StrPath, parameters: Mapping[str, Any]) -> list[Path]:
-    """Publish the files that the notebooks write, and a report with a part for each notebook."""
-    given = {k: _locate(v) if k in cache.INPUTS else v for k, v in parameters.items() if v is not None}
+def paths_in(corpus: object) -> list[object]:
+    """Whatever in a corpus argument may name a file."""
+    return list(corpus) if isinstance(corpus, list | tuple | set) else [corpus]
+
+
+def check_out(out: StrPath, inputs: Sequence[object]) -> None:
+    """Refuse a folder that will not do before the work, not after it."""
+    if out == "":
+        raise InputError("the output folder's name is empty")
+    nearest = next(folder for folder in (Path(out), *Path(out).absolute().parents) if folder.exists())
+    if not nearest.is_dir():
+        raise InputError("is a file; name a folder for the outputs", nearest)
+    if not os.access(nearest, os.W_OK):
+        raise InputError("cannot be written (Permission denied)", nearest)
+    check_targets([Path(out, "report.html")], inputs)
+
+
+def build(
+    notebooks: Sequence[Path],
+    out: StrPath,
+    parameters: Mapping[str, Any],
+    inputs: Sequence[object] = (),
+    keep: bool = True,
+) -> list[Path]:
+    """Publish the files that the notebooks write, and a report with a part for each notebook.
+
+    No file that the parameters or `inputs` name is overwritten. Unless `keep`, the cache is not used.
+    """
     try:
-        if Path(out).is_file():
-            raise InputError("is a file; name a folder for the outputs", out)
         with tempfile.TemporaryDirectory() as scratch:
-            files = _make(notebooks, given, cache.location() or Path(scratch))
-            inputs = {Path(given[name]).resolve() for name in cache.INPUTS if name in given}
-            if clash := inputs & {Path(out, name).resolve() for name in files}:
-                raise InputError("this input would be overwritten; copy it, or name another folder", min(clash))
+            kept = (cache.location() if keep else None) or Path(scratch)
+            given = {k: _locate(v, kept) if k in cache.INPUTS else v for k, v in parameters.items() if v is not None}
+            files = _make(notebooks, given, kept)
+            check_targets([Path(out, name) for name in files], [*inputs, *map(given.get, cache.INPUTS)])
             changed = _publish(files, Path(out))
     except OSError as error:
         raise InputError(f"the build stopped ({error.strerror})", error.filename) from error
@@ -44,10 +75,15 @@ def build(notebooks: Sequence[Path], out: StrPath, parameters: Mapping[str, Any]
     return changed
 
 
-def _locate(source: StrPath) -> str:
-    """A bundled name as it is; a path made absolute, as the notebooks run in another folder."""
+def _locate(source: "StrPath | rl.Corpus", kept: Path) -> str:
+    """A bundled name as it is; a path made absolute, as the notebooks run in another folder; a corpus saved."""
     from recursionlib.loading import BUNDLED
 
+    if not isinstance(source, str | os.PathLike):
+        name = f"{source.name.replace(os.sep, ' ')}.tsv"
+        contents = name, source.occurrences, source.ledger, source.credit, source.licence
+        entry = cache.once(kept / f"corpus-{cache.fingerprint(contents, [])}", lambda draft: source.save(draft / name))
+        return str(entry / name)
     names = {*BUNDLED, *(table.stem for table in bundled("data").glob("corpora/*.tsv"))}
     return str(source) if source in names else str(Path(source).expanduser().absolute())
 

@@ -6,6 +6,7 @@ import re
 import sys
 import tempfile
 from collections.abc import Mapping
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from jupyter_client.manager import AsyncKernelManager
 
 from recursionlib.errors import InputError
 from recursionlib.report import cache
+from recursionlib.resources import limits
 
 # papermill logs advice about its own options; a failure reaches the user as an exception.
 logging.getLogger("papermill").addHandler(logging.NullHandler())
@@ -42,6 +44,7 @@ def execute(notebook: Path, parameters: Mapping[str, Any], results: Path, kept: 
         # An empty profile, so that the user's start-up scripts cannot change a result.
         environment = {**os.environ, "IPYTHONDIR": home, "MPLBACKEND": "agg", cache.VARIABLE: str(kept)}
         environment["RECURSIONLIB_PROGRESS"] = "0"  # nobody would see a bar until the notebook had ended
+        environment |= {f"RECURSIONLIB_{name.upper()}": str(value) for name, value in asdict(limits).items()}
         if cache.CHECKOUT:  # this clone, even if another is the installed one
             paths = [str(cache.PACKAGE.parent), os.environ.get("PYTHONPATH", "")]
             environment["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
@@ -55,6 +58,8 @@ def execute(notebook: Path, parameters: Mapping[str, Any], results: Path, kept: 
         except papermill.PapermillExecutionError as error:
             if error.ename in {"InputError", "LimitError"}:
                 raise InputError(error.evalue) from None
+            if error.ename == "MemoryError":
+                raise MemoryError from None
             raise InputError(f"failed in cell {error.exec_count} ({error.ename}: {error.evalue})", notebook) from error
         except RuntimeError as error:  # the kernel did not start, or was killed
             raise InputError(f"could not be run ({error})", notebook) from error

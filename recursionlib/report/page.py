@@ -24,7 +24,7 @@ def say(template: str, **values: Any) -> None:
 
 def table(frame: pd.DataFrame, caption: str, folded: bool = False, **values: Any) -> None:
     """Show a table without its index. The caption is HTML, with computed values in its braces."""
-    kinds = [_kind(frame[name]) for name in frame]
+    kinds = [_kind(column) for _, column in frame.items()]
 
     def cell(value: Any, kind: str) -> str:
         text = "" if pd.isna(value) else value if isinstance(value, str) else number(value)
@@ -70,4 +70,4 @@ def save_table(frame: pd.DataFrame, path: StrPath) -> None:
             return "" if pd.isna(value) else f"{value:z.3f}"
         return f"'{value}" if isinstance(value, str) and value.startswith(tuple("=+-@\t\r")) else value
 
-    write_text(path, frame.astype(object).map(plain).to_csv(index=False, lineterminator="\n"))
+    write_text(path, frame.astype(object).map(plain).rename(columns=plain).to_csv(index=False, lineterminator="\n"))

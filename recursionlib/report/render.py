@@ -56,7 +56,7 @@ def whole(parts: Sequence[str]) -> str:
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,">
-<title>{title[1] if title else "Report"}</title>
+<title>{re.sub("<.*?>", "", title[1]) if title else "Report"}</title>
 <style>
 {style}</style>
 </head>

@@ -7,7 +7,6 @@ from pathlib import Path
 import nbformat
 import pandas as pd
 import pytest
-from playwright.sync_api import sync_playwright
 
 import recursionlib as rl
 from recursionlib.paper.grammars import three_way
@@ -69,15 +68,6 @@ def test_the_grammar_files_are_the_grammars_that_were_scored(rebuilt):
     for row in scores.itertuples():
         prior = rl.log_prior(rebuilt / "grammars" / f"{row.grammar}.cfg", rl.Prior(0.3, 10))
         assert prior == pytest.approx(row.log_prior, abs=1e-3)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-    if program is None:
-        pytest.skip("no Chromium on PATH to open the report in")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.mark.parametrize("width", [360, 1280])

@@ -1,0 +1,115 @@
+"""What each command does. Each imports what it needs, so that `--help` waits for nothing."""
+
+import math
+import warnings
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+import recursionlib as rl
+from recursionlib.cli.printing import print_json, print_table
+from recursionlib.errors import InputError, InputWarning
+from recursionlib.outputs import READING, check_targets, legible, located
+
+_PRIOR, _FITTING = ("p", "grid", "vocabulary"), ("restarts", "seed")
+_NAMED = 5  # failures of each grammar that `compare` prints; --json has them all
+
+
+def compare(args: Namespace) -> None:
+    from recursionlib.comparison import rows
+
+    prior = rl.Prior(**_given(args, *_PRIOR))
+    table = rows(args.grammars, _load(args), args.common, prior, **_given(args, *_FITTING))
+    if args.json:
+        print_json(table)
+        return
+    columns = ["grammar", "rules", "nonterminals", "log_prior", "log_likelihood", "log_posterior", "behind"]
+    shown = [{**row, "behind": "eliminated"} if row["eliminated"] else row for row in table]
+    print_table([columns, *([row[column] for column in columns] for row in shown)])
+    first = table[0]
+    print(
+        f"\nTypes: {first['types']:,} scored, {first['set_aside']:,} set aside (no grammar parses them)"
+        + (f", {first['left_out']:,} left out (only some do)." if args.common else ".")
+    )
+    for row in table:
+        if failures := row["failures"]:
+            more = [f"and {len(failures) - _NAMED:,} more (--json lists all)"] * (len(failures) > _NAMED)
+            print(f"{row['grammar']} fails on {len(failures):,} of them:", *failures[:_NAMED], *more, sep="\n  ")
+    if all(row["eliminated"] for row in table):
+        print("Every grammar is eliminated. --common compares them on the sentences that all parse.")
+
+
+def corpus(args: Namespace) -> None:
+    if args.out is not None:
+        check_targets([args.out], [*args.paths, args.tags])
+    read = rl.load_corpus(*args.paths, **_given(args, *READING))
+    if args.out is not None:
+        legible(read).save(args.out)
+    if args.json:
+        totals = {"utterances": read.utterances, "tokens": read.tokens, "types": read.types}
+        print_json({**totals, "ledger": dict(read.ledger)})
+        return
+    print(f"{read.utterances:>9,}  utterances read")
+    for reason, count in read.ledger.items():
+        print(f"{-count:>9,}  {reason}")
+    print(f"{read.tokens:>9,}  tokens of {read.types:,} types")
+
+
+def parse(args: Namespace) -> int:
+    grammar, sentence = rl.load_grammar(args.grammar), " ".join(" ".join(args.sentence).split())
+    if args.corpus is not None:
+        whole = _load(args)
+        parsed = whole.parsed_by(grammar)
+        if not parsed.types:
+            raise InputError(f"{grammar.name} parses none of its sentences, so there is nothing to fit", args.corpus)
+        if lost := whole.types - parsed.types:
+            warnings.warn(f"the fit leaves out {lost:,} of {whole.types:,} types, which do not parse", InputWarning, 1)
+        grammar = rl.fit(grammar, parsed, **_given(args, *_FITTING)).grammar
+    elif args.also or _given(args, *READING, *_FITTING):
+        raise InputError("the options for reading and fitting need --corpus")
+    trees = rl.parse(grammar, sentence, args.k)
+    if args.json:
+        found = [{"tree": str(tree), "log_probability": tree.log_probability} for tree in trees]
+        print_json({"grammar": grammar.name, "sentence": sentence, "parses": found, "why": trees.why or None})
+    elif trees:
+        print("log_probability  probability  tree")
+        for tree in trees:
+            probability = math.exp(tree.log_probability)
+            print(f"{tree.log_probability:z15.3f}  {format(probability, '.3g') if probability else '':>11}  {tree}")
+    else:
+        print(f"No parse: {trees.why}")
+    return 0 if trees else 1
+
+
+def report(args: Namespace) -> None:
+    from recursionlib.report import build_report
+
+    options = _given(args, "common", *READING, *_FITTING)
+    build_report(_paths(args), args.grammars, args.out, prior=rl.Prior(**_given(args, *_PRIOR)), **options)
+    print(Path(args.out, "report.html"))
+
+
+def paper(args: Namespace) -> None:
+    from recursionlib.report import build_paper
+    from recursionlib.report.build import PARAMETERS
+
+    options = _given(args, *PARAMETERS, *READING)
+    if args.also:
+        if args.corpus is None:
+            raise InputError("--also needs --corpus")
+        options["corpus"] = _paths(args)
+    build_paper(args.out, **options)
+    print(Path(args.out, "report.html"))
+
+
+def _given(args: Namespace, *names: str) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(args, name, None)) is not None}
+
+
+def _paths(args: Namespace) -> list[Path]:
+    """As `Path` objects, since a list of strings could be sentences."""
+    return [located(name) for name in (args.corpus, *args.also)]
+
+
+def _load(args: Namespace) -> "rl.Corpus":
+    return rl.load_corpus(args.corpus, *args.also, **_given(args, *READING))

@@ -1,0 +1,51 @@
+"""The report on a user's own corpus and grammars."""
+
+from __future__ import annotations
+
+import os
+import pickle
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import recursionlib as rl
+from recursionlib.files import StrPath, bundled
+from recursionlib.outputs import escaped, legible
+from recursionlib.report.build import build, check_out, paths_in
+
+if TYPE_CHECKING:
+    from recursionlib.corpus.loading import CorpusLike
+    from recursionlib.loading import GrammarLike
+
+
+def build_report(
+    corpus: CorpusLike,
+    grammars: Iterable[GrammarLike],
+    out: StrPath,
+    *,
+    common: bool = False,
+    prior: rl.Prior | None = None,
+    restarts: int | None = None,
+    seed: int | None = None,
+    **reading: Any,
+) -> list[Path]:
+    """Compare the grammars, write report.html and its tables into the folder `out`, and return what changed.
+
+    Other keywords, such as `speakers`, go to `load_corpus`. After a failure `out` is as it was.
+    """
+    from recursionlib.loading import load_grammars
+
+    sources = [grammars] if isinstance(grammars, str | os.PathLike | rl.Grammar) else list(grammars)
+    inputs = [*paths_in(corpus), *sources, reading.get("tags")]
+    check_out(out, inputs)
+    named = [grammar.named(escaped(grammar.name)) for grammar in load_grammars(sources)]
+    read = legible(rl.load_corpus(corpus, **reading))
+    prior = prior or rl.Prior()
+    settings = {"common": common, "restarts": restarts, "seed": seed, **vars(prior)}
+    with tempfile.TemporaryDirectory() as scratch:
+        # Files would lose the corpus's utterances and a grammar's ties. Nothing of the user's is kept afterwards.
+        loaded = Path(scratch, "inputs.pickle")
+        loaded.write_bytes(pickle.dumps((read, named)))
+        notebook = bundled("notebooks") / "report.ipynb"
+        return build([notebook], out, {**settings, "loaded": str(loaded)}, inputs, keep=False)

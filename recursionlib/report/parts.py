@@ -1,0 +1,77 @@
+"""Passages and tables that the reports have in common."""
+
+from collections.abc import Collection, Iterable
+from html import escape
+
+import nbformat
+import pandas as pd
+from IPython.display import HTML, Markdown, display
+
+from recursionlib.corpus import Corpus
+from recursionlib.files import bundled
+from recursionlib.fitting import Fit
+from recursionlib.grammar import Grammar
+from recursionlib.prior import Prior
+from recursionlib.report.page import say, table
+
+_ROWS = 10  # of a table of sentences
+
+
+def passage(tag: str) -> None:
+    """Show the one Markdown cell that has this tag in the paper's notebooks."""
+    notebooks = (nbformat.read(path, as_version=4) for path in bundled("notebooks").glob("[0-9]*.ipynb"))
+    (cell,) = (cell for notebook in notebooks for cell in notebook.cells if tag in cell.metadata.get("tags", []))
+    display(Markdown(cell.source))
+
+
+def ledger(scored: Corpus, folded: bool = True) -> None:
+    """Show the corpus's source, and what became of each utterance."""
+    if scored.credit:
+        say("*Source of {name}:* {credit}.", name=scored.name, credit=scored.credit.rstrip("."))
+    lines = [*scored.ledger.items(), ("scored", scored.tokens), ("total", scored.utterances)]
+    frame = pd.DataFrame(lines, columns=["Where it went", "Utterances"])
+    table(frame, "The ledger: what became of each of the {read:utterance}", folded, read=scored.utterances)
+
+
+def cycle_table(grammars: Iterable[Grammar]) -> pd.DataFrame:
+    def spell(rules: Iterable[object]) -> str:
+        return ", ".join(str(rule).replace(" -> ", " → ", 1) for rule in rules)
+
+    rows = [(grammar.name, cycle.kind, spell(cycle.rules)) for grammar in grammars for cycle in grammar.cycles()]
+    return pd.DataFrame(rows, columns=["Grammar", "Kind", "Rules"])
+
+
+def settings(prior: Prior, restarts: int, seed: int, fits: Collection[Fit]) -> None:
+    """Say how the grammars were scored."""
+    say(
+        """
+        The counts in the prior are geometric with parameter {p:.3g}, and rule probabilities are uniform on a grid
+        of step 1/{grid}. The vocabulary is {vocabulary}.
+        The likelihood is taken at the best rule probabilities that the inside-outside algorithm
+        finds. It can stop at a local optimum, so each fit has {restarts:random restart} (seed {seed}).
+        Of the {fits:fit}, {converged} converged.
+        """,
+        p=prior.p,
+        grid=prior.grid,
+        vocabulary=f"fixed at {prior.vocabulary:,} symbols"
+        if prior.vocabulary
+        else "a grammar's non-terminals and the terminals of all the grammars compared",
+        restarts=restarts,
+        seed=str(seed),
+        fits=len(fits),
+        converged=sum(fit.converged for fit in fits),
+    )
+
+
+def sentences(frame: pd.DataFrame, caption: str, **values: object) -> None:
+    """Show the first rows of a table of types, and say how many there are."""
+    if len(frame):
+        headings = {name: name.capitalize() for name in ("sentence", "count", "example", "difference", "why")}
+        caption += " (the first {shown} of {all:type})" if len(frame) > _ROWS else ""
+        table(frame.head(_ROWS).rename(columns=headings), caption, False, shown=_ROWS, all=len(frame), **values)
+
+
+def rules(grammar: Grammar, title: str) -> None:
+    """Show a grammar, folded."""
+    drawn = f'<div class="scroll">{grammar._repr_html_()}</div>'
+    display(HTML(f'<details class="mathjax_ignore"><summary>{escape(title)}</summary>{drawn}</details>'))

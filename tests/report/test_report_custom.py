@@ -1,0 +1,118 @@
+"""The report on a user's own files."""
+
+import os
+import re
+from html import unescape
+
+import pandas as pd
+import pytest
+
+import recursionlib as rl
+from recursionlib import plots
+from recursionlib.cli import main
+from recursionlib.plots.style import image, stand_ins
+from recursionlib.report import build_paper, build_report
+from recursionlib.report.verdict import judge
+
+LONG = "a_very_long_name_" * 6
+GRAMMARS = {
+    "<b>$x^$": "S -> '=1+1' S | '<b>' | '$x$' 名詞",
+    "=1+1": "S -> '=1+1' S | '<b>' | '$x$' 名詞 | '<b>' S | unused",
+    "再帰なし": "S -> '<b>' | '=1+1' '<b>' | '$x$' 名詞",
+    LONG: "S -> '<b>'",
+}
+SENTENCES = ["<b>", "=1+1 <b>", "=1+1 =1+1 <b>", "$x$ 名詞", "<script> اسم"]
+
+
+def text(folder):
+    page = (folder / "report.html").read_text(encoding="utf-8").partition("<main>")[2]
+    return " ".join(unescape(re.sub("<.*?>", "", page.partition('<details class="code"')[0])).split())
+
+
+@pytest.fixture(scope="module")
+def odd(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("odd")
+    corpus = folder / os.fsdecode(b"<u>caf\xe9.txt")
+    corpus.write_text("\n".join(SENTENCES), encoding="utf-8")
+    for name, rules in GRAMMARS.items():
+        (folder / f"{name}.cfg").write_text(rules, encoding="utf-8")
+    paths = [str(folder / f"{name}.cfg") for name in GRAMMARS]
+    assert main(["report", str(corpus), *paths, "--out", str(folder / "out"), "--p", "0.3"]) == 0
+    return folder / "out", rl.compare(paths, corpus, prior=rl.Prior(0.3))
+
+
+def test_the_report_gives_what_compare_does(odd):
+    out, expected = odd
+    saved, page = pd.read_csv(out / "comparison.csv"), text(out)
+    assert list(saved) == list(expected)
+    assert list(saved.log_posterior[:2]) == pytest.approx(list(expected.log_posterior[:2]), abs=1e-3)
+    assert f"most probable grammar is <b>$x^$, {expected.behind[1]:.1f} nats ahead of =1+1." in page
+    assert "Set aside: 1 type (20.0%" in page and f"Eliminated: 再帰なし and {LONG}." in page
+    assert re.search(r"再帰なし fails on these\s*SentenceCount =1\+1 =1\+1 <b>1", page)
+    assert "parameter 0.3," in page and str(out.parent) not in (out / "report.html").read_text(encoding="utf-8")
+    assert list(pd.read_csv(out / "sentences.csv").status).count("set aside") == 1
+
+
+def test_names_and_tags_stay_text(odd, browser):
+    out = odd[0]
+    for name in ("comparison.csv", "sentences.csv"):
+        cells = pd.read_csv(out / name, header=None, dtype=str).stack().dropna()
+        assert any(cell.startswith("'=1+1") for cell in cells)
+        assert not any(re.match(r"[=+@]|-\D", cell) for cell in cells)
+    page = browser.new_page(viewport={"width": 360, "height": 800}, offline=True)
+    page.goto((out / "report.html").as_uri())
+    assert page.title() == r"4 grammars on <u>caf\xe9"
+    assert page.locator("script, u, td b, blockquote b, blockquote math").count() == 0
+    for summary in page.locator("summary").all():
+        summary.click()
+    assert "<script> اسم" in page.inner_text("main")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_figure_stands_in_for_names_that_it_cannot_draw(odd):
+    assert stand_ins(["Grammar 1", "рекурсия", "再帰", "اسم"]) == {"再帰": "Grammar 2", "اسم": "Grammar 3"}
+    figure = plots.tradeoff(odd[1].assign(log_likelihood=-float("inf")))
+    image(figure, "svg")
+    assert {label.get_text() for label in figure.axes[0].get_yticklabels()} == {
+        *list(GRAMMARS)[:2],
+        "Grammar 1",
+        "Grammar 2",
+    }
+
+
+def test_the_explanation_adds_up_though_a_third_grammar_widens_the_vocabulary():
+    texts = {"difference": "S -> a S | a", "count": "S -> a | a a | S S", "third": "S -> x | y | z"}
+    grammars = [rl.Grammar.from_text(rules, name) for name, rules in texts.items()]
+    verdict = judge(["a", "a a"], grammars, False, rl.Prior(), 0, 0)
+    assert verdict.explanation(*verdict.scores.grammar[:2]).margin == pytest.approx(verdict.scores.behind[1])
+
+
+@pytest.mark.parametrize(
+    ("rules", "common", "phrases"),
+    [
+        (["a | b"], False, ["1 grammar on", "only beside a rival", "Nothing is set aside"]),
+        (["a", "b"], False, ["No grammar survives"]),
+        (["a | b", "a"], False, ["g0, by elimination"]),
+        (["a | b", "a | c"], True, ["g0 and g1 are tied", "Left out: 1 type", "g1 fails on", "<i>an otter"]),
+    ],
+)
+def test_every_kind_of_verdict(rules, common, phrases, tmp_path):
+    corpus = rl.Corpus("toy", rl.load_corpus(["a", "b"]).occurrences, examples={("b",): ("<i>an otter",)})
+    grammars = [rl.Grammar.from_text(f"S -> {body}", f"g{i}") for i, body in enumerate(rules)]
+    build_report(corpus, grammars, tmp_path, common=common)
+    assert [phrase for phrase in phrases if phrase not in text(tmp_path)] == []
+
+
+def test_the_papers_notebooks_get_the_corpus_as_its_options_leave_it(tmp_path, monkeypatch):
+    def make(notebooks, parameters, kept):
+        seen.append(rl.load_corpus(parameters["corpus"]))
+        return {}
+
+    seen = []
+    monkeypatch.setenv("RECURSIONLIB_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr("recursionlib.report.build._make", make)
+    assert main(["paper", "--out", str(tmp_path / "out"), "--ages", "any", "30"]) == 0
+    build_paper(tmp_path / "out", corpus=["det n v"])
+    assert seen == [rl.load_corpus("adam", ages=(None, 30)), rl.load_corpus(["det n v"])]
+    assert seen[0].name == "adam" and "outside the age range" in seen[0].ledger
