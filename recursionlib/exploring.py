@@ -131,11 +131,11 @@ def overgeneration(fitted: Fit, symbol: str | None = None, *, draws: int = 5000,
     derivations = Derivations(grammar, sentences)
     depths = {s: _recurrences(next(derivations.trees(i)), symbol) for i, s in enumerate(sentences)}
 
+    drawn: dict[Sentence, float] = {**samples.counts, (): draws - samples.tokens}
+
     def shares(name: str, value: Mapping[Sentence, int]) -> pd.DataFrame:
         columns: dict[str, dict[float, float]] = {"observed": {}, "predicted": {}}
-        for column, weights in zip(
-            columns.values(), (seen, {**samples.counts, (): draws - samples.tokens}), strict=True
-        ):
+        for column, weights in zip(columns.values(), (seen, drawn), strict=True):
             total = sum(weights.values())
             for sentence, weight in weights.items():
                 if weight:

@@ -195,16 +195,16 @@ class Grammar:
     def _repr_html_(self) -> str:
         def expansion(rule: Rule) -> str:
             items = (f"<i>{escape(s.tag)}</i>" if isinstance(s, Terminal) else escape(s) for s in rule.body)
-            return "&nbsp;".join(items) + ("" if rule.weight is None else f"&nbsp;<small>{rule.weight:.3f}</small>")
+            weight = "" if rule.weight is None else f'&nbsp;<small style="opacity:.6">{rule.weight:.3f}</small>'
+            return "&nbsp;".join(items) + weight
 
         rows = "".join(
-            f'<tr><th>{escape(head)}&nbsp;→</th><td style="text-align:left">{" | ".join(map(expansion, rules))}'
-            "</td></tr>"
+            f'<tr><th>{escape(head)}&nbsp;→</th><td style="text-align:left">'
+            f"{'&ensp;|&ensp;'.join(map(expansion, rules))}</td></tr>"
             for head, rules in self._by_head.items()
         )
-        return (
-            f'<table class="tex2jax_ignore mathjax_ignore"><caption>{escape(self._caption())}</caption>{rows}</table>'
-        )
+        table = f'<table style="margin-left:0">{rows}</table>'
+        return f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(self._caption())}</p>{table}</div>'
 
 
 def first_fault(rules: list[Rule]) -> tuple[int, str] | None:

@@ -1,10 +1,18 @@
 """Things in a grammar that are legal but probably mistakes."""
 
+import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
 from recursionlib.cycles import descendants, productive
 from recursionlib.grammar import Grammar, Rule, Terminal
+
+# What linguists write in rules, but this notation would take for tags.
+_SHORTHAND = {
+    r"[({]\w.*|.*\w[)}*+]": "Brackets, * and + are not shorthand here: write each alternative out.",
+    r".*\w[,;]": "Symbols are separated by spaces alone.",
+    r"[01]\.\d+": "A weight goes in square brackets.",
+}
 
 
 def doubts(written: Sequence[Rule], grammar: Grammar) -> Iterator[tuple[int, str]]:
@@ -44,6 +52,9 @@ def _mistyped(written: Sequence[Rule], grammar: Grammar, unreached: list[str]) -
     corners = [Rule(rule.head, rule.body[:1]) for rule in grammar.rules]
     begins = descendants(corners)
     for symbol, index in bare.items():
+        if advice := next((text for form, text in _SHORTHAND.items() if re.fullmatch(form, symbol)), None):
+            yield index, f"{symbol} is read as a terminal. {advice} If it is a tag, quote it."
+            continue
         twin = folded.get(symbol.lower())
         if twin and Terminal(symbol) in {r.body[0] for r in corners if r.head in begins[twin] | {twin}}:
             continue  # as in WH -> wh N

@@ -12,10 +12,11 @@ from recursionlib.grammar import Grammar, Rule, Symbol, Terminal, first_fault
 from recursionlib.lint import doubts
 
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
-_ARROW = "-->|->|→"
+_ARROW = "-->|[-\N{EN DASH}\N{EM DASH}]>|→|⟶"  # word processors turn -- into a dash
+_CURLY = "\u2018[^\u2019\\s]+\u2019|\u201c[^\u201d\\s]+\u201d"  # and straight quotes into these
 _TOKEN = re.compile(
     rf"""(?P<comment>\#.*) | (?P<arrow>{_ARROW}) | (?P<bar>\|) | \[\s*(?P<weight>{_NUMBER})\s*\]
-    | (?P<quoted>'[^'\s][^']*'(?=[\s|\#\['"]|$) | "[^"]+") | (?P<more>\\\s*$)
+    | (?P<quoted>'[^'\s][^']*'(?=[\s|\#\['"]|$) | "[^"]+" | {_CURLY}) | (?P<more>\\\s*$)
     | (?P<bare>(?:(?!{_ARROW})[^\s|\#\[\]])+) | (?P<stray>\[[^\]]*\]|\S)""",
     re.VERBOSE,
 )
@@ -33,7 +34,7 @@ def read(text: str, name: str, source: str) -> Grammar:
     start: _Token | None = None
     rules: list[Rule] = []
     lines: list[int] = []
-    for tokens in _statements(text.removeprefix("\ufeff")):
+    for tokens in _statements(re.sub("[\ufeff\u200b]", "", text)):
         if tokens[0].text == "%start":
             if start or len(tokens) != 2:
                 raise InputError("%start is given once, with one symbol", source, tokens[0].line)
@@ -166,7 +167,7 @@ def _johnson(grammar: Grammar) -> Iterator[str]:
 
 def _spellable(grammar: Grammar) -> set[str]:
     """The terminals that read back as themselves without quotes."""
-    odd = re.compile(rf"""[\s|#\[\]@\\εϵ]|^['"]|{_ARROW}""")
+    odd = re.compile(rf"""[\s|#\[\]@\\εϵ]|^['"]|{_CURLY}|{_ARROW}""")
     return {tag for tag in grammar.terminals if tag not in grammar.nonterminals and not odd.search(tag)}
 
 

@@ -54,7 +54,7 @@ def why_not(grammar: Grammar, sentences: list[Sentence]) -> list[str]:
             row = whole
             for end in range(len(tags), max(start, reached), -1):
                 if heads := [head for head, state in binarized.nonterminals.items() if holds(chart.has, row, state)]:
-                    stretches.append(f"'{' '.join(tags[start:end])}' ({', '.join(heads)})")
+                    stretches.append(f"'{' '.join(tags[start:end])}' ({', '.join(_lowest(grammar, heads))})")
                     reached = end
                     break
                 row = chart.table[row, PREFIX]
@@ -63,3 +63,9 @@ def why_not(grammar: Grammar, sentences: list[Sentence]) -> list[str]:
         return f"no {grammar.start} covers it; {found}"
 
     return [reason(tags, row) for tags, row in zip(sentences, chart.rows, strict=True)]
+
+
+def _lowest(grammar: Grammar, heads: list[str]) -> list[str]:
+    """Of the symbols over a stretch, the start symbol and those that do not merely rename another."""
+    renaming = {r.head for head in heads for r in grammar.rules_for(head) if len(r.body) == 1 and r.body[0] in heads}
+    return [head for head in heads if head == grammar.start or head not in renaming] or heads

@@ -111,3 +111,14 @@ def test_cycles_and_their_kinds():
     found = {(cycle.symbols, cycle.kind) for cycle in grammar.cycles()}
     assert found == {(("S",), "left"), (("S",), "right"), (("S", "T"), "centre"), (("S", "U"), "unary")}
     assert PLAIN.cycles() == []
+
+
+@pytest.mark.parametrize("text", ["S \u2013> \u2018a\u2019 \u201cb\u201d", "S \u2014> a\u200b b", "S ⟶ a b"])
+def test_rules_pasted_from_a_word_processor(text):
+    assert rl.Grammar.from_text(text) == rl.Grammar.from_text("S -> a b")
+
+
+@pytest.mark.parametrize("body", ["det (adj) n", "adj* n", "{det | adj} n", "det, n", "det n 0.3"])
+def test_shorthand_does_not_become_a_tag_in_silence(body):
+    with pytest.warns(rl.InputWarning, match="line 1: .* is read as a terminal"):
+        rl.Grammar.from_text(f"S -> {body}")

@@ -47,3 +47,8 @@ def test_tags_stay_text_in_pictures():
     texts = ElementTree.fromstring(parses[0].to_svg()).itertext()
     assert list(texts) == ["<b>", "&", "S"]
     assert "<b>" not in parses._repr_html_()
+
+
+def test_a_reason_leaves_out_symbols_that_only_rename_another():
+    grammar = rl.Grammar.from_text("S -> Subject v\nSubject -> NP\nNP -> det n")
+    assert rl.parse(grammar, "det n").why.endswith("'det n' (NP)")

@@ -10,7 +10,7 @@ from recursionlib.plots.style import COLOURS, WIDE, house_style
 @house_style()
 def predictions(lengths: pd.DataFrame, depths: pd.DataFrame) -> Figure:
     """The observed and predicted shares of each length and depth. A thin tail is gathered in the last bar."""
-    figure = Figure(figsize=(WIDE, 2.4))
+    figure = Figure(figsize=(WIDE, 2.6))
     figure.set_label("Observed and predicted shares of sentences, by length and by depth")
     panels = [("length", lengths, "Length in tags"), ("depth", depths, "Depth of recursion in the best parse")]
     for axes, (name, table, label) in zip(figure.subplots(1, 2), panels, strict=True):
@@ -22,5 +22,5 @@ def predictions(lengths: pd.DataFrame, depths: pd.DataFrame) -> Figure:
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     figure.axes[0].set_ylabel("Share of sentences")
-    figure.axes[0].legend(reverse=True)
+    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside upper right", ncols=2, reverse=True)
     return figure

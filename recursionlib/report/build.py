@@ -109,7 +109,7 @@ def _make(notebooks: Sequence[Path], parameters: Mapping[str, Any], kept: Path) 
 
     inputs = cache.key(parameters, presentation=True)
     entries = [cache.once(kept / f"{n.stem}-{cache.fingerprint(inputs, [n])}", partial(run, n)) for n in notebooks]
-    report = cache.once(kept / f"report-{cache.fingerprint(inputs, notebooks)}", bind)
+    report = cache.once(kept / f"bound.{cache.fingerprint(inputs, notebooks)}", bind)
     folders = [*(entry / "out" for entry in entries), report]
     return {file.relative_to(folder): file for folder in folders for file in cache.files_in(folder)}
 

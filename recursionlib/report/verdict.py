@@ -1,6 +1,7 @@
 """All that the report on a user's corpus and grammars shows."""
 
 import pickle
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,7 @@ import pandas as pd
 from recursionlib.comparison import Contest, contest, score
 from recursionlib.corpus import Corpus, Sentence, load_corpus
 from recursionlib.corpus.loading import CorpusLike
+from recursionlib.errors import InputWarning
 from recursionlib.exploring import Explanation, explain_fits, sentence_table
 from recursionlib.fitting import Fit, fit
 from recursionlib.loading import GrammarLike
@@ -73,5 +75,7 @@ def judge(
         corpus, grammars = pickle.loads(Path(loaded).read_bytes())
     corpus = load_corpus(corpus)
     field = contest(grammars, corpus, common)
+    if notices := field.notices():
+        warnings.warn(" ".join(notices), InputWarning, stacklevel=1)
     fits = {g.name: fit(g, field.corpus, restarts=restarts, seed=seed) for g in field.grammars}
     return Verdict(corpus, field, fits, prior)

@@ -14,6 +14,8 @@ from recursionlib.plots.style import image, stand_ins
 from recursionlib.report import build_paper, build_report
 from recursionlib.report.verdict import judge
 
+pytestmark = pytest.mark.filterwarnings("ignore::recursionlib.InputWarning")
+
 LONG = "a_very_long_name_" * 6
 GRAMMARS = {
     "<b>$x^$": "S -> '=1+1' S | '<b>' | '$x$' 名詞",
