@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from html import escape
@@ -41,6 +43,18 @@ def as_sentence(tags: str | Iterable[str]) -> Sentence:
     raise InputError(f"{tags!r} is not a sentence: one or more tags, each a string without spaces")
 
 
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Rows hold no cycles, and searching them for cycles again and again as they pile up is slow."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
 def _merged(rows: list[Occurrence]) -> list[Occurrence]:
     """The rows of one type: one for each transcript and age, in their order."""
     merged: dict[tuple[str, float | None], Occurrence] = {}
@@ -66,6 +80,7 @@ class Corpus:
     licence: str = field(default="", compare=False)
     examples: Mapping[Sentence, tuple[str, ...]] = field(default_factory=dict, compare=False)
 
+    @collector_paused()
     def __post_init__(self) -> None:
         # Tuples are hashed afresh at each look-up, so each type is looked up once and then goes by number.
         numbers: dict[Sentence, int] = {}
@@ -180,14 +195,18 @@ class Corpus:
 
     def _repr_html_(self) -> str:
         def table(caption: str, rows: Iterable[tuple[int, *tuple[str, ...]]]) -> str:
-            left = ' style="text-align:left"'
+            left = ' style="text-align:left;padding-left:1em"'
             body = "".join(
                 f'<tr><td style="text-align:right">{count:,}</td>'
                 + "".join(f"<td{left}>{escape(text)}</td>" for text in texts)
                 + "</tr>"
                 for count, *texts in rows
             )
-            return f'<table><tr><th colspan="3"{left}>{caption}</th></tr>{body}</table>' if body else ""
+            return (
+                f'<table><tr><th colspan="3" style="text-align:left">{caption}</th></tr>{body}</table>'
+                if body
+                else ""
+            )
 
         commonest = [(n, " ".join(s), self._example(s)) for s, n in islice(self.counts.items(), 10)]
         return (
