@@ -203,9 +203,7 @@ class Corpus:
                 for count, *texts in rows
             )
             return (
-                f'<table><tr><th colspan="3" style="text-align:left">{caption}</th></tr>{body}</table>'
-                if body
-                else ""
+                f'<table><tr><th colspan="3" style="text-align:left">{caption}</th></tr>{body}</table>' if body else ""
             )
 
         commonest = [(n, " ".join(s), self._example(s)) for s, n in islice(self.counts.items(), 10)]

@@ -192,9 +192,7 @@ def _header(line: str, below: list[str], first: bool) -> Layout | None:
     named = [name for name in found.names if name]
     counted = found.tokens is not None and found.names[found.tokens] != "n"
     if found.names[found.sentence[0]] in ("pos", "type") and not counted:
-        numbers = any(
-            _NUMBER.fullmatch(cell) for text in below[:1] for cell in Layout(delimiter).filled(text)
-        )
+        numbers = any(_NUMBER.fullmatch(cell) for text in below[:1] for cell in Layout(delimiter).filled(text))
         if first and len(named) == 1:
             _warn(f"the first line, {line!r}, is read as a sentence; if it is a header, rename it sentence")
         if not numbers:
@@ -220,9 +218,7 @@ def _headerless(lines: list[str], file: str) -> Layout:
         return glued or any(2 * len(numbered(Layout(mark), place)) > len(lines) for place in (0, -1))
 
     if 2 * sum(bool(_NUMBER.fullmatch(line.strip())) for line in lines) > len(lines):
-        raise InputError(
-            f"these lines hold numbers and no sentences; if the numbers are tags, {_ADVICE}", file
-        )
+        raise InputError(f"these lines hold numbers and no sentences; if the numbers are tags, {_ADVICE}", file)
     layout = Layout(next(filter(separates, "\t;,|"), None))
     first, last = numbered(layout, 0), numbered(layout, -1)
     if 2 * min(len(first), len(last)) > len(lines):

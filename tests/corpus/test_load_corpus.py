@@ -156,9 +156,7 @@ def test_exclusions(options, ledger):
     assert load_corpus(write("a.cha", HEAD + SWIMS + BOTH), **options).ledger == ledger
 
 
-@pytest.mark.parametrize(
-    "tags", [{"n": "N", "v": None}, "# mine\nn\tN\nv -\n", "n,N\nv,\n", "n -> N\nv -> -"]
-)
+@pytest.mark.parametrize("tags", [{"n": "N", "v": None}, "# mine\nn\tN\nv -\n", "n,N\nv,\n", "n -> N\nv -> -"])
 def test_a_mapping_renames_deletes_and_names_what_it_lacks(tags):
     tags = write("map.txt", tags) if isinstance(tags, str) else tags
     for source in (write("a.cha", HEAD + SWIMS + BOTH), ["n v", "n coord n"]):

@@ -54,9 +54,7 @@ def test_encodings_and_line_ends(tmp_path, encoding, end):
     assert load(tmp_path, f"3\tdet né v{end}1\tpro v{end}", encoding).counts == COUNTS
 
 
-@pytest.mark.parametrize(
-    "sentence", ["名詞 動詞", "اسم فعل", "NN , PRP$ ;", '" n v "', "ART $, NN", "( n )", "n pos"]
-)
+@pytest.mark.parametrize("sentence", ["名詞 動詞", "اسم فعل", "NN , PRP$ ;", '" n v "', "ART $, NN", "( n )", "n pos"])
 def test_tags_are_the_users_own(tmp_path, sentence):
     for text in (f"{sentence}\n", f"1\t{sentence}\n", f"count\tsentence\n1\t{sentence}\n"):
         assert load(tmp_path, text).counts == {tuple(sentence.split()): 1}
@@ -113,16 +111,12 @@ def test_malformed_lines_go_to_the_ledger_on_request(tmp_path):
     assert (corpus.tokens, corpus.ledger) == (2, {"malformed line": 2})
 
 
-TAGS = st.sampled_from(
-    ["=A1", "+", "-", "@", "#", '"', '"a"', "'", ",", ";", "(", "3", "total", "#N/A", "%mor:"]
-)
+TAGS = st.sampled_from(["=A1", "+", "-", "@", "#", '"', '"a"', "'", ",", ";", "(", "3", "total", "#N/A", "%mor:"])
 
 
 @given(
     rows=st.lists(
-        st.builds(
-            Occurrence, st.lists(TAGS, min_size=1).map(tuple), TAGS | st.just(""), st.none(), st.just(1)
-        ),
+        st.builds(Occurrence, st.lists(TAGS, min_size=1).map(tuple), TAGS | st.just(""), st.none(), st.just(1)),
         min_size=1,
     )
 )
