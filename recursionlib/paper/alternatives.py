@@ -9,6 +9,7 @@ from recursionlib.comparison import score
 from recursionlib.corpus import Corpus
 from recursionlib.fitting import fit
 from recursionlib.grammar import Grammar
+from recursionlib.paper.claims import TIE, margins
 from recursionlib.paper.grammars import three_way
 from recursionlib.paper.study import Study
 from recursionlib.unrolling import unroll
@@ -24,6 +25,36 @@ class Alternatives:
     limits: pd.DataFrame  # R, B and each stacking limit, on all that the base grammar parses
     shallow: pd.DataFrame  # the same, on what the limit of 1 parses
     others: pd.DataFrame  # R and B, their unrolled forms and the baselines, on all that the base grammar parses
+
+    @property
+    def gains(self) -> pd.Series:
+        """What each placing of the shadow rules adds to R-CFG's log posterior."""
+        posteriors = self.ablation.set_index("grammar")["log_posterior"]
+        return posteriors.sub(posteriors["neither"])
+
+    @property
+    def reading(self) -> str:
+        """Whether B-CFG's gain comes from cheaper recursion, in words."""
+        inside, outside, both = self.gains[["inside", "outside", "both"]]
+        if both <= 0:
+            return "The shadow rules do not pay for themselves."
+        if inside >= both / 2:
+            return "The gain of B-CFG over R-CFG comes mostly from cheaper recursion, as the paper says."
+        alone = f"that brings {inside / both:.0%} of it" if inside > 0 else "by itself that does not pay for its rules"
+        rates = "giving each position its own rate of modification"
+        if outside <= 0:
+            return f"The gain of B-CFG over R-CFG is not from cheaper recursion alone: {alone}. It also takes {rates}."
+        rest = "; the rest takes the two together" if both > max(inside, 0) + outside else ""
+        return (
+            f"The gain of B-CFG over R-CFG is not from cheaper recursion alone: {alone}. "
+            f"{rates.capitalize()} brings {outside / both:.0%} of the gain{rest}."
+        )
+
+    @property
+    def shared_claims(self) -> pd.Series:
+        """Whether each of claims 1 to 8 holds with one NN for both roles."""
+        scores = self.shared.set_index("grammar")
+        return pd.Series(margins(scores["log_prior"].to_dict(), scores["log_likelihood"].to_dict())) > TIE
 
 
 def alternatives(study: Study) -> Alternatives:

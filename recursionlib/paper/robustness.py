@@ -64,7 +64,7 @@ def robustness(study: Study, effort: float = 1) -> Robustness:
 def recovery(study: Study, effort: float = 1) -> pd.DataFrame:
     """Recovery of R, B and N, at sizes from 100 types up to the corpus's own."""
     most = study.common.types
-    sizes = [*(size for size in (100, 200, 400, 1000, 2000) if size < most), most]
+    sizes = [*(size for size in (100, 300, 1000, 1500, 2000) if size < most), most]
     corpora = {size: scaled(100 if size <= 1000 else 20, effort) for size in sizes}
     three = [study.fits[name] for name in UNSPLIT]
     return checks.recovery(three, study.common, corpora, prior=study.prior, seed=study.seed)

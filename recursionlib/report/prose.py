@@ -32,9 +32,9 @@ class _Filler(Formatter):
         return number(value, format_spec)
 
 
-def fill(template: str, **values: Any) -> str:
+def fill(template: str, /, *numbered: Any, **values: Any) -> str:
     """`str.format` for Markdown: the template is markup, and the values never are."""
-    return _Filler().format(template, **values)
+    return _Filler().format(template, *numbered, **values)
 
 
 def listed(items: Iterable[object]) -> str:

@@ -1,11 +1,15 @@
 """The replication that the notebooks share: the first to ask computes it, and the others read it back."""
 
-from typing import Any
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar
 
 from recursionlib import paper
 from recursionlib.files import StrPath
 from recursionlib.prior import Prior
-from recursionlib.report.cache import remember
+from recursionlib.report.cache import fingerprint, remember
+
+T = TypeVar("T")
 
 
 def load_study(
@@ -14,6 +18,13 @@ def load_study(
     """`paper.replicate` with the notebooks' parameters."""
     settings = {"depth": depth, "prior": Prior(p, grid), "restarts": restarts, "seed": seed}
     return remember(_with_tables, corpus=corpus, base=base, **settings)
+
+
+def derive(analysis: Callable[..., T], study: paper.Study, **options: Any) -> T:
+    """`analysis(study, **options)`, computed once for all the notebooks."""
+    source = study.corpus.name, study.corpus.occurrences, study.corpus.ledger, str(study.grammars["R-CFG"])
+    identity = fingerprint((source, study.depth, study.prior, study.restarts, study.seed), [])
+    return remember(wraps(analysis)(lambda **_: analysis(study, **options)), study=identity, **options)
 
 
 def _with_tables(**arguments: Any) -> paper.Study:
