@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from recursionlib.grammar import Rule, Terminal
+from recursionlib.grammar import Rule
 
 _KINDS = {(False, False): "unary", (False, True): "left", (True, False): "right", (True, True): "centre"}
 
@@ -54,10 +54,14 @@ def components(rules: Iterable[Rule]) -> dict[str, tuple[str, ...]]:
 def productive(rules: Sequence[Rule]) -> list[Rule]:
     """The rules that can be expanded all the way to terminals."""
     heads: set[str] = set()
-    while True:
-        kept = [r for r in rules if all(isinstance(s, Terminal) or s in heads for s in r.body)]
-        if heads == (heads := {rule.head for rule in kept}):
-            return kept
+    needs = [(rule.head, {s for s in rule.body if isinstance(s, str)}) for rule in rules]
+    size = -1
+    while size < len(heads):
+        size = len(heads)
+        for head, below in reversed(needs):  # grammars tend to be written from the top down
+            if below <= heads:
+                heads.add(head)
+    return [rule for rule, (_, below) in zip(rules, needs, strict=True) if below <= heads]
 
 
 def useful(rules: Sequence[Rule], start: str) -> list[Rule]:

@@ -40,7 +40,7 @@ def anneal(density: Density, modes: Floats, steps: int, chains: int, rng: np.ran
     """Each chain's log weight. `modes` [mode, d] are maxima of the density, the highest first."""
     if not modes.shape[1]:
         return np.repeat(density(modes[:1])[0], chains)
-    gaussian, stride = _pilot(density, modes, chains, max(steps // 8, 10), rng)
+    gaussian, stride = _pilot(density, modes, chains, max(steps // 8, 4), rng)
     evaluate = _evaluator(density, gaussian)
     state, weights = evaluate(rng.standard_normal((chains, modes.shape[1]))), np.zeros(chains)
     # Slow at first, while chains that began far from the density are drawn in.
@@ -65,7 +65,7 @@ def _pilot(
     for last in False, False, True:
         evaluate, seen = _evaluator(density, gaussian), []
         state = evaluate(gaussian.standardize(points))
-        for _ in range(10 if last else moves):
+        for _ in range(min(moves, 10) if last else moves):
             state, accepted = _move(evaluate, state, 1.0, stride, rng)
             stride *= np.exp(accepted - _ACCEPTANCE)
             seen.append(points := gaussian.points(state.z))

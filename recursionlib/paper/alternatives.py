@@ -11,6 +11,7 @@ from recursionlib.fitting import fit
 from recursionlib.grammar import Grammar
 from recursionlib.paper.claims import TIE, margins
 from recursionlib.paper.grammars import three_way
+from recursionlib.paper.robustness import scaled
 from recursionlib.paper.study import Study
 from recursionlib.unrolling import unroll
 from recursionlib.variants import rename
@@ -40,15 +41,12 @@ class Alternatives:
             return "The shadow rules do not pay for themselves."
         if inside >= both / 2:
             return "The gain of B-CFG over R-CFG comes mostly from cheaper recursion, as the paper says."
-        alone = f"that brings {inside / both:.0%} of it" if inside > 0 else "by itself that does not pay for its rules"
-        rates = "giving each position its own rate of modification"
+        alone = f"brings only {inside / both:.0%} of it" if inside > 0 else "does not even pay for its rules"
+        opening = f"The gain of B-CFG over R-CFG is not from cheaper recursion, which by itself {alone}."
         if outside <= 0:
-            return f"The gain of B-CFG over R-CFG is not from cheaper recursion alone: {alone}. It also takes {rates}."
-        rest = "; the rest takes the two together" if both > max(inside, 0) + outside else ""
-        return (
-            f"The gain of B-CFG over R-CFG is not from cheaper recursion alone: {alone}. "
-            f"{rates.capitalize()} brings {outside / both:.0%} of the gain{rest}."
-        )
+            return f"{opening} It needs the rules that give each position its own rate of modification too."
+        rest = ", and the rest needs the two together" if both > max(inside, 0) + outside else ""
+        return f"{opening} A rate of modification for each position brings {outside / both:.0%} of the gain{rest}."
 
     @property
     def shared_claims(self) -> pd.Series:
@@ -57,9 +55,12 @@ class Alternatives:
         return pd.Series(margins(scores["log_prior"].to_dict(), scores["log_likelihood"].to_dict())) > TIE
 
 
-def alternatives(study: Study) -> Alternatives:
+def alternatives(study: Study, effort: float = 1) -> Alternatives:
     def table(grammars: list[Grammar], corpus: Corpus) -> pd.DataFrame:
-        fits = {g.name: fit(g, corpus, restarts=study.restarts, seed=study.seed) for g in grammars}
+        fits = {
+            g.name: fit(g, corpus, restarts=scaled(study.restarts, min(effort, 1), 0), seed=study.seed)
+            for g in grammars
+        }
         failures = {name: len(fitted.failures) for name, fitted in fits.items()}
         scores = pd.DataFrame(score(fits, study.prior))
         return scores.assign(fails_on=scores["grammar"].map(failures))
@@ -72,11 +73,13 @@ def alternatives(study: Study) -> Alternatives:
     ]
     merged = table(shared, study.common)
     unchanged = study.scores[~study.scores["grammar"].isin(merged["grammar"])]
+    shared_scores = pd.concat([merged, unchanged.assign(fails_on=0)]).sort_values("log_posterior", ascending=False)
+    shared_scores["behind"] = shared_scores["log_posterior"].max() - shared_scores["log_posterior"]
     limited = [three_way(r, depth)[2].named(f"stacking limit {depth}") for depth in range(1, 6)]
     unrolled = [unroll(r, corpus=study.covered), *(unroll(g, corpus=study.covered, tied=True) for g in (r, b))]
     return Alternatives(
         table(checks.ablation(r, "NP"), study.common),
-        pd.concat([merged, unchanged], ignore_index=True)[["grammar", "log_prior", "log_likelihood", "log_posterior"]],
+        shared_scores,
         table([r, b, *limited], study.covered),
         table([r, b, *limited], study.covered.parsed_by(limited[0])),
         table([r, b, *unrolled, *checks.baselines(study.covered)], study.covered),

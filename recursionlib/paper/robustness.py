@@ -42,6 +42,8 @@ def robustness(study: Study, effort: float = 1) -> Robustness:
     fits, three, corpus = list(study.fits.values()), [study.fits[name] for name in UNSPLIT], study.common
     options: dict[str, Any] = {"prior": study.prior, "seed": study.seed}
     steps, chains = scaled(200, effort, 20), 32 if effort >= 1 else 8
+    powers: dict[str, Any] = {} if effort >= 1 else {"powers": (0, 1)}
+    counts: dict[str, Any] = {} if effort >= 1 else {"counts": (500, 5, 2, 1)}
     # The 18 split grammars get a quarter of the work each, and so larger standard errors.
     evidence = [
         checks.evidence(three, corpus, steps=steps, chains=chains, **options),
@@ -55,8 +57,8 @@ def robustness(study: Study, effort: float = 1) -> Robustness:
         pd.concat(evidence, ignore_index=True),
         checks.evidence(three, corpus, steps=2 * steps, chains=chains, prior=study.prior, seed=study.seed + 1),
         checks.cross_validate(fits, corpus, min(10 if effort >= 1 else 2, corpus.types), seed=study.seed),
-        checks.token_weights(fits, corpus, **options),
-        checks.thresholds(fits, corpus, **options),
+        checks.token_weights(fits, corpus, **powers, **options),
+        checks.thresholds(fits, corpus, **counts, **options),
         checks.accumulate(three, corpus, **options),
     )
 

@@ -47,7 +47,7 @@ def priors(varied: pd.DataFrame, scores: pd.DataFrame, narrow: bool = False) -> 
         left.bar(column, 0.94, 0.96, row - 0.47, color=to_rgba(GREY if split else palette[min(winners)], 0.35))
         left.text(column, row, "varies" if split else f"{lead:,.0f}", ha="center", va="center", fontsize=7)
     left.set(xticks=range(len(grids)), yticks=range(len(ps)), yticklabels=[f"{p:g}" for p in ps], ymargin=0, xmargin=0)
-    left.set_xticklabels([f"{grid:,}" for grid in grids], fontsize=6.5)
+    left.set_xticklabels([f"{g / 1e6:g}M" if g >= 1e6 else f"{g / 1e3:g}k" if g >= 1e3 else g for g in grids])
     left.set(xlabel="Steps in the grid of rule probabilities", ylabel="Geometric parameter")
     factors, table = np.geomspace(0.01, 10, 400), scores.set_index("grammar").loc[list(varied)]
     lines(
