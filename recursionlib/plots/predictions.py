@@ -12,7 +12,7 @@ def predictions(lengths: pd.DataFrame, depths: pd.DataFrame) -> Figure:
     """The observed and predicted shares of each length and depth. A thin tail is gathered in the last bar."""
     figure = Figure(figsize=(WIDE, 2.6))
     figure.set_label("Observed and predicted shares of sentences, by length and by depth")
-    panels = [("length", lengths, "Length in tags"), ("depth", depths, "Depth of recursion in the best parse")]
+    panels = [("length", lengths, "Length in tags"), ("depth", depths, "Depth of the best parse")]
     for axes, (name, table, label) in zip(figure.subplots(1, 2), panels, strict=True):
         last = table.loc[table["observed"] > 0, name].max() + 1
         shares = table.groupby(table[name].fillna(last).clip(upper=last))[["observed", "predicted"]].sum()
