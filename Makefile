@@ -14,11 +14,21 @@ RUN := "$(ENV)/bin/python" -m
 INSTALL := $(RUN) pip install --quiet --disable-pip-version-check
 WANTED := { pwd; cat pyproject.toml requirements.lock; }
 
-.PHONY: figures test lab bench lint env lock clean
+TARGET := $(if $(filter-out 0,$(QUICK)),--out build/draft --effort 0.05,--out figures)
+
+.PHONY: figures recovery corpora test lab bench lint env lock clean
 
 # Staleness is judged by content, not by file times, which a clone does not keep.
 figures: env
-	@"$(ENV)/bin/recursionlib" paper --out figures $(if $(CHILDES),--corpus "$$CHILDES")
+	@"$(ENV)/bin/recursionlib" paper $(TARGET) $(if $(CHILDES),--corpus "$$CHILDES")
+
+# Ten times the report's number of sampled corpora.
+recovery: env
+	@"$(ENV)/bin/python" -c 'from recursionlib.report.build import build, bundled; \
+	  build(list(bundled("notebooks").glob("*-recovery.ipynb")), "build/recovery", {"effort": 10})'
+
+corpora: env
+	@$(RUN) recursionlib.corpus.bundled "$${RECURSIONLIB_SHARED:-../shared}/corpora" data/corpora
 
 test: env
 	@$(RUN) pytest

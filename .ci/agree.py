@@ -1,5 +1,6 @@
 """Check that a rebuild agrees with the committed outputs: agree.py COMMITTED REBUILT."""
 
+import csv
 import math
 import re
 import sys
@@ -7,6 +8,12 @@ from itertools import zip_longest
 from pathlib import Path
 
 NUMBER = re.compile(r"(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)")
+
+# Annealing amplifies the last-bit differences between processors, so these may move by their sampling error.
+ANNEALED = {
+    "evidence.csv": {"estimate": 2, "log_posterior": 2, "standard_error": 1, "effective_chains": 32},
+    "claims.csv": {"evidence_margin": 3},
+}
 
 
 def close(a: str, b: str) -> bool:
@@ -22,15 +29,24 @@ def same_line(a: str, b: str) -> bool:
     return left[::2] == right[::2] and all(map(close, left[1::2], right[1::2]))
 
 
+def same_row(a: str, b: str, header: str, allowed: dict[str, int]) -> bool:
+    if not allowed or a == header:
+        return same_line(a, b)
+    cells = zip_longest(*csv.reader([header, a, b]), fillvalue="")
+    return all(
+        abs(float(x) - float(y)) <= allowed[c] if c in allowed and x and y else same_line(x, y) for c, x, y in cells
+    )
+
+
 def disagreements(committed: Path, rebuilt: Path) -> list[str]:
     old, new = ({p.relative_to(top) for p in top.rglob("*") if p.is_file()} for top in (committed, rebuilt))
     found = [f"{name}: only in {committed if name in old else rebuilt}" for name in sorted(old ^ new)]
     for name in sorted(name for name in old & new if name.suffix in {".csv", ".cfg"}):
-        lines = ((top / name).read_text(encoding="utf-8").splitlines() for top in (committed, rebuilt))
+        lines = [(top / name).read_text(encoding="utf-8").splitlines() for top in (committed, rebuilt)]
         found += [
             f"{name}, line {number}:\n  committed: {a}\n  rebuilt:   {b}"
             for number, (a, b) in enumerate(zip_longest(*lines, fillvalue=""), 1)
-            if not same_line(a, b)
+            if not same_row(a, b, "".join(lines[0][:1]), ANNEALED.get(name.name, {}))
         ]
     return found if new else [f"{rebuilt} is empty"]
 

@@ -47,6 +47,8 @@ def parser() -> argparse.ArgumentParser:
         "Brown/Eve mine.cfg B-CFG --also Brown/Sarah --ages 24 36 --json",
     )
     _contestants(sub)
+    sub.add_argument("--interval", action="store_true", help="add bootstrap intervals and each grammar's share of wins")
+    sub.add_argument("--evidence", action="store_true", help="add the marginal likelihood and its standard error")
     sub.add_argument("--json", action="store_true", help="print a list of rows")
 
     sub = command(
@@ -93,6 +95,7 @@ def parser() -> argparse.ArgumentParser:
     sub.add_argument("--corpus", help=f"{_CORPUS} (default: adam)")
     sub.add_argument("--base", metavar="GRAMMAR", help="the grammar that the others derive from (default: R-CFG)")
     sub.add_argument("--depth", metavar="N", type=int, help="the limit on stacked modifiers (default: 2)")
+    sub.add_argument("--effort", type=float, help="scales all sampling; under 1 gives a marked draft (default: 1)")
     _reading(sub)
     _prior(sub, vocabulary=False)
     _fitting(sub)

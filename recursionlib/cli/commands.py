@@ -12,6 +12,8 @@ from recursionlib.errors import InputError, InputWarning
 from recursionlib.outputs import READING, check_targets, legible, located
 
 _PRIOR, _FITTING = ("p", "grid", "vocabulary"), ("restarts", "seed")
+_INTERVAL = ["grammar", "behind", "low", "high", "win_share"]
+_EVIDENCE = ["grammar", "bound", "evidence", "standard_error", "evidence_posterior"]
 _NAMED = 5  # failures of each grammar that `compare` prints; --json has them all
 
 
@@ -19,13 +21,17 @@ def compare(args: Namespace) -> None:
     from recursionlib.comparison import rows
 
     prior = rl.Prior(**_given(args, *_PRIOR))
-    table = rows(args.grammars, _load(args), args.common, prior, **_given(args, *_FITTING))
+    table = rows(args.grammars, _load(args), args.common, prior, **_given(args, "interval", "evidence", *_FITTING))
     if args.json:
         print_json(table)
         return
     columns = ["grammar", "rules", "nonterminals", "log_prior", "log_likelihood", "log_posterior", "behind"]
     shown = [{**row, "behind": "eliminated"} if row["eliminated"] else row for row in table]
     print_table([columns, *([row[column] for column in columns] for row in shown)])
+    for asked, more in (args.interval, _INTERVAL), (args.evidence, _EVIDENCE):
+        if asked:
+            print()
+            print_table([more, *([row[column] for column in more] for row in table if not row["eliminated"])])
     first = table[0]
     print(
         f"\nTypes: {first['types']:,} scored, {first['set_aside']:,} set aside (no grammar parses them)"

@@ -7,12 +7,15 @@ import pandas as pd
 
 from recursionlib import checks
 from recursionlib.checks.reweighting import intervals
+from recursionlib.errors import InputError
 from recursionlib.paper.grammars import UNSPLIT
 from recursionlib.paper.study import Study
 
 
 def scaled(count: int, effort: float, least: int = 1) -> int:
     """A Monte Carlo count at this effort, where 1 is the report's."""
+    if not 0 < effort < float("inf"):
+        raise InputError(f"effort must be above zero, not {effort}")
     return max(round(count * effort), least)
 
 

@@ -4,8 +4,10 @@ import os
 import sys
 import tempfile
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import partial
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import recursionlib as rl
@@ -13,8 +15,11 @@ from recursionlib.errors import InputError
 from recursionlib.files import StrPath, bundled
 from recursionlib.outputs import READING, check_targets, escaped, legible
 from recursionlib.report import cache
+from recursionlib.report.kernels import Kernels
+from recursionlib.resources import limits
 
 PARAMETERS = ("corpus", "base", "depth", "p", "grid", "restarts", "seed", "effort")
+_IMPORTING = Lock()
 
 
 def build_paper(out: StrPath, **parameters: Any) -> list[Path]:
@@ -92,12 +97,13 @@ def _make(notebooks: Sequence[Path], parameters: Mapping[str, Any], kept: Path) 
     """Each output's name, and the file in the cache that holds it."""
 
     def run(notebook: Path, draft: Path) -> None:
-        from recursionlib.report.execute import execute
-        from recursionlib.report.render import part
+        with _IMPORTING:  # the two threads would otherwise race through nbconvert's circular imports
+            from recursionlib.report.execute import execute
+            from recursionlib.report.render import part
 
         _tell(f"Running {notebook.name}")
         (draft / "out").mkdir()
-        done = execute(notebook, parameters, draft / "out", kept)
+        done = execute(notebook, parameters, draft / "out", kept, kernels)
         cache.confirm(inputs, cache.key(parameters, presentation=True))
         (draft / "part.html").write_text(part(done, notebook.name), encoding="utf-8")
 
@@ -108,7 +114,17 @@ def _make(notebooks: Sequence[Path], parameters: Mapping[str, Any], kept: Path) 
         (draft / "report.html").write_text(whole(parts), encoding="utf-8", newline="\n")
 
     inputs = cache.key(parameters, presentation=True)
-    entries = [cache.once(kept / f"{n.stem}-{cache.fingerprint(inputs, [n])}", partial(run, n)) for n in notebooks]
+    entries, kernels = [kept / f"{n.stem}-{cache.fingerprint(inputs, [n])}" for n in notebooks], Kernels()
+    # Two at a time. The first notebook is the summary, which only gathers what the others compute.
+    jobs = [partial(cache.once, entry, partial(run, n)) for n, entry in zip(notebooks, entries, strict=True)]
+    with ThreadPoolExecutor(min(limits.cores, 2)) as pool:
+        try:
+            for done in as_completed([pool.submit(job) for job in jobs[1:] + jobs[:1]]):
+                done.result()
+        except BaseException:
+            pool.shutdown(wait=False, cancel_futures=True)
+            kernels.stop()
+            raise
     report = cache.once(kept / f"bound.{cache.fingerprint(inputs, notebooks)}", bind)
     folders = [*(entry / "out" for entry in entries), report]
     return {file.relative_to(folder): file for folder in folders for file in cache.files_in(folder)}
@@ -133,4 +149,4 @@ def _publish(files: Mapping[Path, Path], out: Path) -> list[Path]:
 
 
 def _tell(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    print(f"{message}\n", end="", file=sys.stderr, flush=True)

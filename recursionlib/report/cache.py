@@ -11,6 +11,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
 
+from filelock import FileLock
+
 from recursionlib.errors import InputError
 from recursionlib.files import bundled
 
@@ -65,13 +67,15 @@ def confirm(before: str, after: str) -> None:
 
 def once(entry: Path, fill: Callable[[Path], object]) -> Path:
     """The folder `entry`. If it is missing, `fill` makes its contents, and it appears only when whole."""
-    if not entry.is_dir():
-        entry.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".draft-", dir=entry.parent) as scratch:
-            draft = Path(scratch, entry.name)
-            draft.mkdir()
-            fill(draft)
-            if not entry.is_dir():  # unless another build got there first
+    if entry.is_dir():
+        return entry
+    entry.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(entry.with_name(f".{entry.name}.lock")):  # whoever comes second waits for the result
+        if not entry.is_dir():
+            with tempfile.TemporaryDirectory(prefix=".draft-", dir=entry.parent) as scratch:
+                draft = Path(scratch, entry.name)
+                draft.mkdir()
+                fill(draft)
                 draft.rename(entry)
     return entry
 

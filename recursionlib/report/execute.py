@@ -17,10 +17,12 @@ from jupyter_client.manager import AsyncKernelManager
 
 from recursionlib.errors import InputError
 from recursionlib.report import cache
+from recursionlib.report.kernels import Kernels
 from recursionlib.resources import limits
 
 # papermill logs advice about its own options; a failure reaches the user as an exception.
 logging.getLogger("papermill").addHandler(logging.NullHandler())
+logging.getLogger("traitlets").addHandler(logging.NullHandler())
 
 
 class _OwnKernel(AsyncKernelManager):
@@ -32,7 +34,7 @@ class _OwnKernel(AsyncKernelManager):
         return KernelSpec(argv=command, language="python")  # level 50: no chatter at start-up and shutdown
 
 
-def execute(notebook: Path, parameters: Mapping[str, Any], results: Path, kept: Path) -> Any:
+def execute(notebook: Path, parameters: Mapping[str, Any], results: Path, kept: Path, kernels: Kernels) -> Any:
     """Run `notebook` with its `out` set to `results`, and return it with its outputs.
 
     It gets those of the parameters that it declares. `kept` is the cache that it shares with the others.
@@ -50,8 +52,9 @@ def execute(notebook: Path, parameters: Mapping[str, Any], results: Path, kept: 
             environment["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
 
         class Kernel(_OwnKernel):
-            def start_kernel(self, *args: Any, **options: Any) -> Any:
-                return super().start_kernel(*args, **options, env=environment, cwd=home)
+            async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
+                await super().start_kernel(**options, env=environment, cwd=home)
+                kernels.add(self.provisioner.process)  # type: ignore[union-attr]
 
         try:
             done = papermill.execute_notebook(source, None, values, progress_bar=False, kernel_manager_class=Kernel)

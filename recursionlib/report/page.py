@@ -46,12 +46,14 @@ def _kind(column: "pd.Series[Any]") -> str:
 def figure(draw: Callable[..., Figure], path: StrPath, caption: str, **values: Any) -> None:
     """Save `draw()` at `path` as PNG and PDF, and show it. A phone gets `draw(narrow=True)`."""
     Path(path).parent.mkdir(parents=True, exist_ok=True)
+    full = draw()
     for kind in ("png", "pdf"):
-        Path(f"{path}.{kind}").write_bytes(image(draw(), kind))
-    wide, narrow = (b64encode(image(drawn, "svg")).decode() for drawn in (draw(), draw(narrow=True)))
+        Path(f"{path}.{kind}").write_bytes(image(full, kind))
+        full.set_layout_engine("none")  # laid out once, for all formats
+    wide, narrow = (b64encode(image(drawn, "svg")).decode() for drawn in (full, draw(narrow=True)))
     picture = (
         f'<picture><source media="(max-width: 34rem)" srcset="data:image/svg+xml;base64,{narrow}">'
-        f'<img alt="{escape(str(draw().get_label()))}" src="data:image/svg+xml;base64,{wide}"></picture>'
+        f'<img alt="{escape(str(full.get_label()))}" src="data:image/svg+xml;base64,{wide}"></picture>'
     )
     display(HTML(f"<figure>{picture}<figcaption>{fill(caption, **values)}</figcaption></figure>"))
 

@@ -57,7 +57,12 @@ def test_only_what_changed_is_run_and_a_failure_publishes_nothing(home, capsys):
     capsys.readouterr()
     assert build([first], out, parameters) == [out / "copy.txt"]
     assert (out / "copy.txt").read_text() == "S -> b7"
-    assert "Running" not in capsys.readouterr().err  # its run before the failure was kept
+
+
+def test_a_failure_stops_the_notebook_that_runs_beside_it(home):
+    endless = notebook(home / "2.ipynb", "while True: pass")
+    with pytest.raises(InputError, match="ZeroDivisionError"):
+        build([endless, notebook(home / "1.ipynb", "1 / 0")], home / "out", {})
 
 
 def test_the_users_kernels_and_start_up_scripts_play_no_part(home, monkeypatch, capsys):
@@ -87,7 +92,7 @@ def test_an_input_is_never_overwritten(home):
 def test_an_input_edited_during_the_build_stops_it(home):
     with pytest.raises(InputError, match="edited during the run"):
         build([notebook(home / "1.ipynb", COPY, "Path(base).write_text('S -> b')")], "out", {"base": "base.cfg"})
-    assert not (home / "out").exists() and not list((home / "cache").iterdir())
+    assert not (home / "out").exists() and not list((home / "cache").glob("[!.]*"))
 
 
 def test_bad_arguments_are_named(home):

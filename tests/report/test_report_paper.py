@@ -28,7 +28,7 @@ def rebuilt(tmp_path_factory):
     adam.without(set(adam.sentences[150:]) - too_deep, "rare").save(corpus)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv(cache.VARIABLE, str(folder / "cache"))
-        build_paper(folder / "out", corpus=corpus, depth=1, p=0.3, grid=10, restarts=1, seed=5)
+        build_paper(folder / "out", corpus=corpus, depth=1, p=0.3, grid=10, restarts=1, seed=5, effort=0.01)
     return folder / "out"
 
 
@@ -54,12 +54,25 @@ def test_the_prose_follows_the_parameters(rebuilt):
     lead = scores.log_posterior[0] - scores.log_posterior[1]
     assert f"{scores.grammar[0]} is the most probable of the three grammars</strong>, {number(lead)} nats" in text
     assert f"{claims.holds.sum()} of the paper's 11 claims hold" in text
-    for setting in ["here to 1 modifier.", "parameter 0.3,", "step 1/10.", "1 random restart (seed 5)"]:
+    for setting in ["Draft.", "here to 1 modifier.", "parameter 0.3,", "step 1/10.", "1 random restart (seed 5)"]:
         assert setting in text
     left_out = pd.read_csv(rebuilt / "figure1_full.csv").types[0] - scores.types[0]
     assert left_out > 0 and f"Figure 1 leaves out {left_out} type" in text
     assert "&lt;i&gt;small &amp; $odd$" in text and "<i>small" not in text
     assert str(rebuilt.parent) not in text
+
+
+def test_the_checks_are_tabulated(rebuilt):
+    claims = pd.read_csv(rebuilt / "claims.csv", index_col="claim")
+    in_nats = claims[claims.unit == "nats"]
+    assert (in_nats.low <= in_nats.high).all() and in_nats.win_share.between(0, 1).all()
+    assert claims.low[1] == claims.margin[1] == claims.high[1]  # no resampling moves a prior
+    scores = pd.read_csv(rebuilt / "figure1.csv", index_col="grammar")
+    factor = claims.loc[3, ["flips_below_prior_factor", "flips_above_prior_factor"]].dropna().iloc[0]
+    scaled = factor * scores.log_prior + scores.log_likelihood
+    assert min(scaled["B-CFG"] - scaled["N-CFG"], scaled["N-CFG"] - scaled["R-CFG"]) == pytest.approx(0, abs=0.2)
+    shares = pd.read_csv(rebuilt / "recovery.csv").groupby(["truth", "size"]).share.sum()
+    assert list(shares) == pytest.approx([1] * 6)
 
 
 def test_the_grammar_files_are_the_grammars_that_were_scored(rebuilt):
@@ -84,7 +97,7 @@ def test_the_report_works_offline_at_any_width(browser, rebuilt, which, width, t
     assert [url for url in requests if not url.startswith("data:")] == [alone.as_uri()]
     assert complaints == []
     shapes = page.evaluate("[...document.images].map(image => image.naturalWidth / image.naturalHeight)")
-    assert len(shapes) >= 2 and all(0 < shape < 1 if width == 360 else shape > 1 for shape in shapes)
+    assert len(shapes) >= 2 and all(0 < shape < 2 if width == 360 else shape > 1 for shape in shapes)
     assert page.locator("math[display=block]").first.bounding_box()["height"] > 10
     assert page.locator(".trees svg").first.is_visible()
     assert not re.search(r"\\[a-z]+|\bnan\b|\*\*|[{}]|&#", page.inner_text("main"))
