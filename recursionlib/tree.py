@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from html import escape
 
 from recursionlib.grammar import Rule, Terminal
@@ -11,13 +11,13 @@ from recursionlib.grammar import Rule, Terminal
 _LETTER, _GAP, _ROW = 8.5, 14, 40  # pixels
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Tree:
     """A non-terminal over its children, which are trees or tags."""
 
     label: str
     children: tuple[Tree | str, ...]
-    log_probability: float = field(default=0.0, compare=False)  # of all the rules in this tree
+    log_probability: float = 0.0  # of all the rules in this tree
 
     @staticmethod
     def from_derivation(steps: Sequence[tuple[Rule, float]]) -> Tree:
@@ -48,6 +48,13 @@ class Tree:
 
     def leaves(self) -> tuple[str, ...]:
         return tuple(node for node, _ in self._walk() if isinstance(node, str))
+
+    def __eq__(self, other: object) -> bool:
+        """The same rules in the same places, compared without recursion."""
+        return isinstance(other, Tree) and [t.rule for t in self.subtrees()] == [t.rule for t in other.subtrees()]
+
+    def __hash__(self) -> int:
+        return hash(str(self))
 
     def __str__(self) -> str:
         parts = (f" {n}" if isinstance(n, str) else f" ({n.label}" if down else ")" for n, down in self._walk())

@@ -166,3 +166,10 @@ def test_a_name_that_is_not_utf8_and_a_terminal_that_is_not_either():
     assert r"caf\xe9" in {row.transcript for row in rl.load_corpus("table.tsv").occurrences}
     done = run("-m", "recursionlib", "parse", "any.cfg", "名詞", PYTHONIOENCODING="ascii")
     assert (done.returncode, done.stderr) == (1, "") and r"\u540d" in done.stdout
+
+
+def test_the_interval_and_the_evidence_are_flags(capsys):
+    main(["compare", "corpus.tsv", "short.cfg", "any.cfg", "--common", "--interval", "--evidence"])
+    tables = [block.splitlines() for block in capsys.readouterr().out.split("\n\n")]
+    assert [table[0].split()[-1] for table in tables[:3]] == ["behind", "win_share", "evidence_posterior"]
+    assert ["short", "-1.79"] in [line.split()[:2] for line in tables[2]]  # log(1! 1! / 3!)

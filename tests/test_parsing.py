@@ -52,3 +52,8 @@ def test_tags_stay_text_in_pictures():
 def test_a_reason_leaves_out_symbols_that_only_rename_another():
     grammar = rl.Grammar.from_text("S -> Subject v\nSubject -> NP\nNP -> det n")
     assert rl.parse(grammar, "det n").why.endswith("'det n' (NP)")
+
+
+def test_the_deepest_trees_can_be_compared():
+    first, again = (rl.parse(rl.Grammar.from_text("S -> a S | a"), ["a"] * 499)[0] for _ in range(2))
+    assert first == again != first.children[1]
