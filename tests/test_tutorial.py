@@ -6,6 +6,7 @@ from pathlib import Path
 import nbformat
 
 from recursionlib.report.execute import execute
+from recursionlib.report.kernels import Kernels
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 
@@ -16,7 +17,7 @@ def test_no_notebook_is_stored_with_outputs():
 
 
 def test_the_toy_has_its_known_answer_and_the_edit_moves_the_verdict(tmp_path):
-    cells = execute(NOTEBOOKS / "tutorial.ipynb", {}, tmp_path, tmp_path).cells
+    cells = execute(NOTEBOOKS / "tutorial.ipynb", {}, tmp_path, tmp_path, Kernels()).cells
 
     def shown(code):
         (cell,) = (cell for cell in cells if code in cell.source)
