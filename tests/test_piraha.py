@@ -1,0 +1,191 @@
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import recursionlib as rl
+from recursionlib.beyond import power
+from recursionlib.beyond.piraha import EVERYWHERE, GRAMMAR, SITES, STRINGS, _coverage, _judge, analyse
+from recursionlib.beyond.sites import Site, Variants, cycle_kinds, flattened, without_recursion
+from recursionlib.corpus.corpus import Corpus, Occurrence
+from recursionlib.engine import parses
+from recursionlib.errors import InputError
+from recursionlib.plots import piraha as plots
+from recursionlib.report import cache
+from recursionlib.report.piraha import load_piraha
+
+UTTERANCES = rl.load_grammar(GRAMMAR)
+SENTENCES = without_recursion(UTTERANCES, STRINGS)
+MINE = """
+    Clauses -> Clause | Clause Clauses
+    Clause -> NP Verb | NP NP Verb
+    NP -> PRP | NNP | NN | Owner NN
+    Owner -> NP
+    Verb -> VB | VBS | VB0
+"""
+OWNERS = [Site("possessors", "NP", embeds=True)]
+
+
+def corpus_of(*sentences):
+    return Corpus("invented", tuple(Occurrence(tuple(sentence.split())) for sentence in sentences))
+
+
+@pytest.fixture(scope="module")
+def swapped(tmp_path_factory):
+    path = tmp_path_factory.mktemp("grammar") / "mine.cfg"
+    path.write_text(MINE)
+    return analyse(path, OWNERS, "Clauses", effort=0.02)
+
+
+@pytest.mark.parametrize(
+    ("grammar", "name", "tokens", "least"),
+    [(SENTENCES, "piraha", 1149, 0.95), (UTTERANCES, "piraha-utterances", 744, 0.94)],
+)
+def test_the_grammar_covers_the_corpus_and_few_random_strings(grammar, name, tokens, least):
+    whole = rl.load_corpus(name)
+    coverage = _coverage(grammar, whole, whole.parsed_by(grammar), 0)
+    assert coverage["tokens"] == tokens and coverage["token_coverage"] >= least
+    assert coverage["random"] < 0.15 and coverage["shuffled"] < 0.85
+
+
+@pytest.mark.parametrize(
+    "tags", ["DT VB", "VB IN", "PRP NN IN", "VB JJ", "RB RB RB VB", "PRP PRP PRP", "DT DT", "VB RP"]
+)
+def test_the_grammar_rejects_implausible_sequences(tags):
+    assert not parses(UTTERANCES, [tags.split()]).any()
+
+
+def test_only_an_utterance_strings_clauses_but_a_sentence_may_report_one():
+    both = [["PRP", "VB0", "NN", "VB0"], ["PRP", "VBS", "NN", "VB0"]]
+    assert list(parses(UTTERANCES, both)) == [True, True]
+    assert list(parses(SENTENCES, both)) == [False, True]
+
+
+def test_every_cycle_is_one_site():
+    assert sorted(cycle.symbols for cycle in UTTERANCES.cycles()) == sorted([(STRINGS,), *((s.symbol,) for s in SITES)])
+    assert cycle_kinds(UTTERANCES, EVERYWHERE) == ["left", "right"]
+
+
+@pytest.mark.parametrize("text", ["S -> a S | b", "S -> a T | b\nT -> S"])
+def test_the_bound_is_the_least_that_loses_nothing(text):
+    grammar, corpus = rl.Grammar.from_text(text), corpus_of("b", "a b", "a a a b")
+    variants = Variants(grammar, Site("a", "S"))
+    assert [len(lost) for lost in variants.losses(corpus)] == [2, 1, 1]
+    assert variants.on(corpus) == rl.family(grammar, "S", 3)
+    assert [g.name for g in variants.on(corpus_of("b"))] == ["recursive", "both", "absent", "bounded"]
+    _, plain, tied = Variants(grammar, EVERYWHERE).on(corpus)
+    assert plain == rl.unroll(grammar, corpus=corpus) and tied.tie and not tied.cycles()
+    with pytest.raises(InputError, match="must parse every sentence"):
+        variants.losses(corpus_of("b a"))
+
+
+def test_embedded_speech_and_a_flat_string_of_clauses_cannot_be_told_apart():
+    flat = flattened(UTTERANCES, "Report", STRINGS)
+    assert ("Report",) not in [cycle.symbols for cycle in flat.cycles()]
+    strings = [s for n in range(1, 6) for s in product(["PRP", "VBS", "VB", "RB"], repeat=n)]
+    assert (parses(flat, strings) == parses(UTTERANCES, strings)).all()
+    corpus = rl.load_corpus("piraha-utterances").parsed_by(flat)
+    one, other = (rl.fit(grammar, corpus, restarts=2).log_likelihood for grammar in (flat, UTTERANCES))
+    assert one == pytest.approx(other, abs=0.01)
+    assert [flattened(UTTERANCES, symbol, STRINGS) for symbol in ("Row", "NP", STRINGS)] == [None] * 3
+
+
+def test_recursion_wins_on_little_data_whatever_is_true_and_on_much_only_if_it_is():
+    # Ten tags make many types, among which the recursive grammar soon expects longer runs.
+    items = " | ".join("abcdefghij")
+    grammar = rl.Grammar.from_text(f"S -> X z X\nX -> Item X | Item\nItem -> {items}")
+    corpus = corpus_of(*(f"{a} {b} z {c}" for a, b, c in product("abcdefghij", repeat=3)), "a z a b")
+    curve = power.simulate(Variants(grammar, Site("x", "X")), corpus, {5: 4, 400: 4}, None, 0)
+    assert list(curve.power) == [1, 1] and list(curve.false_alarms) == [1, 0]
+    assert power.size_needed(curve) == 400
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "found", "false", "corpora", "expected"),
+    [
+        (1, 9, 1, 2 / 40, 40, "recursive"),
+        (1, 9, 1, 3 / 40, 40, "cannot tell"),
+        (1, 9, 1, 0, 2, "cannot tell"),
+        (-1, 9, 1, 0, 40, "cannot tell"),
+        (-9, -1, 38 / 40, 1, 40, "bounded"),
+        (-9, -1, 37 / 40, 0, 40, "cannot tell"),
+    ],
+)
+def test_a_verdict_needs_a_clear_lead_that_the_other_truth_seldom_gives(low, high, found, false, corpora, expected):
+    assert power.verdict(low, high, found, false, corpora) == expected
+
+
+@pytest.mark.parametrize(("false", "expected"), [([0.2, 0, 0], 1), ([0, 0.5, 0], 3), ([0, 0, 0.4], None)])
+def test_a_size_is_enough_only_if_every_larger_one_is(false, expected):
+    assert power.size_needed(pd.DataFrame({"size": [1, 2, 3], "power": 0.8, "false_alarms": false})) == expected
+
+
+@pytest.mark.parametrize(
+    ("embeds", "cycles", "flat", "shows"),
+    [
+        (False, "left", np.nan, "iteration"),
+        (False, "centre", np.nan, "embedding"),
+        (True, "left", np.nan, "embedding"),
+        (True, "right", 0.5, "iteration or embedding, which the tags do not separate"),
+    ],
+)
+def test_iteration_is_kept_apart_from_embedding(embeds, cycles, flat, shows):
+    curve = pd.DataFrame({"size": [9], "power": 1.0, "false_alarms": 0.0, "corpora": 40})
+    row = {"low": 1, "high": 2, "cycles": cycles, "lead_over_flat": flat}
+    assert _judge(Site("x", "X", embeds), row, curve)["shows"] == shows
+
+
+def test_a_swapped_grammar_is_scored_as_compare_scores_it(swapped):
+    grammar = rl.Grammar.from_text(MINE)
+    row = swapped.verdicts.set_index(["division", "site"]).loc["utterances", "possessors"]
+    table = rl.compare(rl.family(grammar, "NP", row.bound), rl.load_corpus("piraha-utterances").parsed_by(grammar))
+    ours = swapped.scores.query("division == 'utterances' and site == 'possessors'")
+    assert list(ours.log_posterior) == pytest.approx(list(table.log_posterior), abs=0.01)
+    bounded = table.grammar.str.contains("depth")
+    assert row.lead == pytest.approx(table.log_posterior[~bounded].max() - table.log_posterior[bounded].max(), abs=0.01)
+    assert len(swapped.verdicts) == 5 and not swapped.scores.eliminated.any()
+    assert (swapped.scores.groupby("division").types.nunique() == 1).all()
+    assert set(swapped.english["size"]) == set(swapped.coverage.scored)
+
+
+def test_the_summary_follows_the_verdicts(swapped):
+    assert swapped.summary.endswith("too few corpora for a verdict.")
+    table = swapped.verdicts.assign(corpora=40, lead=[1, 1, 1, -1, -1], false_alarms=[0, 1, 1, 1, 1])
+    summary = replace(swapped, verdicts=table).summary
+    assert "best in 3 of 5 comparisons, but in 2 of those" in summary and "At no site" in summary
+    table.loc[0, ["verdict", "shows"]] = "recursive", "embedding"
+    assert replace(swapped, verdicts=table).summary.endswith("on possessors in the utterances (embedding).")
+
+
+def test_the_figures_are_wide_or_tall(swapped):
+    for draw, table in [(plots.leads, swapped.verdicts), (plots.power, swapped.power)]:
+        wide, narrow = (np.divide(*draw(table, narrow).get_size_inches()) for narrow in (False, True))
+        assert narrow < 1 < wide
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        (MINE, {"sites": [Site("x", "Nope")]}, "Nope is not a non-terminal"),
+        (MINE, {"sites": [Site("x", "Verb")]}, "Verb is not recursive"),
+        (MINE, {"sites": [Site("x", "Clauses")]}, "without strings of clauses"),
+        (MINE, {"sites": OWNERS * 2}, "names of their own"),
+        (MINE, {"strings": "Clause"}, "Clause is not recursive"),
+        (MINE, {"effort": 0}, "effort must be a positive"),
+        (MINE.replace("VB", "vb"), {}, "parses none of the utterances; the tags are CD"),
+    ],
+)
+def test_bad_input_is_refused(text, options, message):
+    with pytest.raises(InputError, match=message):
+        analyse(rl.Grammar.from_text(text), **{"sites": OWNERS, **options})
+
+
+def test_the_cache_follows_the_grammar_file(tmp_path, monkeypatch):
+    monkeypatch.setenv(cache.VARIABLE, str(tmp_path / "cache"))
+    monkeypatch.setattr("recursionlib.report.piraha.analyse", lambda path, **_: len(rl.load_grammar(path).rules))
+    for text, rules in [("S -> a", 1), ("S -> a", 1), ("S -> a | b", 2)]:
+        (tmp_path / "mine.cfg").write_text(text)
+        assert load_piraha(0.5, 100, 0, 1, tmp_path / "mine.cfg") == rules
+    assert len(list((tmp_path / "cache").iterdir())) == 2
