@@ -1,0 +1,1 @@
+"""The same method beyond Adam: other English corpora, children's own speech, and Pirahã."""
