@@ -154,3 +154,25 @@ def test_compare_offers_the_interval_and_the_evidence():
     structure = listed["log_prior"] - rl.Prior().terms(LISTED)["theta"]
     assert listed["evidence_posterior"] == pytest.approx(structure + listed["evidence"])
     assert math.isnan(table.loc["short", "evidence"])
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda both: checks.token_weights(both, CORPUS, []),
+        lambda both: checks.token_weights(both, CORPUS, [math.nan]),
+        lambda both: checks.recovery(both, CORPUS, [3, 5]),
+        lambda both: checks.cross_validate(both, ["a"]),
+        lambda both: checks.jackknife(both, ["a"]),
+        lambda both: checks.evidence([rl.unroll(both[0], 3, tied=True)], CORPUS),
+    ],
+)
+def test_a_check_that_cannot_be_made_is_refused(call):
+    with pytest.raises(rl.InputError):
+        call([CHAIN, LISTED])
+
+
+def test_an_estimate_under_its_bound_gets_a_warning(monkeypatch):
+    monkeypatch.setattr("recursionlib.checks.marginal.anneal", lambda *_: np.full(32, -100.0))
+    with pytest.warns(rl.InputWarning, match="under its lower bound"):
+        checks.evidence([CHAIN], CORPUS)

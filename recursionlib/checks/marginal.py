@@ -1,5 +1,7 @@
 """The marginal likelihood: rule probabilities integrated out under a Dirichlet prior."""
 
+import warnings
+
 import numpy as np
 import pandas as pd
 from scipy.special import digamma, gammaln, logsumexp
@@ -11,7 +13,7 @@ from recursionlib.corpus.loading import CorpusLike
 from recursionlib.engine import Forest
 from recursionlib.engine.em import ascend
 from recursionlib.engine.native import Floats, Ints
-from recursionlib.errors import InputError
+from recursionlib.errors import InputError, InputWarning
 from recursionlib.fitting import MAX_ITER, RESTARTS
 from recursionlib.prior import Prior, shared_terminals
 from recursionlib.progress import progress
@@ -57,6 +59,9 @@ def evidence(
             }
         )
     table = pd.DataFrame(rows)
+    if len(low := table["grammar"][table["estimate"] + 4 * table["standard_error"] + 0.1 < table["bound"]]):
+        message = f"the estimate for {', '.join(low)} is under its lower bound, so it is too low; raise steps or alpha"
+        warnings.warn(message, InputWarning, stacklevel=2)
     table["log_posterior"] = table["log_prior"] + table["estimate"]
     return table.sort_values("log_posterior", ascending=False, kind="stable", ignore_index=True)
 

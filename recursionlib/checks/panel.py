@@ -1,5 +1,6 @@
 """What every check starts from: grammars fitted to the same sentences."""
 
+import os
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -49,6 +50,8 @@ class Panel:
 
     def refit(self, weights: Floats, restarts: int = 0) -> pd.DataFrame:
         """Each grammar's greatest log likelihood under each row of weights on the types."""
+        if not len(weights) or not np.isfinite(weights).all():
+            raise InputError("a check needs at least one setting, and each must be a finite number")
         table, unsettled = {}, 0
         for name in progress(list(self.fits), "refitting", "grammar"):
             forest, starts = Forest(self.fits[name].grammar, self.corpus.sentences), self.starts(name, restarts)
@@ -67,7 +70,7 @@ def warn_unsettled(count: int) -> None:
 
 
 def panel(grammars: Grammars, corpus: CorpusLike, seed: int) -> Panel:
-    given = [grammars] if isinstance(grammars, str | Grammar | Fit) else list(grammars)
+    given = [grammars] if isinstance(grammars, str | os.PathLike | Grammar | Fit) else list(grammars)
     corpus = load_corpus(corpus)
     ready = {
         g.grammar.name: g

@@ -25,7 +25,9 @@ def cross_validate(
     fitted = panel(grammars, corpus, seed)
     types = fitted.corpus.types
     if not 2 <= folds <= types or not smoothing > 0:
-        raise InputError(f"cross-validation needs from 2 to {types:,} folds, and smoothing above zero")
+        raise InputError(
+            f"cross-validation needs 2 folds or more, a type for each (there are {types:,}), and smoothing"
+        )
     fold = np.random.default_rng([seed, 2]).permutation(types) % folds
     training = (fold != np.arange(folds)[:, None]).astype(np.float64)
     table = {}

@@ -37,8 +37,10 @@ def recovery(
     """
     fitted = panel(grammars, corpus, seed)
     names, priors = list(fitted.fits), fitted.log_priors(prior).to_numpy()
-    if unit not in ("types", "tokens") or not sizes or min(*sizes, *sizes.values()) < 1:
-        raise InputError('recovery needs positive sizes and numbers of corpora, and the unit "types" or "tokens"')
+    if not isinstance(sizes, Mapping) or not sizes or min(*sizes, *sizes.values()) < 1:
+        raise InputError("sizes must map each size to a number of corpora, as in {100: 50, 1000: 20}")
+    if unit not in ("types", "tokens"):
+        raise InputError(f'the unit must be "types" or "tokens", not {unit!r}')
     if unknown := set(truths or ()) - set(names):
         raise InputError(f"{min(unknown)} is not among the grammars: {', '.join(names)}")
     tokens = list(fitted.corpus.counts.values())

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from recursionlib.engine.native import Floats
+from recursionlib.paper.alternatives import Alternatives
 from recursionlib.paper.claims import TIE, margin_table
 from recursionlib.paper.robustness import Robustness
 
@@ -17,12 +18,13 @@ DECISIVE = 0.975  # the share of replicates at which a margin's 95% interval exc
 Measure = Callable[[pd.DataFrame, Any], pd.DataFrame]
 
 
-def claim_table(checked: Robustness) -> pd.DataFrame:
+def claim_table(checked: Robustness, tried: Alternatives) -> pd.DataFrame:
     """The study's claims with further columns; `not_confirmed_by` is empty for a firm verdict."""
     table, confirmed = _judge(checked, margin_table)
     # Claim 1 is about the prior alone, which prediction does without.
     table.loc[1, ["cross_validated_margin", "cross_validated_share"]] = np.nan
     confirmed.loc[1, "prediction"] = True
+    confirmed["one NN for both roles"] = tried.shared_claims.eq(checked.study.claims.set_index("claim")["holds"])
     table["not_confirmed_by"] = ["; ".join(confirmed.columns[~row]) for row in confirmed.to_numpy(bool)]
     return checked.study.claims.join(table, on="claim")
 
@@ -70,6 +72,7 @@ def _judge(checked: Robustness, measure: Measure) -> tuple[pd.DataFrame, pd.Data
         "cross_validated_margin": single(held_out.sum(), priors * 0),
         "cross_validated_share": predicted.gt(0).mean(),
         "prior_share": measure(checked.priors, checked.priors - likelihoods).gt(TIE).mean(),
+        "repeated_share": np.nan if checked.repeated is None else measure(checked.repeated, priors).gt(TIE).mean(),
         "flips_below_prior_factor": flip_along(np.geomspace(1, 1e-4, 4000)),
         "flips_above_prior_factor": flip_along(np.geomspace(1, 1e4, 4000)),
         "flips_at_power": first_flip(checked.powers.sort_index()),
@@ -86,6 +89,6 @@ def _judge(checked: Robustness, measure: Measure) -> tuple[pd.DataFrame, pd.Data
         "the marginal likelihood": table["evidence_margin"].gt(0).eq(holds),
         "prediction": agreeing("cross_validated_share") >= DECISIVE,
         "token weights": table["flips_at_power"].isna(),
-        "dropping the types seen once": ~(table["flips_at_threshold"] <= 2),
+        "dropping the types seen once": agreeing("repeated_share") >= DECISIVE,
     }
     return table, pd.DataFrame(confirmed)

@@ -32,6 +32,7 @@ class Robustness:
     held_out: pd.DataFrame
     powers: pd.DataFrame
     thresholds: pd.DataFrame
+    repeated: pd.DataFrame | None  # a bootstrap of the types seen more than once, if there are any
     ages: pd.DataFrame
 
     @property
@@ -47,6 +48,7 @@ def robustness(study: Study, effort: float = 1) -> Robustness:
     steps, chains = scaled(200, effort, 20), 32 if effort >= 1 else 8
     powers: dict[str, Any] = {} if effort >= 1 else {"powers": (0, 1)}
     counts: dict[str, Any] = {} if effort >= 1 else {"counts": (500, 5, 2, 1)}
+    repeated = corpus.without([sentence for sentence, n in corpus.counts.items() if n == 1], "seen once")
     # The 18 split grammars get a quarter of the work each, and so larger standard errors.
     evidence = [
         checks.evidence(three, corpus, steps=steps, chains=chains, **options),
@@ -62,6 +64,7 @@ def robustness(study: Study, effort: float = 1) -> Robustness:
         checks.cross_validate(fits, corpus, min(10 if effort >= 1 else 2, corpus.types), seed=study.seed),
         checks.token_weights(fits, corpus, **powers, **options),
         checks.thresholds(fits, corpus, **counts, **options),
+        checks.bootstrap(fits, repeated, scaled(400, effort, 10), **options) if repeated.types else None,
         checks.accumulate(three, corpus, **options),
     )
 

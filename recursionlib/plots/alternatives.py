@@ -39,7 +39,7 @@ def ablation(shadows: pd.DataFrame, separate: pd.DataFrame, shared: pd.DataFrame
 @house_style()
 def bounds(limits: pd.DataFrame, others: pd.DataFrame, narrow: bool = False) -> Figure:
     """Limits on stacking; grammars with no recursion, and the baselines."""
-    titles = ["Limits on stacking", "No recursion, and baselines"]
+    titles = ["Limits on stacking", "Unrolled; baselines"]
     figure, (left, right) = panels("Depth-limited, unrolled and baseline grammars", titles, 2.3, narrow)
     for axes, scores in (left, _posteriors(limits).sort_index()), (right, _posteriors(others)):
         scores = scores.rename(lambda name: name.replace("stacking limit", "Limit").replace("-CFG (", " ("))
