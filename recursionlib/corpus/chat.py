@@ -23,6 +23,8 @@ _PAUSE = re.compile(r"\(\.+\)")
 _SPOKEN = re.compile(r"(?<![^\s<])[(“]?[^\W\d]")
 _AGE = re.compile(r"(\d+);(\d*)\.?(\d*)")
 _LINK = re.compile(r"(\d+)\|(\d+)\|(\S+)")
+# A continuation starts with a tab, so after one only a label with its own tab opens a tier.
+_INDENT = re.compile(r"\n(?: +(?=[*%]\w+:\s|@(?:UTF8|Begin|End)\b)|[ \t]+(?=(?:[*%]\w+|@\w[\w ]*):\t))")
 
 Tier = tuple[int, str, str]  # line number, label, content
 Group = tuple[Word | None, ...]
@@ -37,6 +39,7 @@ def read(
     """
     check(text, file)
     roles: dict[str, str] = {}
+    languages: dict[str, str] = {}  # by speaker, and the file's under ""
     age = None
     blocks: list[tuple[str, str, dict[str, str]]] = []
     for number, label, content in _tiers(text, file):
@@ -52,11 +55,14 @@ def read(
             for entry in map(str.split, content.split(",")):
                 if len(entry) > 1:
                     roles.setdefault(entry[0], entry[-1])
+        elif label == "@Languages":
+            languages[""] = content
         elif label == "@ID":
             fields = [field.strip() for field in content.split("|")]
             if len(fields) < 8:
                 raise InputError("an @ID line needs at least eight fields, the eighth the role", file, number)
             roles[fields[2]] = fields[7] or roles.get(fields[2], "")
+            languages[fields[2]] = fields[0]
             if fields[7] == "Target_Child" and age is None:
                 age = months(fields[3])
     mor, gra, ud = _tagging([tiers for _, _, tiers in blocks])
@@ -64,7 +70,8 @@ def read(
         bare = Utterance(speaker, roles.get(speaker, ""), transcript, age, said)
         reason = screen(bare) if screen else ""
         words, fault = ((), reason) if reason else _analysis(said, tiers.get(mor, ""), tiers.get(gra, ""), ud)
-        yield Utterance(speaker, bare.role, transcript, age, said, words, fault)
+        language = (languages.get(speaker) or languages.get("", "")).replace(",", " ").partition(" ")[0]
+        yield Utterance(speaker, bare.role, transcript, age, said, words, fault, language.lower())
 
 
 def check(text: str, file: str) -> None:
@@ -87,9 +94,14 @@ def months(age: str) -> float | None:
     return round(12 * years + whole_months + days / 30, 2)
 
 
+def unindented(text: str) -> str:
+    """The text with every line that opens a tier at the margin."""
+    return _INDENT.sub("\n", f"\n{text}")[1:]
+
+
 def _tiers(text: str, file: str) -> Iterator[Tier]:
     first, label, content = 0, "", ""
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(unindented(text).split("\n"), 1):
         if not line or line.isspace():
             continue
         if line[0] in "\t " and label:

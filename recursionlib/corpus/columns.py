@@ -11,8 +11,12 @@ from typing import NamedTuple
 from recursionlib.errors import InputWarning
 
 # The likeliest name comes first: beside a column `tags`, a column `sentence` holds the words.
-_SENTENCE = ("tags", "tag sequence", "pos tags", "pos", "sentence", "sentences", "sequence", "pattern", "type")
-_COUNT = ("count", "counts", "frequency", "freq", "tokens", "occurrences", "n")
+_TAGS = ("tags", "tag sequence", "pos tags", "pos sequence", "pos")
+_SENTENCE = (*_TAGS, "sentence", "sentences", "sequence", "pattern", "type")
+_COUNT = ("count", "counts", "frequency", "freq", "tokens", "occurrences", "total", "n")
+_HEADING = re.compile(
+    r"(tag|tagged|pos|position|word|sentence|sequence|pattern|type|structure|utterance|text|speaker|transcript)s?\d*"
+)
 _UNUSED = {"", "length", "example", "id", "index", "rank"}
 _ONE_TAG = re.compile(r"(tag|pos|position|word) ?\d+")
 _AGE = re.compile(r"(\d+);(\d*)(?:\.(\d*))?")
@@ -53,7 +57,7 @@ def columns(header: Sequence[object]) -> Columns | None:
     others = [i for i, name in enumerate(names) if name not in _UNUSED and i not in (count, transcript, age)]
     if (named := place(*_SENTENCE)) is not None:
         sentence = (named,)
-    elif not sentence and len(others) == 1 and place("count", "frequency") is not None:
+    elif not sentence and len(others) == 1 and count is not None and names[count] != "n":
         sentence = (others[0],)
     if not sentence or any(name[:1].isdecimal() and names.index(name) in (0, *sentence) for name in names):
         return None
@@ -62,6 +66,12 @@ def columns(header: Sequence[object]) -> Columns | None:
         if i is not None and names.count(names[i]) > 1:
             raise ValueError(f"two columns are named {names[i]}")
     return found
+
+
+def is_heading(text: str) -> bool:
+    """Whether all the words here are ones that people head columns with. Some, such as pos, are tags too."""
+    words = re.findall(r"[^\s,;|_\"-]+", re.sub(r" (?=\d)", "", text.lower()))
+    return bool(words) and all(map(_HEADING.fullmatch, words))
 
 
 @lru_cache(maxsize=1 << 12)

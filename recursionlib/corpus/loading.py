@@ -132,6 +132,11 @@ def _from_files(paths: list[Path], options: Options) -> Corpus:
                 table = [row._replace(transcript=f"{name}/{row.transcript}".rstrip("/")) for row in table]
             rows += table
     speakers.check()
+    if options.tags_for(formats.CHAT) == "paper" and (foreign := tally.languages - {"", "eng", "en"}):
+        _warn(
+            f"the paper's categories are for English, but there is speech in {', '.join(sorted(foreign))}; "
+            'use tags="source" or a mapping file'
+        )
     rows += tally.occurrences()
     ledger = Counter(dict(sorted((+tally.ledger).items(), key=lambda line: (-line[1], line[0]))))
     for note in notes:

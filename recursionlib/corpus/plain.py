@@ -8,7 +8,7 @@ from itertools import chain, islice
 from sys import intern
 from typing import NamedTuple
 
-from recursionlib.corpus.columns import Columns, columns, months, whole_number
+from recursionlib.corpus.columns import Columns, columns, is_heading, months, whole_number
 from recursionlib.corpus.corpus import Occurrence
 from recursionlib.corpus.table import FORMAT, Notes
 from recursionlib.errors import InputError, InputWarning
@@ -19,6 +19,8 @@ _NUMBER = re.compile(r"[-+]?\d[\d.,:'\s]*([eE]\+\d+)?")
 _FAILED_FORMULA = re.compile(r"#(DIV/0!|NAME\?|N/A|NULL!|NUM!|REF!|VALUE!)")
 _GLUED = re.compile(r"[^\s$][,;]|[,;]\S")  # a comma on its own is a tag, and so is German's $,
 _OPEN_QUOTE = re.compile(r'(?:^|[\t,;])"(?:[^\s",;]|"")(?:[^"]|"")*$')
+_TOTAL = re.compile(r"(grand )?(totals?|sum) ?:?", re.IGNORECASE)
+_SERIES = re.compile(r"(\D+)1[\t,;] ?\1[2]([\t,;] ?\1\d+)*")  # w1,w2,w3
 _ADVICE = "add a header line: sentence alone, or the columns count and sentence"
 
 Line = tuple[int, str]
@@ -112,9 +114,11 @@ def read(lines: Iterable[str], file: str, notes: Notes, on_error: str = "raise")
                 raise InputError(str(error), file, number) from None
             notes.ledger[MALFORMED] += 1
             continue
-        if row.count == total > 1 and not ours and " ".join(row.sentence).lower() in ("total", "sum"):
-            _warn(f"{file}, line {number}: passed over, as it is the total of the rows above")
-            continue
+        if row.count > 1 and not ours and _TOTAL.fullmatch(" ".join(row.sentence)):
+            if row.count == total:
+                _warn(f"{file}, line {number}: passed over, as it is the total of the rows above")
+                continue
+            _warn(f"{file}, line {number}: read as a sentence, as it is not the total of the rows above")
         total += row.count
         yield row
 
@@ -177,7 +181,12 @@ def _layout(head: list[Line], file: str, ours: bool) -> tuple[Layout, int]:
             if i:
                 _warn(f"{file}: passed over what stands above the header on line {number}: {lines[0][1]!r}")
             return layout, number
-    return _headerless([line for _, line in lines], file), start
+    layout = _headerless([line for _, line in lines], file)
+    for number, line in lines[:1]:
+        if layout.counted is None and (is_heading(line) or _SERIES.fullmatch(line.replace('"', "").strip())):
+            names = "tag1, tag2, ..." if layout.delimiter else "sentence"
+            _warn(f"{file}, line {number}: {line!r} is read as a sentence; if it is a header, rename it {names}")
+    return layout, start
 
 
 def _header(line: str, below: list[str], first: bool) -> Layout | None:
@@ -191,12 +200,15 @@ def _header(line: str, below: list[str], first: bool) -> Layout | None:
         return None
     named = [name for name in found.names if name]
     counted = found.tokens is not None and found.names[found.tokens] != "n"
-    if found.names[found.sentence[0]] in ("pos", "type") and not counted:
-        numbers = any(_NUMBER.fullmatch(cell) for text in below[:1] for cell in Layout(delimiter).filled(text))
-        if first and len(named) == 1:
-            _warn(f"the first line, {line!r}, is read as a sentence; if it is a header, rename it sentence")
-        if not numbers:
-            return None  # pos and n are tags too
+    name = found.names[found.sentence[0]]
+    row = Layout(delimiter).filled(below[0]) if below else []
+    numbers = any(map(_NUMBER.fullmatch, row))
+    if name in ("pos", "type") and not counted:  # pos and n are tags too, so something else must show a header
+        others = any(is_heading(other) for other in named if other not in (name, "tag"))
+        if not (numbers or others or (len(named) > 1 and any(" " in cell for cell in row))):
+            return None
+    elif not (is_heading(name) or numbers or {"count", "frequency"}.intersection(named)):
+        return None  # and so is freq
     if found.tokens is None and not (first and (delimiter or len(named) == 1)):
         return None
     if delimiter is None and len(named) > 1:

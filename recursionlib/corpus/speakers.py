@@ -1,6 +1,8 @@
 """Whose speech is kept."""
 
-from recursionlib.errors import InputError
+import warnings
+
+from recursionlib.errors import InputError, InputWarning
 
 NOT_CHOSEN = "speaker not chosen"
 CHILD = "spoken by a child"
@@ -18,6 +20,8 @@ class Speakers:
 
     def __init__(self, names: tuple[str, ...] | None) -> None:
         self.names = names or ("adults",)
+        self.presumed: set[str] = set()  # the codes kept as adults in files that give no roles
+        self._asked = names is not None
         self._unmatched = set(names or ()) - {"all"}
         self._faults: dict[tuple[str, str], str] = {}
 
@@ -43,6 +47,10 @@ class Speakers:
                 f"no speaker matches {', '.join(sorted(self._unmatched))}; "
                 + (f"the speakers are {present}" if present else "this source names no speakers")
             )
+        if self._asked and self.presumed:
+            kept = ", ".join(sorted(self.presumed))
+            advice = "to leave out the children, give the adults' codes as speakers"
+            warnings.warn(f"no roles are given for {kept}, so all are kept as adults; {advice}", InputWarning, 4)
 
 
 def _matches(name: str, code: str, role: str) -> bool:

@@ -13,6 +13,7 @@ class Tally:
     counts: Counter[tuple[Sentence, str, float | None]] = field(default_factory=Counter)
     ledger: Counter[str] = field(default_factory=Counter)
     examples: dict[Sentence, tuple[str, ...]] = field(default_factory=dict)
+    languages: set[str] = field(default_factory=set)  # of the utterances whose words were read
 
     def illustrate(self, sentence: Sentence, text: str) -> None:
         known = self.examples.get(sentence, ())

@@ -27,11 +27,15 @@ def read(source: Source, options: Options, speakers: Speakers, tally: Tally, alo
 
     tagged = _tagger(source.format, options)
     presumed = Tally()  # speakers with no role, who count as adults only if nobody here has one
-    roles = False
+    roles, codes = False, set()
     for utterance in _utterances(source, options, screen):
         roles = roles or bool(utterance.role)
         unsure = not utterance.role and speakers.presumed_adult(utterance.speaker, utterance.role)
         into = presumed if unsure and "malformed" not in utterance.fault else tally
+        if unsure and utterance.speaker:
+            codes.add(utterance.speaker)
+        if utterance.words:
+            tally.languages.add(utterance.language)
         sentence, reason = tagged(utterance)
         if reason:
             into.ledger[reason] += 1
@@ -45,6 +49,7 @@ def read(source: Source, options: Options, speakers: Speakers, tally: Tally, alo
         tally.ledger[NOT_ADULT] += presumed.counts.total() + presumed.ledger.total()
     else:
         tally.absorb(presumed)
+        speakers.presumed |= codes
 
 
 def _utterances(source: Source, options: Options, screen: Screen) -> Iterable[Utterance]:
@@ -66,7 +71,7 @@ def _utterances(source: Source, options: Options, screen: Screen) -> Iterable[Ut
 
 def _one_by_one(text: str, name: str, file: str, screen: Screen) -> Iterator[Utterance]:
     """Read each utterance of a damaged transcript under its header. A damaged header is still an error."""
-    header, *blocks = re.split(r"(?m)^(?=\*)", text)
+    header, *blocks = re.split(r"(?m)^(?=\*)", chat.unindented(text))
     header = header or "@Begin\n"
     yield from chat.read(header, name, file, screen)
     sound = [header]

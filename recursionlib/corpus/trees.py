@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from recursionlib.corpus import tags
 from recursionlib.corpus.utterance import Utterance, Word
 from recursionlib.errors import InputError
 
@@ -13,6 +14,10 @@ _REMARK = re.compile(r"(?:(?<=\))\s*(?:#|;|//)|(?<=\s)#\s(?!\s*\))).*")
 _TOKEN = re.compile(r"[()]|[^\s()]+")
 _LABEL = re.compile(r"\s*\(\s*([^\s()]*)")
 _TRACE = re.compile(r"\*([\w?]+\*)?([-=]\d+)?")
+_UNSPOKEN = ("-NONE-", "ID", "CODE")  # the last two are markup in the Penn historical corpora
+_FUNCTIONS = "ADV|BNF|CLF|CLR|DIR|DTV|EXT|HLN|LGS|LOC|MNR|NOM|PRD|PRP|PUT|SBJ|OBJ|TMP|TPC|TTL|VOC"
+_FUNCTION = re.compile(rf"(?<=.)(-({_FUNCTIONS})|[-=]\d+)+$")
+_CASE = re.compile(r"-(LOC|NOM|VOC|\d+)")
 
 
 class Block(NamedTuple):
@@ -122,15 +127,21 @@ def _words(tree: Tree) -> tuple[Word, ...]:
     spoken = [
         (i, label, leaf)
         for i, (label, leaf) in enumerate(tree.leaves)
-        if label != "-NONE-" and (label in ("SYM", "NFP") or not _TRACE.fullmatch(leaf))
+        if label not in _UNSPOKEN and (label in ("SYM", "NFP") or not _TRACE.fullmatch(leaf))
     ]
     alone = {phrase for phrase in tree.phrases if phrase.end == phrase.start + 1}
     bare = [leaf for i, label, leaf in spoken if (label, i, i + 1) not in alone]
     slashed = [re.fullmatch(r"(.+)(?<!\\)/([^/\d]+)", leaf) for _, _, leaf in spoken]
     if all(slashed) and (bare or all(label[:2] in ("NP", "VP", "PP") for _, label, _ in spoken)):
-        return tuple(Word(leaf[2], leaf[1]) for leaf in slashed if leaf and leaf[2] != "-NONE-")
+        return tuple(Word(_tag(leaf[2]), leaf[1]) for leaf in slashed if leaf and leaf[2] != "-NONE-")
     if bare:
         raise ValueError(f"the word {bare[0]!r} has no tag of its own; write (TAG word) or word/TAG")
     if empty := [phrase.label for phrase in tree.phrases if phrase.label and phrase.start == phrase.end]:
         raise ValueError(f"({empty[0]}) has nothing in it; write (TAG word)")
-    return tuple(Word(label, leaf) for _, label, leaf in spoken)
+    return tuple(Word(_tag(label), leaf) for _, label, leaf in spoken)
+
+
+def _tag(label: str) -> str:
+    """A leaf's label without function tags and indices. Other tag sets spell cases and classes so: N-LOC, N-7."""
+    bare = _FUNCTION.sub("", label)
+    return label if _CASE.fullmatch(label.removeprefix(bare)) and bare not in tags.penn() else bare

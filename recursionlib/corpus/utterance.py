@@ -21,7 +21,10 @@ class Word(NamedTuple):
 
 
 class Utterance(NamedTuple):
-    """`age` is the child's, in months. `fault` is the ledger line of an utterance that cannot be used."""
+    """`age` is the child's, in months. `fault` is the ledger line of an utterance that cannot be used.
+
+    `language` is the code of the speaker's main language, where the source gives one.
+    """
 
     speaker: str
     role: str
@@ -30,3 +33,4 @@ class Utterance(NamedTuple):
     text: str
     words: tuple[Word, ...] = ()
     fault: str = ""
+    language: str = ""

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from recursionlib import InputError
+from recursionlib import InputError, InputWarning
 from recursionlib.corpus import chat, load_corpus
 from recursionlib.corpus.utterance import Word
 
@@ -173,3 +173,36 @@ def test_a_folder_without_transcripts_says_what_to_download(tmp_path):
     (tmp_path / "toy.xml").write_text("<CHAT/>")
     with pytest.raises(InputError, match="holds XML"):
         load_corpus(tmp_path)
+
+
+@pytest.mark.parametrize("indent", [" ", "    ", "\t"])
+@pytest.mark.parametrize("start", ["*", "%mor", "%", "@ID"])
+def test_an_indented_tier_is_a_new_tier(tmp_path, indent, start):
+    assert corpus_of(tmp_path, CLEAN.replace(f"\n{start}", f"\n{indent}{start}")) == corpus_of(tmp_path, CLEAN)
+
+
+def test_an_indented_utterance_survives_a_damaged_neighbour(tmp_path):
+    (tmp_path / "toy.cha").write_text(f"{HEAD}{SWIMS}oops\n  {SWIMS}")
+    corpus = load_corpus(tmp_path / "toy.cha", on_error="ledger")
+    assert (corpus.tokens, corpus.ledger) == (1, {"malformed CHAT": 1})
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("head", [HEAD.replace("eng", "deu"), HEAD.partition("@ID")[0] + "@Languages:\tdeu, eng\n"])
+def test_another_language_gets_one_warning_with_the_papers_tags(tmp_path, head):
+    for name in "ab":
+        (tmp_path / f"{name}.cha").write_text(head + SWIMS.replace("otter", name))
+    with pytest.warns(InputWarning, match='for English.* deu; use tags="source"') as caught:
+        load_corpus(tmp_path)
+    assert len(caught) == 1
+    assert load_corpus(tmp_path, tags="source").tokens == 2
+    assert corpus_of(tmp_path, CLEAN.replace("eng|", "eng, deu|")).tokens == 1
+
+
+@pytest.mark.filterwarnings("error")
+def test_asking_for_adults_where_nobody_has_a_role_gets_a_warning(tmp_path):
+    assert corpus_of(tmp_path, "@Begin\n" + CLEAN.removeprefix(HEAD)).tokens == 2
+    with pytest.warns(InputWarning, match="no roles are given for CHI, MOT"):
+        load_corpus(tmp_path / "toy.cha", speakers="adults")
+    (tmp_path / "toy.cha").write_text(CLEAN)
+    assert load_corpus(tmp_path / "toy.cha", speakers="adults").tokens == 1

@@ -41,6 +41,9 @@ def test_any_delimiter_header_and_order(tmp_path, mark, header, order):
         "sep=;\ncount;sentence\n3,0;det né v\n1;pro v\n",
         "count,sentence\n3.000E+00,det né v\n\ufeffcount,sentence\n1.0,pro v\n\x1a",
         'count,sentence\n3,"det né\nv"\n1,pro v\n',
+        "Structure,Freq\ndet né v,3\npro v,1\n",
+        "Satz,Total\ndet né v,3\npro v,1\n",
+        "POS sequence\ndet né v\ndet né v\npro v\ndet né v\n",
         "```\n3 det né v\n1 pro v\n```\n",
     ],
 )
@@ -54,7 +57,9 @@ def test_encodings_and_line_ends(tmp_path, encoding, end):
     assert load(tmp_path, f"3\tdet né v{end}1\tpro v{end}", encoding).counts == COUNTS
 
 
-@pytest.mark.parametrize("sentence", ["名詞 動詞", "اسم فعل", "NN , PRP$ ;", '" n v "', "ART $, NN", "( n )", "n pos"])
+@pytest.mark.parametrize(
+    "sentence", ["名詞 動詞", "اسم فعل", "NN , PRP$ ;", '" n v "', "ART $, NN", "( n )", "n pos", "V FREQ"]
+)
 def test_tags_are_the_users_own(tmp_path, sentence):
     for text in (f"{sentence}\n", f"1\t{sentence}\n", f"count\tsentence\n1\t{sentence}\n"):
         assert load(tmp_path, text).counts == {tuple(sentence.split()): 1}
@@ -93,6 +98,12 @@ def test_what_is_ambiguous_or_wrong_is_refused(tmp_path, text, message):
         ("count,sentence\n2,n\n3,v\n5,Total\n", "line 4.*total", 5),
         ("det n\npro v\n3 n\n", "only some lines", 3),
         ("pos\nn v\n", "if it is a header", 2),
+        ("Utterance\nn v\n", "line 1.*if it is a header", 2),
+        ("Tag\nn v\n", "if it is a header", 2),
+        ("w1,w2,w3\ndet,n,v\n", "if it is a header", 2),
+        ("n,2\nv,3\nGrand Total,5\n", "line 3: passed over", 5),
+        ("n 2\nv 3\nTotal: 5\n", "line 3: passed over", 5),
+        ("n,2\nv,3\nTotal,6\n", "line 3: read as a sentence", 11),
         ("1 a\n2 b\n3 c\n4 d\n", "number the rows", 10),
         ("CD NN\n# CD\n", "line 2: taken as a comment", 1),
     ],
@@ -100,6 +111,12 @@ def test_what_is_ambiguous_or_wrong_is_refused(tmp_path, text, message):
 def test_a_guess_is_announced(tmp_path, text, message, tokens):
     with pytest.warns(InputWarning, match=message):
         assert load(tmp_path, text).tokens == tokens
+
+
+@pytest.mark.parametrize(("name", "cell"), [("sentence", "otters swim"), ("speaker", "MOT"), ("Satz", "er schwimmt")])
+def test_a_column_named_pos_holds_the_tags(tmp_path, name, cell):
+    with pytest.warns(InputWarning, match=f"not read: {name.lower()}"):
+        assert load(tmp_path, f"{name},pos\n{cell},n\n").counts == {("n",): 1}
 
 
 def test_a_row_of_tags_is_not_taken_for_a_header(tmp_path):

@@ -45,6 +45,8 @@ def spelt(corpus):
         "(S (NP *) (NP *pro*) (DT The) (NN otter) * (VBZ swims))",
         f"*x* a banner (\n; a remark\n<S ID=1>\n{GOOD}# the end )\n",
         "(S (NP The/DT otter/NN) # a remark\n  (VP swims/VBZ))",
+        "(S (DT=2 The) (NN-SBJ-1 otter) (VBZ-LOC swims))",
+        f"( (CODE <P_1>) {GOOD} (ID TOY,1.1))",
         "(S " * 3000 + GOOD + ")" * 3000,
     ],
     ids=lambda text: text[:20],
@@ -53,6 +55,10 @@ def test_the_leaves_tags_in_order(tmp_path, text):
     corpus = load(tmp_path, text)
     assert (spelt(corpus), corpus.ledger) == ({"DT NN VBZ": 1}, {})
     assert corpus.examples == {("DT", "NN", "VBZ"): ("The otter swims",)}
+
+
+def test_a_hyphen_may_be_part_of_a_tag(tmp_path):
+    assert spelt(load(tmp_path, "(S (PRO-N a) (N-LOC b) (N-7 c) (N-SBJ d))")) == {"PRO-N N-LOC N-7 N": 1}
 
 
 def test_brackets_hashes_and_slashes_as_words(tmp_path):
