@@ -16,6 +16,7 @@ from recursionlib.engine import parses
 from recursionlib.errors import InputError, InputWarning
 from recursionlib.fitting import MAX_ITER, RESTARTS, TOL, Fit, fit, name_sentences
 from recursionlib.grammar import Grammar
+from recursionlib.lint import strays
 from recursionlib.loading import GrammarLike, load_grammars
 from recursionlib.parsing import why_not
 from recursionlib.prior import Prior, log_prior, shared_terminals
@@ -61,6 +62,8 @@ def contest(grammars: Iterable[GrammarLike], corpus: CorpusLike, common: bool) -
     loaded, corpus = load_grammars(grammars), load_corpus(corpus)
     if not corpus.types:
         raise InputError("there are no sentences to score", corpus.name)
+    if slips := " ".join(strays(loaded, set().union(*corpus.sentences))):
+        warnings.warn(slips, InputWarning, stacklevel=4)
     parsed = np.array([parses(grammar, corpus.sentences) for grammar in loaded])
     some, every = parsed.sum(axis=0) > 0, parsed.sum(axis=0) == len(loaded)
     if not (every if common else some).any():

@@ -15,6 +15,7 @@ from recursionlib.engine import parses
 from recursionlib.engine.derivations import Derivations
 from recursionlib.errors import InputError
 from recursionlib.fitting import RESTARTS, Fit, fit
+from recursionlib.grammar import Grammar
 from recursionlib.loading import GrammarLike, load_grammar
 from recursionlib.parsing import why_not
 from recursionlib.prior import Prior, shared_terminals
@@ -117,19 +118,19 @@ def overgeneration(fitted: Fit, symbol: str | None = None, *, draws: int = 5000,
     """What does the grammar overgenerate? Seeded samples, and predicted against observed lengths and depths.
 
     Depth is how often `symbol` (by default, whichever does so most) recurs inside itself in the best parse.
-    The corpus's types are weighted as they were in the fit.
+    A derived grammar's copies of a symbol count as the symbol. The corpus's types are weighted as they were in the fit.
     """
     if not isinstance(fitted, Fit) or fitted.failures:
         raise InputError("overgeneration takes a fit without failures: fit(grammar, corpus.parsed_by(grammar))")
     grammar, corpus = fitted.grammar, fitted.corpus
-    if symbol:
+    if symbol and not any(symbol in symbols for symbols in grammar.sources.values()):
         grammar.rules_for(symbol)
     samples = sample(grammar, draws, seed=seed)
     seen = {s: float(weight) for s, weight in zip(corpus, fitted.weights, strict=True) if weight}
     longest = max([_LONG, *map(len, seen)])
     sentences = [s for s in dict.fromkeys([*seen, *samples]) if len(s) <= longest]
     derivations = Derivations(grammar, sentences)
-    depths = {s: _recurrences(next(derivations.trees(i)), symbol) for i, s in enumerate(sentences)}
+    depths = {s: _recurrences(next(derivations.trees(i)), symbol, grammar) for i, s in enumerate(sentences)}
 
     drawn: dict[Sentence, float] = {**samples.counts, (): draws - samples.tokens}
 
@@ -149,7 +150,7 @@ def overgeneration(fitted: Fit, symbol: str | None = None, *, draws: int = 5000,
     return Overgeneration(samples, unseen, lengths, shares("depth", depths))
 
 
-def _recurrences(tree: Tree, symbol: str | None) -> int:
+def _recurrences(tree: Tree, symbol: str | None, grammar: Grammar) -> int:
     """One less than the most times that a symbol stands on a path from the root to a leaf."""
     paths: list[Counter[str]] = []
     for node in tree.subtrees():
@@ -157,7 +158,10 @@ def _recurrences(tree: Tree, symbol: str | None) -> int:
         for child in node.children:
             if isinstance(child, Tree):
                 most |= paths.pop()
-        most[node.label] += 1
+        symbols = grammar._stands_for(node.label)
+        if len(node.children) == 1 and isinstance(only := node.children[0], Tree):
+            symbols -= grammar._stands_for(only.label)  # the step into a shadow is no recursion
+        most.update(symbols)
         paths.append(most)
     return max(paths[0][symbol] if symbol else max(paths[0].values()), 1) - 1
 

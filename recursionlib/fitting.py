@@ -5,7 +5,6 @@ from __future__ import annotations
 import warnings
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from html import escape
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -65,7 +64,7 @@ class Fit:
         return f"<Fit {self._summary()}>"
 
     def _repr_html_(self) -> str:
-        return f'<p class="tex2jax_ignore mathjax_ignore">{escape(self._summary())}</p>{self.grammar._repr_html_()}'
+        return self.grammar._repr_html_(f"{self._summary()}; start {self._grammar.start}")
 
 
 def fit(

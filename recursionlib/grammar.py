@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from html import escape
@@ -28,6 +28,7 @@ class Terminal:
 
 
 Symbol = str | Terminal
+Sources = Mapping[str, frozenset[str]]
 
 
 @dataclass(frozen=True)
@@ -59,10 +60,16 @@ class Grammar:
     """An immutable grammar without empty rules.
 
     A string in a body that heads no rule is taken as a terminal. Weights are normalized for each head.
+    In a derived grammar, `sources` has for each copy of a non-terminal the symbols that it descends from.
     """
 
     def __init__(
-        self, rules: Iterable[Rule], start: str | None = None, name: str = "grammar", tie: Tie | None = None
+        self,
+        rules: Iterable[Rule],
+        start: str | None = None,
+        name: str = "grammar",
+        tie: Tie | None = None,
+        sources: Sources | None = None,
     ) -> None:
         rules = list(rules)
         if not rules:
@@ -78,6 +85,7 @@ class Grammar:
         self.tie = tie
         self.start = start or rules[0].head
         self.nonterminals = tuple(totals)
+        self.sources = {copy: symbols for copy, symbols in (sources or {}).items() if copy in totals}
         self.rules = tuple(
             Rule(
                 rule.head,
@@ -111,13 +119,16 @@ class Grammar:
             raise InputError(f"{head} is not a non-terminal; there are {', '.join(self.nonterminals)}", self.name)
         return tuple(self._by_head[head])
 
+    def _stands_for(self, symbol: str) -> frozenset[str]:
+        return self.sources.get(symbol, frozenset()) | {symbol}
+
     def with_weights(self, weights: Iterable[float]) -> Grammar:
         """The same rules with these weights, in the order of `rules`."""
         rules = (replace(rule, weight=float(w)) for rule, w in zip(self.rules, weights, strict=True))
-        return Grammar(rules, self.start, self.name, self.tie)
+        return Grammar(rules, self.start, self.name, self.tie, self.sources)
 
     def named(self, name: str) -> Grammar:
-        return Grammar(self.rules, self.start, name, self.tie)
+        return Grammar(self.rules, self.start, name, self.tie, self.sources)
 
     def cycles(self) -> list[Cycle]:
         """The shortest cycle through each recursive rule, with its kind. Empty if nothing is recursive."""
@@ -192,7 +203,7 @@ class Grammar:
     def _caption(self) -> str:
         return f"{self.name}: {len(self.rules)} rules, {len(self.nonterminals)} non-terminals, start {self.start}"
 
-    def _repr_html_(self) -> str:
+    def _repr_html_(self, caption: str = "") -> str:
         def expansion(rule: Rule) -> str:
             items = (f"<i>{escape(s.tag)}</i>" if isinstance(s, Terminal) else escape(s) for s in rule.body)
             weight = "" if rule.weight is None else f'&nbsp;<small style="opacity:.6">{rule.weight:.3f}</small>'
@@ -204,7 +215,7 @@ class Grammar:
             for head, rules in self._by_head.items()
         )
         table = f'<table style="margin-left:0">{rows}</table>'
-        return f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(self._caption())}</p>{table}</div>'
+        return f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(caption or self._caption())}</p>{table}</div>'
 
 
 def first_fault(rules: list[Rule]) -> tuple[int, str] | None:

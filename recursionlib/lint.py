@@ -1,18 +1,22 @@
 """Things in a grammar that are legal but probably mistakes."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
 
+from recursionlib.corpus.tags import penn
 from recursionlib.cycles import descendants, productive
 from recursionlib.grammar import Grammar, Rule, Terminal
 
 # What linguists write in rules, but this notation would take for tags.
 _SHORTHAND = {
-    r"[({]\w.*|.*\w[)}*+]": "Brackets, * and + are not shorthand here: write each alternative out.",
-    r".*\w[,;]": "Symbols are separated by spaces alone.",
-    r"[01]\.\d+": "A weight goes in square brackets.",
+    r"[({]\w.*|.*\w[)}*+?]|[({*]|[)}][*+?]?": "Brackets, ?, * and + are not shorthand: write each alternative out.",
+    r"/": "Alternatives are separated by |.",
+    r"/[/*].*": "A comment starts with #.",
+    r".*\w[,;]|\+": "Symbols are separated by spaces alone.",
+    r"[01]?\.\d+|[\d.]+%": "A weight goes in square brackets.",
 }
+_UNIVERSAL = "adj adp adv aux cconj det intj noun num part pron propn punct sconj sym verb"
 
 
 def doubts(written: Sequence[Rule], grammar: Grammar) -> Iterator[tuple[int, str]]:
@@ -29,6 +33,36 @@ def doubts(written: Sequence[Rule], grammar: Grammar) -> Iterator[tuple[int, str
             near = likely(head, [s for s in (*grammar.nonterminals, *grammar.terminals) if s not in unreached])
             intent = f"Did you mean {near}?" if near else f"Is a rule missing, or '%start {head}'?"
             yield heads.index(head), f"{head} is unreachable from the start symbol {grammar.start}. {intent}"
+
+
+def strays(grammars: Iterable[Grammar], tags: set[str]) -> Iterator[str]:
+    """What to say of each terminal that is not among a corpus's tags, and looks like a slip."""
+    absent = {t: grammar for grammar in grammars for t in grammar.terminals if t not in tags}
+    folded = {tag.lower(): tag for tag in sorted(tags)}
+    cases = {tag.islower() for tag in tags if tag.lower() != tag.upper()}
+    for terminal, grammar in absent.items():
+        heads = [head for head in grammar.nonterminals if _one_slip(terminal, head)]
+        if twin := folded.get(terminal.lower()):
+            yield f"The terminal {terminal} is not in the corpus. Did you mean {twin}?"
+        # A small corpus may lack VBP or Adj, and neither is then a slip for VP or AdjP.
+        elif heads and not _standard(terminal) and f"{terminal}p".lower() not in map(str.lower, heads):
+            yield f"{terminal} heads no rule and is not in the corpus. Did you mean {' or '.join(heads)}?"
+        elif len(terminal) > 1 and (terminal.isupper() or terminal.islower()) and cases == {terminal.isupper()}:
+            yield f"The terminal {terminal} is not in the corpus, whose tags are in another case."
+
+
+def _standard(tag: str) -> bool:
+    """Whether this is a tag of the paper, the Penn Treebank or Universal Dependencies, in any case."""
+    return tag.upper() in penn() or tag.lower() in (*penn(), *_UNIVERSAL.split())
+
+
+def _one_slip(a: str, b: str) -> bool:
+    """Whether a letter was added, dropped or changed, or two were swapped. Any two single letters are that close."""
+    if min(len(a), len(b)) < 2:
+        return False
+    same = next((i for i, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))
+    a, b = a[same:], b[same:]
+    return a[1:] in (b, b[1:]) or a == b[1:] or a[:2][::-1] + a[2:] == b
 
 
 def likely(symbol: str, candidates: Sequence[str]) -> str | None:

@@ -14,6 +14,7 @@ from recursionlib.lint import doubts
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _ARROW = "-->|[-\N{EN DASH}\N{EM DASH}]>|→|⟶"  # word processors turn -- into a dash
 _CURLY = "\u2018[^\u2019\\s]+\u2019|\u201c[^\u201d\\s]+\u201d"  # and straight quotes into these
+_EMPTY = re.compile("[εϵ∅Øø]|(?i:epsilon|<eps>)")
 _TOKEN = re.compile(
     rf"""(?P<comment>\#.*) | (?P<arrow>{_ARROW}) | (?P<bar>\|) | \[\s*(?P<weight>{_NUMBER})\s*\]
     | (?P<quoted>'[^'\s][^']*'(?=[\s|\#\['"]|$) | "[^"]+" | {_CURLY}) | (?P<more>\\\s*$)
@@ -105,8 +106,10 @@ def _rules(tokens: list[_Token], source: str) -> Iterator[tuple[Rule, int]]:
             body.append(Terminal(token.text[1:-1]))
         elif token.text[0] in "'\"" and token.text != "''" and not numbers:
             raise InputError(f"the quote in {token.text} is not closed", source, token.line)
-        elif token.text in ("ε", "ϵ"):
-            raise InputError("empty rules (ε) are not supported", source, token.line)
+        elif _EMPTY.fullmatch(token.text):
+            raise InputError(
+                f"empty rules ({token.text}) are not supported; if it is a tag, quote it", source, token.line
+            )
         else:
             body.append(token.text)
         previous = token
@@ -167,7 +170,7 @@ def _johnson(grammar: Grammar) -> Iterator[str]:
 
 def _spellable(grammar: Grammar) -> set[str]:
     """The terminals that read back as themselves without quotes."""
-    odd = re.compile(rf"""[\s|#\[\]@\\εϵ]|^['"]|{_CURLY}|{_ARROW}""")
+    odd = re.compile(rf"""[\s|#\[\]@\\]|^(?:{_EMPTY.pattern})$|^['"]|{_CURLY}|{_ARROW}""")
     return {tag for tag in grammar.terminals if tag not in grammar.nonterminals and not odd.search(tag)}
 
 

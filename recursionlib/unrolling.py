@@ -1,5 +1,6 @@
 """Grammars with no recursion at all."""
 
+from collections.abc import Callable
 from itertools import count
 
 from recursionlib.corpus import load_corpus
@@ -29,26 +30,29 @@ def unroll(
     sentences = None if corpus is None else load_corpus(corpus).parsed_by(grammar).sentences
     if sentences == ():
         raise InputError("it parses no sentence of the corpus", grammar.name)
+    sources = dict(grammar.sources)
+    level = namer(grammar, record=sources)
     if depth is None:
         if sentences is None:
             raise InputError("unroll needs a depth, or a corpus from which to find one")
-        tries = ((d, _copies(grammar, d)) for d in count())
+        tries = ((d, _copies(grammar, d, level)) for d in count())
         depth = next(d for d, rules in tries if rules and parses(Grammar(rules, grammar.start), sentences).all())
     if depth < 0:
         raise InputError(f"the depth must not be negative, but is {depth}")
-    origin = _copies(grammar, depth)
-    unrolled = build(origin, grammar.start, f"{grammar.name} (unrolled to {depth}{', tied' * tied})")
+    origin = _copies(grammar, depth, level)
+    unrolled = build(origin, grammar.start, f"{grammar.name} (unrolled to {depth}{', tied' * tied})", sources)
     if tied:
-        return Grammar(unrolled.rules, grammar.start, unrolled.name, Tie(grammar, depth, tuple(origin.values())))
+        tie = Tie(grammar, depth, tuple(origin.values()))
+        return Grammar(unrolled.rules, grammar.start, unrolled.name, tie, sources)
     if sentences is None:
         return unrolled
     used = Derivations(unrolled, sentences).used_rules()
-    return build((rule for rule in unrolled.rules if rule in used), grammar.start, unrolled.name)
+    return build((rule for rule in unrolled.rules if rule in used), grammar.start, unrolled.name, sources)
 
 
-def _copies(grammar: Grammar, depth: int) -> dict[Rule, int]:
+def _copies(grammar: Grammar, depth: int, level: Callable[[str, object], str]) -> dict[Rule, int]:
     """The unrolled rules, each with the index of the rule that it copies."""
-    component, level = components(grammar.rules), namer(grammar)
+    component = components(grammar.rules)
     origin = {}
     for d in range(depth + 1):
         for index, rule in enumerate(grammar.rules):

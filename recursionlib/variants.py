@@ -6,7 +6,7 @@ from itertools import product
 
 from recursionlib.cycles import components, useful
 from recursionlib.errors import InputError, InputWarning
-from recursionlib.grammar import Grammar, Rule, Symbol
+from recursionlib.grammar import Grammar, Rule, Sources, Symbol
 from recursionlib.loading import GrammarLike, load_grammar
 
 
@@ -17,7 +17,8 @@ def add_shadow_rules(grammar: GrammarLike, symbol: str, *, inside: bool = True, 
     rules if `inside`, and among all others if `outside`.
     """
     grammar = load_grammar(grammar)
-    level = namer(grammar)
+    sources = dict(grammar.sources)
+    level = namer(grammar, record=sources)
     shadow = level(symbol, 0)
     recursive, plain = _divide(grammar, symbol)
     if _is_indirect(grammar, symbol):
@@ -30,7 +31,7 @@ def add_shadow_rules(grammar: GrammarLike, symbol: str, *, inside: bool = True, 
     either = {symbol: [symbol, shadow]}
     own = [*recursive, *rewrite(recursive, either if inside else {}), Rule(symbol, (shadow,))]
     rules = _replace(grammar, symbol, own + shadows, either if outside else {})
-    return build(rules, grammar.start, f"{grammar.name} ({symbol} both)")
+    return build(rules, grammar.start, f"{grammar.name} ({symbol} both)", sources)
 
 
 def limit_depth(grammar: GrammarLike, symbol: str, depth: int) -> Grammar:
@@ -43,13 +44,14 @@ def limit_depth(grammar: GrammarLike, symbol: str, depth: int) -> Grammar:
     grammar = load_grammar(grammar)
     if depth < 1:
         raise InputError(f"the depth must be at least 1, not {depth}")
-    level = namer(grammar)
+    sources = dict(grammar.sources)
+    level = namer(grammar, record=sources)
     name = f"{grammar.name} ({symbol} depth {depth})"
     recursive, plain = _divide(grammar, symbol)
     if _is_indirect(grammar, symbol):
         copies = [rule for d in range(depth, -1, -1) for rule in _copy_cycle(grammar, symbol, d, level)]
         copies = [Rule(symbol, r.body, roles=r.roles) if r.head == level(symbol, depth) else r for r in copies]
-        return build(useful(_replace(grammar, symbol, copies, {}), grammar.start), grammar.start, name)
+        return build(useful(_replace(grammar, symbol, copies, {}), grammar.start), grammar.start, name, sources)
     shadow = level(symbol, 0)
     own: list[Rule] = []
     for d in range(depth if recursive else 1, 0, -1):
@@ -57,7 +59,7 @@ def limit_depth(grammar: GrammarLike, symbol: str, depth: int) -> Grammar:
         own += rewrite(recursive, {symbol: [level(symbol, d - 1)]}, head)
         own += [*rewrite(recursive, {symbol: [level(symbol, d - 1), shadow]}, head), Rule(head, (shadow,))]
     own += rewrite(plain, {}, shadow)
-    return build(_replace(grammar, symbol, own, {symbol: [symbol, shadow]}), grammar.start, name)
+    return build(_replace(grammar, symbol, own, {symbol: [symbol, shadow]}), grammar.start, name, sources)
 
 
 def split_symbol(grammar: GrammarLike, symbol: str, position: Callable[[Rule, int], str] | None = None) -> Grammar:
@@ -70,7 +72,8 @@ def split_symbol(grammar: GrammarLike, symbol: str, position: Callable[[Rule, in
     own = grammar.rules_for(symbol)
     marked = any(role for rule in grammar.rules for s, role in zip(rule.body, rule.roles, strict=True) if s == symbol)
     position = position or (lambda rule, i: (rule.roles[i] or "other") if marked else rule.head)
-    name = namer(grammar, "_")
+    sources = dict(grammar.sources)
+    name = namer(grammar, "_", sources)
     copies = dict.fromkeys([symbol] if symbol == grammar.start else [])
     rules = []
     for rule in grammar.rules:
@@ -80,7 +83,7 @@ def split_symbol(grammar: GrammarLike, symbol: str, position: Callable[[Rule, in
             rules.append(Rule(rule.head, body, roles=rule.roles))
     at = grammar.rules.index(own[0])
     rules[at:at] = [rule for copy in copies for rule in rewrite(own, {symbol: [copy]}, copy)]
-    return build(rules, grammar.start, f"{grammar.name} ({symbol} split)")
+    return build(rules, grammar.start, f"{grammar.name} ({symbol} split)", sources)
 
 
 def family(grammar: GrammarLike, symbol: str, depth: int = 2) -> list[Grammar]:
@@ -96,7 +99,11 @@ def rename(grammar: Grammar, names: Mapping[str, str], name: str) -> Grammar:
     """Rename non-terminals. Two that get one name are merged."""
     choices = {old: [new] for old, new in names.items()}
     rules = [new for rule in grammar.rules for new in rewrite([rule], choices, names.get(rule.head))]
-    return build(rules, names.get(grammar.start, grammar.start), name)
+    sources: dict[str, frozenset[str]] = {}
+    for old, symbols in grammar.sources.items():
+        new = names.get(old, old)
+        sources[new] = sources.get(new, frozenset()) | {names.get(symbol, symbol) for symbol in symbols}
+    return build(rules, names.get(grammar.start, grammar.start), name, sources)
 
 
 def rewrite(rules: Iterable[Rule], choices: Mapping[str, Sequence[str]], head: str | None = None) -> Iterator[Rule]:
@@ -106,21 +113,33 @@ def rewrite(rules: Iterable[Rule], choices: Mapping[str, Sequence[str]], head: s
         yield from (Rule(head or rule.head, body, roles=rule.roles) for body in product(*options))
 
 
-def build(rules: Iterable[Rule], start: str, name: str) -> Grammar:
+def build(rules: Iterable[Rule], start: str, name: str, sources: Sources | None = None) -> Grammar:
     """A grammar without weights or repeated rules."""
     unique = dict.fromkeys(Rule(rule.head, rule.body, roles=rule.roles) for rule in rules)
     if start not in {rule.head for rule in unique}:
         raise InputError("no sentence is left in this grammar", name)
-    return Grammar(unique, start, name)
+    return Grammar(unique, start, name, sources=sources)
 
 
-def namer(grammar: Grammar, mark: str = "^") -> Callable[[str, object], str]:
-    """Names like NP^1, with the mark repeated if they could clash with the grammar's own."""
+def namer(
+    grammar: Grammar, mark: str = "^", record: dict[str, frozenset[str]] | None = None
+) -> Callable[[str, object], str]:
+    """Names like NP^1, with the mark repeated if they could clash with the grammar's own.
+
+    Each name goes in `record`, with the symbols that it is a copy of.
+    """
     taken = [*grammar.nonterminals, *grammar.terminals]
     glue = mark
     while any(other.startswith(head + glue) for head in grammar.nonterminals for other in taken):
         glue += mark
-    return lambda symbol, index: f"{symbol}{glue}{index}"
+
+    def name(symbol: str, index: object) -> str:
+        copy = f"{symbol}{glue}{index}"
+        if record is not None:
+            record[copy] = grammar._stands_for(symbol)
+        return copy
+
+    return name
 
 
 def _divide(grammar: Grammar, symbol: str) -> tuple[list[Rule], list[Rule]]:

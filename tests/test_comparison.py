@@ -3,6 +3,7 @@ import math
 import pytest
 
 import recursionlib as rl
+from recursionlib.comparison import contest
 
 ANY = rl.Grammar.from_text("S -> a S | a", "any")
 SHORT = rl.Grammar.from_text("S -> a a | a | b b b", "short")
@@ -34,3 +35,24 @@ def test_grammars_with_one_name_are_told_apart():
 def test_nothing_to_score_is_an_error_that_says_why():
     with pytest.raises(rl.InputError, match=r"no sentence is parsed by any.*the tag z"):
         rl.compare([ANY, SHORT], ["z"])
+
+
+PENN = "S -> NP VP\nNP -> DT NN | PRP | NNP | ADJP NN\nADJP -> ADJ\nVP -> VBZ | VBP RP | VB | "
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [("VBZ NO", "NO heads no rule.*NP"), ("VBZ AJDP", "ADJP"), ("Vbz DT", "mean VBZ"), ("VBZ jj", "another case")],
+)
+def test_a_terminal_that_the_corpus_lacks_may_be_a_slip(body, message):
+    with pytest.warns(rl.InputWarning, match=message) as caught:
+        contest([rl.Grammar.from_text(PENN + body)] * 2, ["DT NN VBZ"], False)
+    assert len(caught) == 1
+
+
+@pytest.mark.filterwarnings("error")
+def test_tags_that_are_merely_unused_are_not():
+    assert contest([rl.Grammar.from_text(PENN + "VBZ NP")], ["DT NN VBZ"], False).corpus.types == 1
+    assert contest([rl.Grammar.from_text(PENN + "VBZ NO")], ["DT NN VBZ NO"], False).corpus.types == 1
+    assert contest([rl.Grammar.from_text("S -> N V | DegP N V\nDegP -> Deg P")], ["N V"], False).corpus.types == 1
+    assert contest(["R-CFG", "B-CFG", "N-CFG"], ["pro v"], False).corpus.types == 1

@@ -1,6 +1,7 @@
 import pytest
 
 import recursionlib as rl
+from recursionlib.paper.grammars import nine_way
 
 CHAIN = rl.Grammar.from_text("S -> '<a>' S | '<a>'", "<chain>")
 LISTED = rl.Grammar.from_text("S -> '<a>' | '<a>' '<a>' | '<a>' '<a>' '<a>'", "listed")
@@ -30,3 +31,31 @@ def test_a_chain_predicts_geometric_lengths_and_depths():
     assert list(extra.depths["depth"]) == list(extra.lengths["length"] - 1)
     assert extra.unseen["sentence"][0] == "<a> <a> <a> <a>"
     assert "<a>" not in extra._repr_html_()
+
+
+def observed(grammar, corpus, symbol):
+    depths = rl.overgeneration(rl.fit(grammar, corpus, restarts=0), symbol, draws=20).depths
+    return {depth: round(share * len(corpus)) for depth, share, _ in depths.itertuples(index=False) if share}
+
+
+@pytest.mark.parametrize("symbol", ["S", None])
+@pytest.mark.parametrize("text", ["S -> a S | a", "S -> a T | a\nT -> S"])
+def test_copies_of_a_symbol_count_as_the_symbol(text, symbol):
+    base, corpus = rl.Grammar.from_text(text), ["a", "a a", "a a a"]
+    unrolled = [rl.unroll(g, corpus=corpus, tied=tied) for g in rl.family(base, "S")[:2] for tied in (False, True)]
+    for grammar in [*rl.family(base, "S"), *unrolled, rl.split_symbol(base, "S")]:
+        assert observed(grammar, corpus, symbol) == {0: 1, 1: 1, 2: 1}, grammar.name
+
+
+def test_renamed_copies_count_too():
+    corpus = ["pro v", "det n prep det n v"]
+    split = nine_way(rl.load_grammar("R-CFG"))[-1]
+    for grammar in ("R-CFG", "B-CFG", "N-CFG", split):
+        assert observed(grammar, corpus, "NP") == {0: 1, 1: 1}
+    assert observed(split, corpus, "NP_O") == {0: 2}
+
+
+def test_a_fit_is_drawn_under_one_line():
+    page = rl.fit(CHAIN, SENTENCES)._repr_html_()
+    assert page.count("</p>") == page.count("&lt;chain&gt;") == 1
+    assert "log likelihood" in page and "start S" in page

@@ -97,7 +97,12 @@ def test_likely_slips_get_a_warning(text, message):
 
 
 @pytest.mark.parametrize(
-    "text", ["S -> NP VP\nNP -> DT NN | DT NNP\nVP -> VB | VBP NP", "S -> N V WH\nN -> n\nV -> v\nWH -> wh N"]
+    "text",
+    [
+        "S -> NP VP\nNP -> DT NN | DT NNP\nVP -> VB | VBP NP",
+        "S -> N V WH\nN -> n\nV -> v\nWH -> wh N",
+        "S -> n , v . | v ?",
+    ],
 )
 def test_ordinary_grammars_get_none(text):
     with warnings.catch_warnings(record=True) as caught:
@@ -118,7 +123,21 @@ def test_rules_pasted_from_a_word_processor(text):
     assert rl.Grammar.from_text(text) == rl.Grammar.from_text("S -> a b")
 
 
-@pytest.mark.parametrize("body", ["det (adj) n", "adj* n", "{det | adj} n", "det, n", "det n 0.3"])
+@pytest.mark.parametrize("sign", ["ε", "∅", "Ø", "epsilon", "EPSILON"])
+def test_a_sign_for_nothing_is_refused_unless_quoted(sign):
+    with pytest.raises(rl.InputError, match="line 1: empty rules"):
+        Grammar.from_text(f"S -> a | {sign}")
+    grammar = Grammar.from_text(f"S -> a | '{sign}'")
+    assert all(Grammar.from_text(grammar.to_text(form)) == grammar for form in ("paper", "johnson"))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        *("det (adj) n", "adj* n", "{det | adj} n", "det, n", "det n 0.3"),
+        *("adj? n", "( adj ) n", "n + v", "n / pro", "n // comment", "det n .7 | pro .3"),
+    ],
+)
 def test_shorthand_does_not_become_a_tag_in_silence(body):
     with pytest.warns(rl.InputWarning, match="line 1: .* is read as a terminal"):
         rl.Grammar.from_text(f"S -> {body}")
