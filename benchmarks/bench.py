@@ -125,14 +125,15 @@ def resampled(grammar: rl.Grammar, corpus: rl.Corpus) -> Callable[..., object]:
 def other_timings(cores: int) -> None:
     header("Work", "Time")
     grammar, corpus = load("paper")
-    many, times = partial(resampled(grammar, corpus), tol=0, max_iter=50), []
-    for rl.limits.cores in 1, cores:
-        times.append(seconds(many, 7))
-    rl.limits.cores = 1
-    row(
-        f"256 fits of 50 updates on 1 core and on {cores}",
-        f"{', '.join(map(show, times))} ({times[0] / times[1]:.2f}x)",
-    )
+    many = partial(resampled(grammar, corpus), tol=0, max_iter=50)
+
+    def on(count: int) -> float:
+        rl.limits.cores = count
+        return seconds(many, 1)
+
+    # Alternately, so that a drift in the machine's speed falls on both.
+    several, one = np.median([(on(cores), on(1)) for _ in range(15)], axis=0)
+    row(f"256 fits of 50 updates on 1 core and on {cores}", f"{show(one)}, {show(several)} ({one / several:.2f}x)")
     for accelerate, label in [(False, "plain EM"), (True, "accelerated")]:
         fit = partial(rl.fit, grammar, corpus, restarts=0, accelerate=accelerate)
         row(f"`paper` to 1e-10, {label} ({len(fit().history)} passes)", show(seconds(fit, 11)))
@@ -155,7 +156,7 @@ def at_scale(grammar: rl.Grammar, types: int) -> list[str]:
     corpus = rl.sample(grammar, types=types)
     splits = int((index(corpus.sentences, {t: i for i, t in enumerate(grammar.terminals)})[0][1:, LENGTH] - 1).sum())
     fit = partial(rl.fit, grammar, corpus, **PLAIN)
-    build, sweep = seconds(partial(fit, tol=0, max_iter=0), 3), one_pass(fit, 20, 3)
+    build, sweep = seconds(partial(fit, tol=0, max_iter=0), 3), one_pass(fit, 50 + 2_000_000 // types, 3)
     return [
         f"{types:,}",
         f"{splits:,}",

@@ -1,8 +1,7 @@
 """One grammar's parses of one corpus, ready for any number of passes."""
 
-from collections.abc import Sequence
-from functools import cached_property
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -17,7 +16,7 @@ from recursionlib.resources import in_parallel, limits, reserve, room
 
 _WIDTH = 8  # fits side by side: one cache line for each node
 _FEW_EDGES = 100_000  # too few for the dense path to be worth weighing
-_EDGES_A_CALL = 50_000_000  # Ctrl-C is heard only between calls to a kernel
+_EDGES_A_ROUND = 50_000_000  # for each thread: after Ctrl-C the others finish the round
 
 
 class Forest:
@@ -82,23 +81,21 @@ class Forest:
         job = Job(weights, data, rows, out, np.empty(fits), np.empty_like(weights), np.empty(fits, np.bool_))
         width, threads = self._plan(fits)
         block = 1 if self._tiles else width
-        step = block * max(_EDGES_A_CALL // (block * self._edges + 1), 1)
+        step = block * threads * max(_EDGES_A_ROUND // (block * self._edges + 1), 1)
 
-        def work(share: tuple[int, tuple[int, int]]) -> None:
-            thread, (first, last) = share
+        def work(thread: int, turns: Iterator[int]) -> None:
             scratch = self._scratch[thread, width]
-            if self._tiles and self._states:
-                for fit in range(first, last):
-                    dense.sweep(self._tiles, self._states, job, fit, scratch)
-            else:
-                edges, roots, nodes = self.circuit
-                sweep(edges, roots, job, first, last, scratch[:nodes], scratch[nodes:], (0,) * width)
+            for first in turns:
+                if self._tiles and self._states:
+                    dense.sweep(self._tiles, self._states, job, first, scratch)
+                else:
+                    edges, roots, nodes = self.circuit
+                    last = min(first + block, fits)
+                    sweep(edges, roots, job, first, last, scratch[:nodes], scratch[nodes:], (0,) * width)
 
-        for first in range(0, fits, step * threads):
-            blocks = -(-min(step * threads, fits - first) // block)
-            shares = min(threads, blocks)
-            ends = [min(first + blocks * i // shares * block, fits) for i in range(shares + 1)]
-            in_parallel(work, list(enumerate(pairwise(ends))))
+        # Threads take blocks in turn, so that a slow core holds up no other.
+        for start in range(0, fits, step):
+            in_parallel(partial(work, turns=iter(range(start, min(start + step, fits), block))), range(threads))
         for fit in job.underflow.nonzero()[0].tolist():
             edges, roots, nodes = self.circuit
             sweep_in_logs(edges, roots, job, fit, np.empty(nodes), np.empty(nodes))
