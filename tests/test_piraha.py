@@ -98,6 +98,7 @@ def test_recursion_wins_on_little_data_whatever_is_true_and_on_much_only_if_it_i
     grammar = rl.Grammar.from_text(f"S -> X z X\nX -> Item X | Item\nItem -> {items}")
     corpus = corpus_of(*(f"{a} {b} z {c}" for a, b, c in product("abcdefghij", repeat=3)), "a z a b")
     curve = power.simulate(Variants(grammar, Site("x", "X")), corpus, {5: 4, 400: 4}, None, 0)
+    assert list(curve.largest_false_lead > 0) == list(curve.false_alarms > 0)
     assert list(curve.power) == [1, 1] and list(curve.false_alarms) == [1, 0]
     assert power.size_needed(curve) == 400
 
@@ -154,7 +155,7 @@ def test_the_summary_follows_the_verdicts(swapped):
     assert swapped.summary.endswith("too few corpora for a verdict.")
     table = swapped.verdicts.assign(corpora=40, lead=[1, 1, 1, -1, -1], false_alarms=[0, 1, 1, 1, 1])
     summary = replace(swapped, verdicts=table).summary
-    assert "best in 3 of 5 comparisons, but in 2 of those" in summary and "At no site" in summary
+    assert "best in 3 of 5 comparisons, but in 2 of those" in summary and "cannot tell at any site" in summary
     table.loc[0, ["verdict", "shows"]] = "recursive", "embedding"
     assert replace(swapped, verdicts=table).summary.endswith("on possessors in the utterances (embedding).")
 
@@ -188,4 +189,4 @@ def test_the_cache_follows_the_grammar_file(tmp_path, monkeypatch):
     for text, rules in [("S -> a", 1), ("S -> a", 1), ("S -> a | b", 2)]:
         (tmp_path / "mine.cfg").write_text(text)
         assert load_piraha(0.5, 100, 0, 1, tmp_path / "mine.cfg") == rules
-    assert len(list((tmp_path / "cache").iterdir())) == 2
+    assert len(list((tmp_path / "cache").glob("[!.]*"))) == 2

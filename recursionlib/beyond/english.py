@@ -89,8 +89,6 @@ def coverage(study: Study) -> dict[str, float]:
 
 def subsets(study: Study, size: int, draws: int) -> pd.DataFrame:
     """Log posteriors on random subsets of `size` types: a row for each draw, and a column for each grammar."""
-    if size == study.common.types:
-        return study.scores.set_index("grammar")[["log_posterior"] * draws].T.reset_index(drop=True)
     chosen = np.tile(np.arange(study.common.types) < size, (draws, 1))
     weights = np.random.default_rng([study.seed, size]).permuted(chosen, axis=1).astype(np.float64)
     panel = Panel(study.fits, study.common, study.seed)
@@ -109,7 +107,10 @@ def _tables(study: Study, sizes: Sequence[int], replicates: int, draws: int) -> 
     priors = scores["log_prior"]
     whole = leads(scores[["log_posterior"]].T, priors).iloc[0]
     margins = [_spread(leads(resampled, priors)).assign(value=whole, size=study.common.types, matched=False)]
-    margins += [_spread(leads(subsets(study, size, draws), priors)).assign(size=size, matched=True) for size in sizes]
+    for size in sizes:
+        # A corpus of just that size has one subset, so its spread is the bootstrap's.
+        spread = margins[0] if size == study.common.types else _spread(leads(subsets(study, size, draws), priors))
+        margins.append(spread.assign(size=size, matched=True))
 
     claims = study.claims[["claim", "holds", "margin", "unit"]]
     share = ("claim " + claims["claim"].astype(str)).map(margins[0]["share"])

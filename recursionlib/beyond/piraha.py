@@ -50,13 +50,13 @@ class Piraha:
         """The verdicts in one or two sentences of plain text."""
         table = self.verdicts
         favoured, decided = table[table["lead"] > 0], table[table["verdict"] != power.UNDECIDED]
-        opening = f"In Pirahã a recursive grammar scores best in {len(favoured)} of {len(table)} comparisons"
+        opening = f"A recursive grammar scores best in {len(favoured)} of {len(table)} comparisons"
         if hollow := (favoured["false_alarms"] > 0.5).sum():
             opening += f", but in {hollow} of those it also wins on most corpora sampled from a bounded grammar"
         if table["corpora"].min() < power.LEAST_CORPORA:
             return f"{opening}. This draft samples too few corpora for a verdict."
         if decided.empty:
-            return f"{opening}. At no site can this corpus tell recursion from a bound."
+            return f"{opening}. By the rule fixed in advance, this corpus cannot tell at any site."
         found = (f"{row.site} in the {row.division} ({row.shows})" for row in decided.itertuples())
         return f"{opening}. The corpus gives a verdict on {', '.join(found)}."
 
@@ -102,7 +102,8 @@ def analyse(
             table, row = _compare(variants, corpus, strings, effort, prior, seed)
             curves.append(power.simulate(variants, corpus, sizes, prior, seed).assign(**label))
             scores += [label | scored for scored in table]
-            verdicts.append(label | row | _judge(site, row, curves[-1]))
+            asides = {name: curves[-1][name].iloc[0] for name in ("largest_false_lead", "rule_probability")}
+            verdicts.append(label | row | _judge(site, row, curves[-1]) | asides)
     return Piraha(
         pd.DataFrame(coverage),
         pd.DataFrame(scores),

@@ -22,7 +22,8 @@ ERROR = 0.05  # the greatest share of wrong answers under which a win is a verdi
 LEAST_CORPORA = 20  # fewer cannot show so small a share
 UNDECIDED = "cannot tell"
 POWER = 0.8  # the least share of right answers, under each truth, at a size that is enough
-_TOL = 1e-6  # of a fit to a sampled corpus, of which only the winner is kept
+UNUSED = 0.005  # a recursive rule fitted to a lower probability leaves next to nothing to detect
+_TOL = 1e-6  # of a fit to a sampled corpus, whose lead needs no more digits
 
 
 def simulate(
@@ -36,13 +37,20 @@ def simulate(
     recursive, *_, bounded = variants.on(corpus)
     truths = {"power": _fit_tokens(recursive, corpus), "false_alarms": _fit_tokens(bounded, corpus)}
 
-    def finds(drawn: Corpus) -> bool:
-        return _winner(variants.on(drawn), drawn, prior) in UNBOUNDED
+    rules = truths["power"].rules_for(variants.site.symbol) if variants.site.symbol else ()
+    again = [rule.weight or 0 for rule in rules if rule.head in rule.body]
+
+    def lead(drawn: Corpus) -> float:
+        table = _scores(variants.on(drawn), drawn, prior)
+        best = [max(r["log_posterior"] for r in table if (r["grammar"] in UNBOUNDED) == side) for side in (True, False)]
+        return float(best[0] - best[1])
 
     rows: list[Row] = []
     for size, corpora in sizes.items():
-        found = {name: sum(map(finds, _samples(truth, size, corpora, seed))) for name, truth in truths.items()}
-        rows.append({"size": size, "corpora": corpora, **{name: n / corpora for name, n in found.items()}})
+        leads = {name: np.array([*map(lead, _samples(truth, size, corpora, seed))]) for name, truth in truths.items()}
+        row: Row = {"size": size, "corpora": corpora, **{name: (found > 0).mean() for name, found in leads.items()}}
+        row["largest_false_lead"] = leads["false_alarms"].max()
+        rows.append(row | {"rule_probability": sum(again) if again else np.nan})
     return pd.DataFrame(rows)
 
 
@@ -72,7 +80,7 @@ def english(sizes: Iterable[int], corpora: int, prior: Prior | None, seed: int) 
         parts = rng.multivariate_hypergeometric(list(adam.counts.values()), size, corpora)
         real = (Corpus("adam", tuple(Occurrence(adam.sentences[i]) for i in part.nonzero()[0])) for part in parts)
         for source, drawn in [("adam", real), (limited.name, _samples(limited, size, corpora, seed))]:
-            wins = Counter(_winner(grammars, one, prior) for one in drawn)
+            wins = Counter(_scores(grammars, one, prior)[0]["grammar"] for one in drawn)
             rows.append({"source": source, "size": size, "corpora": corpora} | {n: wins[n] / corpora for n in BUNDLED})
     return pd.DataFrame(rows)
 
@@ -89,6 +97,6 @@ def _samples(truth: Grammar, size: int, corpora: int, seed: int) -> Iterator[Cor
         yield drawn
 
 
-def _winner(grammars: Iterable[Grammar], corpus: Corpus, prior: Prior | None) -> str:
+def _scores(grammars: Iterable[Grammar], corpus: Corpus, prior: Prior | None) -> list[Row]:
     fits = {grammar.name: fit(grammar, corpus, restarts=0, tol=_TOL) for grammar in grammars}
-    return str(score(fits, prior)[0]["grammar"])
+    return score(fits, prior)

@@ -13,6 +13,7 @@ from recursionlib.prior import Prior
 from recursionlib.report.cache import remember
 from recursionlib.report.prose import fill, listed
 
+BEST_RECORDED = 12  # the children whose onsets are summed up
 _DRAFT = 0.2  # under this effort, even one fit of each grammar to each corpus takes too long
 _RESTARTS = 7  # at most: with the grammar's own weights, that fills one sweep of the engine
 
@@ -36,16 +37,25 @@ class English:
 
     @property
     def summary(self) -> str:
-        """One or two sentences of plain text."""
+        """A few sentences of plain text."""
         if self.survey.scores.empty or not (names := [name for name in english.HELD_OUT if name in self.winners]):
             return "The grammars parse nothing in the other corpora of speech to children."
         claims = self.survey.claims
         holds = claims[claims["corpus"].isin(names)].groupby("claim")["holds"].mean()
         covered = self.survey.coverage.set_index("corpus")["type_coverage"][names]
         wins = self.winners[names].value_counts()
+        children = self.onsets.nlargest(BEST_RECORDED, "tokens")
         return fill(
             "{best} wins in {wins} of {n} other corpora of speech to children, on the {low:.0%} to {high:.0%} of "
-            "their types that parse. Claims that hold in all of them: {always}; in none: {never}.",
+            "their types that parse. Claims that hold in all of them: {always}; in none: {never}."
+            + (" In {gum:type} of adults' conversation the winner is {winner}." if "gum" in self.winners else "")
+            + " Of the {children} best recorded children, {nest} seem to put one noun phrase inside another, and "
+            "{deeper} go deeper.",
+            gum=self.survey.coverage.set_index("corpus")["types"].get("gum"),
+            winner=self.winners.get("gum"),
+            children=len(children),
+            nest=children["nesting 1"].count() or "none",
+            deeper=children["nesting 2"].count() or "none",
             best=wins.index[0],
             wins=wins.iloc[0],
             n=len(names),
