@@ -67,12 +67,16 @@ def test_the_checks_are_tabulated(rebuilt):
     in_nats = claims[claims.unit == "nats"]
     assert (in_nats.low <= in_nats.high).all() and in_nats.win_share.between(0, 1).all()
     assert claims.low[1] == claims.margin[1] == claims.high[1]  # no resampling moves a prior
-    scores = pd.read_csv(rebuilt / "figure1.csv", index_col="grammar")
-    factor = claims.loc[3, ["flips_below_prior_factor", "flips_above_prior_factor"]].dropna().iloc[0]
-    scaled = factor * scores.log_prior + scores.log_likelihood
-    assert min(scaled["B-CFG"] - scaled["N-CFG"], scaled["N-CFG"] - scaled["R-CFG"]) == pytest.approx(0, abs=0.2)
     shares = pd.read_csv(rebuilt / "recovery.csv").groupby(["truth", "size"]).share.sum()
     assert list(shares) == pytest.approx([1] * 6)
+
+
+@pytest.mark.parametrize("column", ["flips_below_prior_factor", "flips_above_prior_factor"])
+def test_at_its_flip_the_committed_claim_3_is_level(column):
+    scores = pd.read_csv(ROOT / "figures/figure1.csv", index_col="grammar")
+    factor = pd.read_csv(ROOT / "figures/claims.csv", index_col="claim")[column][3]
+    scaled = factor * scores.log_prior + scores.log_likelihood
+    assert min(scaled["B-CFG"] - scaled["N-CFG"], scaled["N-CFG"] - scaled["R-CFG"]) == pytest.approx(0, abs=0.2)
 
 
 def test_the_grammar_files_are_the_grammars_that_were_scored(rebuilt):
