@@ -49,13 +49,11 @@ class English:
             "{best} wins in {wins} of {n} other corpora of speech to children, on the {low:.0%} to {high:.0%} of "
             "their types that parse. Claims that hold in all of them: {always}; in none: {never}."
             + (" In {gum:type} of adults' conversation the winner is {winner}." if "gum" in self.winners else "")
-            + " Of the {children} best recorded children, {nest} seem to put one noun phrase inside another, and "
-            "{deeper} go deeper.",
+            + " Of the {children} best recorded children, {nest} seem to put one noun phrase inside another.",
             gum=self.survey.coverage.set_index("corpus")["types"].get("gum"),
             winner=self.winners.get("gum"),
             children=len(children),
             nest=children["nesting 1"].count() or "none",
-            deeper=children["nesting 2"].count() or "none",
             best=wins.index[0],
             wins=wins.iloc[0],
             n=len(names),
