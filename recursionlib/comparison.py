@@ -37,6 +37,10 @@ class Contest:
     left_out: Corpus  # what only some parse, if the comparison is on common ground
     failures: dict[str, tuple[Sentence, ...]]  # what each grammar fails on, though another parses it
 
+    def failed_by(self, fitted: Fit) -> list[Sentence]:
+        """What a grammar fails on though another parses it, or gives probability zero in this fit."""
+        return list(dict.fromkeys([*self.failures[fitted.grammar.name], *fitted.failures]))
+
     def notices(self) -> list[str]:
         """What a reader must know about the sentences that are not scored."""
         total = self.corpus.types + self.set_aside.types + self.left_out.types
@@ -136,7 +140,7 @@ def rows(
     fits = {grammar.name: fit(grammar, field.corpus, seed=seed, **fitting) for grammar in field.grammars}
     table = score(fits, prior)
     for row in table:
-        failures = dict.fromkeys([*field.failures[row["grammar"]], *fits[row["grammar"]].failures])
+        failures = field.failed_by(fits[row["grammar"]])
         row.update(set_aside=field.set_aside.types, left_out=field.left_out.types, failures=[*map(" ".join, failures)])
     if interval or evidence:
         from recursionlib.checks.columns import extra_columns

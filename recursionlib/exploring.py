@@ -171,7 +171,7 @@ def sentence_table(corpus: Corpus, sentences: Iterable[Sentence], columns: Mappi
     sentences = list(sentences)
     table = {"sentence": [" ".join(s) for s in sentences], "count": [corpus.counts[s] for s in sentences], **columns}
     if corpus.examples:
-        table["example"] = [next(iter(corpus.examples.get(s, ())), "") for s in sentences]
+        table["example"] = [corpus._example(s) for s in sentences]
     return pd.DataFrame(table)
 
 

@@ -19,6 +19,11 @@ def bundled(folder: str) -> Path:
     return package / folder if (package / folder).is_dir() else package.parent / folder
 
 
+def bundled_corpora() -> dict[str, Path]:
+    """The table that each bundled corpus's name stands for."""
+    return {path.stem: path for path in sorted((bundled("data") / "corpora").glob("*.tsv"))}
+
+
 def _as_windows(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeDecodeError)
     return error.object[error.start : error.end].decode("cp1252"), error.end

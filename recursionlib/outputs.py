@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from recursionlib.errors import InputError
-from recursionlib.files import StrPath, bundled
+from recursionlib.files import StrPath, bundled, bundled_corpora
 
 if TYPE_CHECKING:
     from recursionlib.corpus import Corpus
@@ -23,7 +23,7 @@ def located(source: StrPath) -> Path:
 
     if source == "":  # Path would make it the current folder
         raise InputError("a path is empty")
-    names = {table.stem: table for table in bundled("data").glob("corpora/*.tsv")}
+    names = bundled_corpora()
     names |= dict.fromkeys(BUNDLED, bundled("data") / "grammars" / "base.cfg")
     if isinstance(source, str) and source in names:
         return names[source]

@@ -10,6 +10,7 @@ from recursionlib import checks
 from recursionlib.checks.panel import Panel
 from recursionlib.checks.reweighting import intervals
 from recursionlib.corpus import Corpus, load_corpus
+from recursionlib.corpus.options import OTHER_AGE
 from recursionlib.corpus.speakers import CHILD, NOT_ADULT, NOT_CHOSEN
 from recursionlib.grammar import Grammar
 from recursionlib.paper.claims import TIE, margin_table
@@ -77,7 +78,7 @@ def coverage(study: Study) -> dict[str, float]:
     """How much of the corpus is scored. `utterance_coverage` also counts what the paper's exclusions removed."""
     corpus, common = study.corpus, study.common
     spoken = corpus.utterances - sum(corpus.ledger.get(line, 0) for line in (CHILD, NOT_ADULT, NOT_CHOSEN))
-    by_age = "outside the age range" in corpus.ledger  # the ledger does not say at what age a line was excluded
+    by_age = OTHER_AGE in corpus.ledger  # the ledger does not say at what age a line was excluded
     return {
         "types": common.types,
         "token_coverage": common.tokens / corpus.tokens,

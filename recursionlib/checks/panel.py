@@ -12,7 +12,8 @@ from recursionlib.comparison import contest
 from recursionlib.corpus import Corpus, load_corpus
 from recursionlib.corpus.loading import CorpusLike
 from recursionlib.engine import Forest
-from recursionlib.engine.native import Floats
+from recursionlib.engine.em import Ascent
+from recursionlib.engine.native import Floats, Ints
 from recursionlib.errors import InputError, InputWarning
 from recursionlib.fitting import Fit, em, fit, starting_points
 from recursionlib.grammar import Grammar
@@ -57,11 +58,17 @@ class Panel:
             forest, starts = Forest(self.fits[name].grammar, self.corpus.sentences), self.starts(name, restarts)
             rows = np.repeat(np.arange(len(weights)), len(starts))
             result = em(forest, np.tile(starts, (len(weights), 1)), weights, rows, tol=TOL)
-            best = result.values.reshape(len(weights), -1).argmax(axis=1) + len(starts) * np.arange(len(weights))
+            best = best_runs(result, len(starts))
             table[name] = result.values[best]
             unsettled += int((~result.converged[best]).sum())
         warn_unsettled(unsettled)
         return pd.DataFrame(table)
+
+
+def best_runs(result: Ascent, starts: int) -> Ints:
+    """Where each problem has that many runs in a row, the number of its best."""
+    best: Ints = result.values.reshape(-1, starts).argmax(axis=1) + np.arange(0, len(result.points), starts)
+    return best
 
 
 def warn_unsettled(count: int) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from recursionlib.checks.panel import TOL, Grammars, panel, untied, warn_unsettled
+from recursionlib.checks.panel import TOL, Grammars, best_runs, panel, untied, warn_unsettled
 from recursionlib.corpus.loading import CorpusLike
 from recursionlib.engine import Forest
 from recursionlib.engine.em import Ascent, ascend
@@ -37,7 +37,7 @@ def cross_validate(
         starts[0] = 1  # the fitted probabilities have seen the held-out types
         rows = np.repeat(np.arange(folds), len(starts))
         result = smoothed_em(forest, np.tile(starts, (folds, 1)), training, rows, smoothing)
-        best = result.values.reshape(folds, -1).argmax(axis=1) + len(starts) * np.arange(folds)
+        best = best_runs(result, len(starts))
         warn_unsettled(int((~result.converged[best]).sum()))
         table[grammar.name] = forest.log_probabilities(result.points[best])[fold, np.arange(types)]
     return pd.DataFrame(table, pd.Index([" ".join(sentence) for sentence in fitted.corpus], name="sentence"))

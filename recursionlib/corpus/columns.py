@@ -8,6 +8,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
+from recursionlib.corpus import chat
 from recursionlib.errors import InputWarning
 
 # The likeliest name comes first: beside a column `tags`, a column `sentence` holds the words.
@@ -95,9 +96,8 @@ def months(cell: str) -> float | None:
     text = cell.strip()
     if text.upper() in ("", "NA", "N/A"):
         return None
-    if match := _AGE.fullmatch(text):
-        years, whole, days = (int(part or 0) for part in match.groups())
-        return round(12 * years + whole + days / 30, 2)
+    if _AGE.fullmatch(text):
+        return chat.months(text)
     try:
         age = float(text.replace(",", "."))
     except ValueError:

@@ -16,7 +16,7 @@ from recursionlib.corpus.speakers import CHILD, NOT_ADULT, NOT_CHOSEN, Speakers
 from recursionlib.corpus.table import Notes
 from recursionlib.corpus.tally import Tally
 from recursionlib.errors import InputError, InputWarning
-from recursionlib.files import StrPath, bundled
+from recursionlib.files import StrPath, bundled_corpora
 
 CorpusLike = Corpus | StrPath | Iterable[StrPath | Iterable[str]]
 _SUFFIXES = (*formats.SUFFIXES, ".zip")
@@ -56,20 +56,16 @@ def load_corpus(
     return _from_value(source, options)
 
 
-def _bundled() -> dict[str, Path]:
-    return {path.stem: path for path in sorted((bundled("data") / "corpora").glob("*.tsv"))}
-
-
 def _path(name: object) -> Path:
     if not isinstance(name, str | os.PathLike):
         raise InputError(f"{name!r} is not a path; paths and sentences cannot be mixed")
-    if isinstance(name, str) and name in _bundled():
-        return _bundled()[name]
+    if isinstance(name, str) and name in bundled_corpora():
+        return bundled_corpora()[name]
     # Unlike Path's methods, these take a name of any length.
     for path in (name, os.path.expanduser(name)):  # noqa: PTH111
         if os.path.exists(path):  # noqa: PTH110
             return Path(path)
-    raise InputError(f"no such file or folder; the bundled corpora are {', '.join(_bundled())}", name)
+    raise InputError(f"no such file or folder; the bundled corpora are {', '.join(bundled_corpora())}", name)
 
 
 def _are_paths(items: list[Any]) -> bool:
@@ -82,7 +78,7 @@ def _are_paths(items: list[Any]) -> bool:
     folders = {os.path.dirname(os.path.expanduser(name)) for name in names if name[:2] != ". "}  # noqa: PTH111, PTH120
     if any(name.lower().endswith(_SUFFIXES) for name in names) or any(map(os.path.isdir, folders)):
         return True
-    tables = _bundled()
+    tables = bundled_corpora()
     there = {name for name in names if name in tables or os.path.exists(name)}  # noqa: PTH110
     if there and there != set(items):
         _warn(f"this list is read as sentences, though {min(there)} is a path too; give paths as Path objects")

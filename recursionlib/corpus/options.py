@@ -16,6 +16,7 @@ Names = str | Iterable[str]
 Ages = tuple[float | str | None, float | str | None]
 SPOKEN = (formats.CHAT, formats.CONLLU)
 NO_AGE = "age not known"
+OTHER_AGE = "outside the age range"
 CONJUNCTION = exclusions.NAMES["conjunction"]
 
 
@@ -52,7 +53,7 @@ class Options:
             return ""
         if age is None:
             return NO_AGE
-        return "" if self.ages[0] <= age <= self.ages[1] else "outside the age range"
+        return "" if self.ages[0] <= age <= self.ages[1] else OTHER_AGE
 
     def check(self, form: str, file: str) -> None:
         """Refuse a choice that this format cannot honour."""

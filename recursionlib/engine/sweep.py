@@ -88,7 +88,7 @@ def score(job: Job, fit: int, probability: Floats, slope: Floats) -> None:
 
 @inline
 def _log(x: float) -> float:
-    """The log of a normal double. Unlike the C library's it vectorizes, and logs are a third of a pass."""
+    """The log of a normal double. Unlike the C library's it vectorizes, and every pass takes thousands."""
     bits = np.float64(x).view(np.int64)
     exponent = (bits - 0x3FE6A09E667F3BCD) >> 52  # leaves a mantissa between 1/sqrt(2) and sqrt(2)
     mantissa = np.int64(bits - (exponent << 52)).view(np.float64)

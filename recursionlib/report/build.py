@@ -12,7 +12,7 @@ from typing import Any
 
 import recursionlib as rl
 from recursionlib.errors import InputError
-from recursionlib.files import StrPath, bundled
+from recursionlib.files import StrPath, bundled, bundled_corpora
 from recursionlib.outputs import READING, check_targets, escaped, legible
 from recursionlib.report import cache
 from recursionlib.report.kernels import Kernels
@@ -89,7 +89,7 @@ def _locate(source: "StrPath | rl.Corpus", kept: Path) -> str:
         contents = name, source.occurrences, source.ledger, source.credit, source.licence
         entry = cache.once(kept / f"corpus-{cache.fingerprint(contents, [])}", lambda draft: source.save(draft / name))
         return str(entry / name)
-    names = {*BUNDLED, *(table.stem for table in bundled("data").glob("corpora/*.tsv"))}
+    names = {*BUNDLED, *bundled_corpora()}
     return str(source) if source in names else str(Path(source).expanduser().absolute())
 
 

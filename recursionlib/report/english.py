@@ -72,9 +72,9 @@ def load_english(base: StrPath, depth: int, p: float, grid: int, restarts: int, 
 
 def _english(base: StrPath, depth: int, prior: Prior, restarts: int, seed: int, effort: float) -> English:
     grammar, draft = load_grammar(base), effort < _DRAFT
-    adults = {name: load_corpus(name) for name in (["eve"] if draft else english.FAMILIES)}
+    corpora = {name: load_corpus(name) for name in ("eve", "gum")} if draft else english.corpora()
+    adults = {name: corpora[name] for name in english.FAMILIES if name in corpora}
     young = {name: load_corpus(f"{name}-child") for name in adults}
-    corpora = {**adults, "gum": load_corpus("gum")} if draft else english.corpora()
     replicates, draws = scaled(100, effort, 8), scaled(16, effort, 2)
     survey = english.survey(
         corpora, grammar, depth=depth, prior=prior, restarts=restarts, seed=seed, replicates=replicates, draws=draws

@@ -28,11 +28,7 @@ class Verdict:
 
     @cached_property
     def failures(self) -> dict[str, list[Sentence]]:
-        """What each grammar fails on though another parses it, or gives probability zero."""
-        return {
-            name: list(dict.fromkeys([*self.field.failures[name], *fitted.failures]))
-            for name, fitted in self.fits.items()
-        }
+        return {name: self.field.failed_by(fitted) for name, fitted in self.fits.items()}
 
     @cached_property
     def scores(self) -> pd.DataFrame:
