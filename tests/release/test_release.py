@@ -1,11 +1,16 @@
-"""What release 5647aa4 documented still works. The folder of that name records it, and is never edited."""
+"""What each release documented still works.
+
+A folder named after the release's commit records it, and is never edited.
+"""
 
 import inspect
 import json
 import pkgutil
+import re
 from pathlib import Path
 
 import pandas as pd
+import papermill
 import pytest
 from examples import run
 
@@ -13,12 +18,21 @@ import recursionlib as rl
 from recursionlib.cli.arguments import parser
 from recursionlib.paper import replicate
 
-RELEASE = Path(__file__).parent / "5647aa4"
-FIGURES = Path(__file__).parents[2] / "figures"
+FIRST = Path(__file__).parent / "5647aa4"
+SECOND = Path(__file__).parent / "8ee5737"
+RELEASES = [FIRST, SECOND]
+ROOT = Path(__file__).parents[2]
+FIGURES = ROOT / "figures"
 POSITIONAL = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
 
 
-@pytest.mark.parametrize("line", (RELEASE / "signatures.txt").read_text().splitlines(), ids=lambda s: s.split("(")[0])
+def recorded(name):
+    """The distinct lines of that file in all the releases."""
+    texts = [(release / name).read_text() for release in RELEASES]
+    return sorted(set("".join(texts).splitlines()))
+
+
+@pytest.mark.parametrize("line", recorded("signatures.txt"), ids=lambda line: line.split("(")[0])
 def test_each_name_imports_and_takes_its_arguments(line):
     name, _, arguments = line.partition("(")
     now = pkgutil.resolve_name(name)
@@ -37,7 +51,9 @@ def test_each_name_imports_and_takes_its_arguments(line):
 
 
 @pytest.mark.filterwarnings("ignore::recursionlib.InputWarning")
-@pytest.mark.parametrize("page", sorted((RELEASE / "examples").iterdir()), ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", sorted(FIRST.parent.glob("*/examples/*.md")), ids=lambda page: f"{page.parts[-3]}-{page.name}"
+)
 def test_its_examples_run(page):
     assert run(page)
 
@@ -62,6 +78,49 @@ def test_results_have_their_members():
     assert list(rl.compare([grammar], corpus))[:13] == [*columns.split(), "set_aside", "left_out", "failures"]
 
 
+def test_the_second_releases_results_have_their_members():
+    grammar = rl.Grammar.from_text("S -> a S | a")
+    corpus = rl.load_corpus(["a", "a a"])
+    comparison = "fits grammars scores corpus scored set_aside left_out prior restarts seed"
+    depth = "sentences links holding rates deepest bayes_factor bounded needed verdict examples"
+    search = "grammar log_prior log_likelihood log_posterior corpus symbols moves climbs trace"
+    members = [
+        (grammar, "note"),
+        (rl.fit(grammar, corpus), "initial"),
+        (rl.parse(grammar, "a")[0], "rule"),
+        (rl.fit_grammars([grammar], corpus), f"{comparison} coverage notices doubts"),
+        (
+            rl.depth(["(NP (NN hat) (PP (IN on) (NP (NN it))))"], "noun"),
+            f"{depth} centre centre_examples name site ledger notes parts",
+        ),
+        (rl.search(corpus, effort=0.001, climbs=1), f"{search} interrupted"),
+        (rl.paper, "TIE DECISIVE"),
+        (rl.plots, "STYLE"),
+        (pkgutil.resolve_name("recursionlib.beyond.piraha"), "GRAMMAR"),
+        (pkgutil.resolve_name("recursionlib.report.parts"), "DATA"),
+    ]
+    for value, names in members:
+        assert [name for name in names.split() if not hasattr(value, name)] == []
+    assert {"type_share", "token_share", "note"} <= set(rl.compare([grammar], corpus))
+
+
+@pytest.mark.parametrize(("command", "flags"), json.loads((SECOND / "flags.json").read_text()).items())
+def test_each_command_knows_every_released_flag(command, flags):
+    (commands,) = [action.choices for action in parser()._actions if action.choices]
+    assert set(flags) <= set(commands[command]._option_string_actions)
+
+
+@pytest.mark.parametrize(("name", "then"), json.loads((SECOND / "parameters.json").read_text()).items())
+def test_each_notebook_keeps_its_parameters_and_their_defaults(name, then):
+    now = papermill.inspect_notebook(str(ROOT / "notebooks" / name))
+    assert {parameter: now[parameter]["default"] for parameter in then} == then
+
+
+def test_make_keeps_its_targets():
+    targets = re.findall(r"(?m)^([\w-]+):", (ROOT / "Makefile").read_text())
+    assert set((SECOND / "targets.txt").read_text().split()) <= set(targets)
+
+
 READING = "--speakers all --ages 24 any --exclude none --tags source --division sentences --on-error ledger"
 FITTING = f"{READING} --also b --restarts 1 --seed 1"
 
@@ -83,15 +142,24 @@ def test_each_command_takes_its_flags(command):
 
 def test_the_replication_gives_the_released_numbers():
     study = replicate()
+    assert study.covered.types == 2842
     assert len(study.fits) == 21 and list(study.claims.claim[~study.claims.holds]) == [4, 5, 7, 8, 9]
     for name in ("table1", "figure1", "figure2", "depths"):
-        now, then = getattr(study, name), pd.read_csv(RELEASE / f"{name}.csv")
+        now, then = getattr(study, name), pd.read_csv(FIRST / f"{name}.csv")
         pd.testing.assert_frame_equal(now, then[list(now)], check_dtype=False, rtol=0, atol=1.5e-3)
 
 
-def test_every_output_is_still_written_with_its_columns():
+@pytest.mark.parametrize("table", sorted((SECOND / "tables").iterdir()), ids=lambda path: path.name)
+def test_the_exact_tables_keep_their_numbers(table):
+    then = pd.read_csv(table)
+    now = pd.read_csv(FIGURES / table.name)
+    pd.testing.assert_frame_equal(now[list(then)], then, rtol=0, atol=1.5e-3)
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
+def test_every_output_is_still_written_with_its_columns(release):
     """CI checks that the committed outputs are those of a rebuild."""
-    for name, header in json.loads((RELEASE / "columns.json").read_text()).items():
+    for name, header in json.loads((release / "columns.json").read_text()).items():
         assert (FIGURES / name).is_file()
         assert not header or list(pd.read_csv(FIGURES / name))[: header.count(",") + 1] == header.split(",")
 
@@ -99,14 +167,14 @@ def test_every_output_is_still_written_with_its_columns():
 @pytest.mark.filterwarnings("ignore::recursionlib.InputWarning")
 @pytest.mark.parametrize("notation", ["paper", "nltk", "johnson"])
 def test_a_stored_grammar_opens_whole(notation):
-    grammar = rl.load_grammar(RELEASE / f"saved-{notation}.cfg")
+    grammar = rl.load_grammar(FIRST / f"saved-{notation}.cfg")
     assert list(map(str, grammar.rules)) == ["S -> NP v", "S -> #", "NP -> det n", "NP -> PRP$"]
     assert grammar.probabilities == (0.75, 0.25, 0.5, 0.5)
 
 
 def test_a_stored_table_and_mapping_open_whole():
-    corpus = rl.load_corpus(RELEASE / "saved.tsv")
+    corpus = rl.load_corpus(FIRST / "saved.tsv")
     assert corpus.occurrences == ((("det", "n", "v"), "visit01", 27.13, 3), (("=", "名詞"), "@home", None, 1))
     assert (corpus.ledger, corpus.credit, corpus.licence) == ({"spoken by a child": 12}, "Invented", "CC0")
-    mapped = rl.load_corpus(["DT NN RB VBZ # WDT"], tags=RELEASE / "mapping.txt")
+    mapped = rl.load_corpus(["DT NN RB VBZ # WDT"], tags=FIRST / "mapping.txt")
     assert mapped.sentences == (("det", "n", "v", "det", "n"),)
