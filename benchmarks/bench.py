@@ -21,7 +21,7 @@ import numpy as np
 from timing import BENCH, header, row
 
 import recursionlib as rl
-from recursionlib.engine.substrings import LENGTH, index
+from recursionlib.parser.substrings import LENGTH, index
 
 PLAIN: dict[str, Any] = {"restarts": 0, "accelerate": False}
 

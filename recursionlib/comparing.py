@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from recursionlib.corpus import CorpusLike
-from recursionlib.engine.em import MAX_ITER, TOL
+from recursionlib.em import MAX_ITER, TOL
 from recursionlib.errors import InputError
 from recursionlib.grammar import GrammarLike
 from recursionlib.grammar.lookup import load_grammars
 from recursionlib.inference.comparison import Comparison, Row, fit_grammars
 from recursionlib.inference.fitting import RESTARTS
-from recursionlib.inference.prior import Prior
+from recursionlib.prior import Prior
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -1,5 +1,8 @@
 """What the library raises when the fault is in its input, not in its code."""
 
+from collections.abc import Iterable
+from difflib import get_close_matches
+from numbers import Real
 from os import PathLike
 
 
@@ -21,3 +24,18 @@ class LimitError(InputError):
 
 class InputWarning(UserWarning):
     """Input that can be used, but is probably not what its author meant."""
+
+
+def whole_number(value: float, what: str, least: int) -> int:
+    """The value as an int, so that 1e3 serves for 1000."""
+    if not isinstance(value, Real) or not value >= least or value % 1:
+        raise InputError(f"{what} must be a whole number, at least {least}, not {value!r}")
+    return int(value)
+
+
+def nearest_name(typed: str, names: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """The name that `typed` is most like, whatever their case, if their likeness is at least `cutoff` of 1."""
+    spellings = {name.lower(): name for name in reversed(list(names))}
+    for match in get_close_matches(typed.lower(), spellings, n=1, cutoff=cutoff):
+        return spellings[match]
+    return None

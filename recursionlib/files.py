@@ -4,6 +4,7 @@ import math
 import os
 import re
 import unicodedata
+from collections.abc import Mapping
 from pathlib import Path
 
 from charset_normalizer import CharsetMatch, from_bytes
@@ -24,6 +25,22 @@ def bundled(folder: str) -> Path:
 def bundled_corpora() -> dict[str, Path]:
     """The table that each bundled corpus's name stands for."""
     return {path.stem: path for path in sorted((bundled("data") / "corpora").glob("*.tsv"))}
+
+
+def resolve(source: StrPath, names: Mapping[str, Path]) -> Path:
+    """The file or folder that `source` stands for: one of the bundled `names`, or else a path. It may not exist."""
+    if source == "":  # Path would make it the current folder
+        raise InputError("a path is empty")
+    if isinstance(source, str) and source in names:
+        return names[source]
+    if exists(source):  # even if its name begins with ~
+        return Path(source)
+    return Path(os.path.expanduser(source))  # noqa: PTH111  (Path raises an error for an unknown user)
+
+
+def exists(path: StrPath) -> bool:
+    """Unlike `Path.exists`, this takes a name of any length."""
+    return os.path.exists(path)  # noqa: PTH110
 
 
 def decode(data: bytes, file: StrPath) -> str:

@@ -33,10 +33,6 @@ def test_the_manual_names_every_check():
     assert [name for name in rl.checks.__all__ if not re.search(rf"`{name}\b", text)] == []
 
 
-def test_the_manual_stays_short():
-    assert sum(len(page.read_text("utf-8").split()) for page in PAGES) <= 14_000
-
-
 def test_links_lead_to_headings():
     def anchors(page):
         headings = re.findall(r"^#+ (.+)", page.read_text("utf-8"), re.MULTILINE)

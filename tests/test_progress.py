@@ -7,7 +7,7 @@ from recursionlib.report.execute import _OwnKernel
 
 SLOW = """
 import os, time
-from recursionlib.engine.progress import progress
+from recursionlib.progress import progress
 os.environ.pop("RECURSIONLIB_PROGRESS", None)
 for step in progress(range(99), "waiting"):
     time.sleep(0.3)

@@ -7,18 +7,25 @@ import numpy as np
 import pandas as pd
 
 from recursionlib.beyond import power
-from recursionlib.beyond.sites import UNBOUNDED, Site, Variants, cycle_kinds, flattened, without_recursion
+from recursionlib.beyond.sites import (
+    UNBOUNDED,
+    Site,
+    Variants,
+    cycle_kinds,
+    flattened,
+    without_recursion,
+)
 from recursionlib.checks.reweighting import bootstrap, intervals, spread
 from recursionlib.corpus import Corpus, load_corpus
-from recursionlib.engine import parses
 from recursionlib.errors import InputError
 from recursionlib.files import bundled
 from recursionlib.grammar import Grammar
 from recursionlib.grammar.lookup import GrammarLike, load_grammar
 from recursionlib.inference.comparison import Row, fit_each
 from recursionlib.inference.fitting import RESTARTS
-from recursionlib.inference.prior import Prior
 from recursionlib.inference.streams import Stream, scaled
+from recursionlib.parser import parses
+from recursionlib.prior import Prior
 
 GRAMMAR = bundled("data") / "grammars" / "piraha.cfg"
 SITES = (

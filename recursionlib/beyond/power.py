@@ -15,9 +15,9 @@ from recursionlib.grammar import Grammar
 from recursionlib.grammar.lookup import BUNDLED, load_grammars
 from recursionlib.inference.comparison import Row, fit_each
 from recursionlib.inference.fitting import fit
-from recursionlib.inference.prior import Prior
 from recursionlib.inference.sampling import sample
 from recursionlib.inference.streams import Stream
+from recursionlib.prior import Prior
 
 ERROR = 0.05  # the greatest share of wrong answers under which a win is a verdict
 LEAST_CORPORA = 20  # fewer cannot show so small a share

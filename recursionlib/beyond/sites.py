@@ -5,13 +5,13 @@ from functools import cache
 from itertools import compress
 
 from recursionlib.corpus import Corpus, Sentence
-from recursionlib.engine import parses
 from recursionlib.errors import InputError
 from recursionlib.grammar import Grammar, Rule
-from recursionlib.grammar.cycles import components, useful
+from recursionlib.grammar.graph import components, useful
 from recursionlib.grammar.rewriting import build, rewrite
 from recursionlib.grammar.transformations import add_shadow_rules, limit_depth
 from recursionlib.inference.unrolling import unroll
+from recursionlib.parser import parses
 
 UNBOUNDED = ("recursive", "both")
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recursionlib.engine.native import Floats
-from recursionlib.engine.progress import progress
+from recursionlib.parser.native import Floats
+from recursionlib.progress import progress
 
 Density = Callable[[Floats], tuple[Floats, Floats]]  # from points [chain, d] to log values and their gradients
 _LEAPS = 8

@@ -9,18 +9,16 @@ from scipy.special import digamma, gammaln, logsumexp
 from recursionlib.checks.annealing import anneal, memory_needed
 from recursionlib.checks.refitting import REFIT_TOL, untied, warm_starts
 from recursionlib.corpus.loading import CorpusLike
-from recursionlib.engine import Forest
-from recursionlib.engine.ascent import ascend
-from recursionlib.engine.em import MAX_ITER, em
-from recursionlib.engine.limits import reserve
-from recursionlib.engine.native import Floats, Ints
-from recursionlib.engine.progress import progress
-from recursionlib.errors import InputError, InputWarning
-from recursionlib.grammar.sizes import whole_number
+from recursionlib.em import MAX_ITER, ascend, em
+from recursionlib.errors import InputError, InputWarning, whole_number
 from recursionlib.inference.comparison import Grammars, fit_grammars
 from recursionlib.inference.fitting import RESTARTS
-from recursionlib.inference.prior import Prior
 from recursionlib.inference.streams import Stream
+from recursionlib.parser import Forest
+from recursionlib.parser.limits import reserve
+from recursionlib.parser.native import Floats, Ints
+from recursionlib.prior import Prior
+from recursionlib.progress import progress
 
 _NEAR = 5  # nats below the best, within which a mode of the posterior gets chains of its own
 

@@ -5,12 +5,12 @@ import pandas as pd
 
 from recursionlib.checks.refitting import REFIT_TOL, best_runs, untied, warm_starts, warn_unsettled
 from recursionlib.corpus.loading import CorpusLike
-from recursionlib.engine import Forest
-from recursionlib.engine.em import em
-from recursionlib.engine.progress import progress
+from recursionlib.em import em
 from recursionlib.errors import InputError
 from recursionlib.inference.comparison import Grammars, fit_grammars
 from recursionlib.inference.streams import Stream
+from recursionlib.parser import Forest
+from recursionlib.progress import progress
 
 _RESTARTS = 3
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from recursionlib.corpus.loading import CorpusLike
 from recursionlib.inference.comparison import Comparison, Grammars, fit_grammars
-from recursionlib.inference.prior import Prior
+from recursionlib.prior import Prior
 
 
 def vary_prior(

@@ -5,15 +5,14 @@ import warnings
 import numpy as np
 import pandas as pd
 
-from recursionlib.engine import Forest
-from recursionlib.engine.ascent import Ascent
-from recursionlib.engine.em import em
-from recursionlib.engine.native import Floats, Ints
-from recursionlib.engine.progress import progress
+from recursionlib.em import Ascent, em
 from recursionlib.errors import InputError, InputWarning
 from recursionlib.grammar import Grammar
 from recursionlib.inference.comparison import Comparison
 from recursionlib.inference.fitting import starting_points
+from recursionlib.parser import Forest
+from recursionlib.parser.native import Floats, Ints
+from recursionlib.progress import progress
 
 REFIT_TOL = 1e-8  # leaves a refit within a few hundredths of a nat of its optimum
 

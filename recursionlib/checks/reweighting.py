@@ -10,11 +10,11 @@ import pandas as pd
 
 from recursionlib.checks.refitting import refit
 from recursionlib.corpus.loading import CorpusLike
-from recursionlib.engine.native import Floats
 from recursionlib.errors import InputError
 from recursionlib.inference.comparison import Comparison, Grammars, fit_grammars
-from recursionlib.inference.prior import Prior
 from recursionlib.inference.streams import Stream
+from recursionlib.parser.native import Floats
+from recursionlib.prior import Prior
 
 _CELLS = 30_000_000  # of bootstrap weights held at one time
 _RESTARTS = 3  # for weightings far from the corpus's own, whose optimum may lie elsewhere

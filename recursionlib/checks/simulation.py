@@ -10,16 +10,16 @@ import pandas as pd
 from recursionlib.checks.refitting import REFIT_TOL, warn_unsettled
 from recursionlib.corpus import Sentence
 from recursionlib.corpus.loading import CorpusLike
-from recursionlib.engine import Forest
-from recursionlib.engine.em import em
-from recursionlib.engine.progress import progress
+from recursionlib.em import em
 from recursionlib.errors import InputError, InputWarning
 from recursionlib.grammar import Grammar
 from recursionlib.inference.comparison import Grammars, fit_grammars
 from recursionlib.inference.fitting import fit
-from recursionlib.inference.prior import Prior
 from recursionlib.inference.sampling import draw
 from recursionlib.inference.streams import Stream
+from recursionlib.parser import Forest
+from recursionlib.prior import Prior
+from recursionlib.progress import progress
 
 
 def recovery(

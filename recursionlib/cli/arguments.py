@@ -4,9 +4,9 @@ import argparse
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-import recursionlib as rl
 from recursionlib.cli import commands
 
+_SUMMARY = "Bayesian comparison of probabilistic grammars, with and without recursion."
 _CORPUS = "adam, or a file, folder or ZIP of CHAT, CoNLL-U, trees or tag sequences"
 _GRAMMAR = "R-CFG, B-CFG, N-CFG or a grammar file"
 
@@ -30,7 +30,7 @@ class _Version(argparse.Action):
 
 def parser() -> argparse.ArgumentParser:
     example = "example:\n  recursionlib compare adam R-CFG B-CFG N-CFG --common"
-    top = _Parser(prog="recursionlib", description=rl.__doc__, epilog=example)
+    top = _Parser(prog="recursionlib", description=_SUMMARY, epilog=example)
     top.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     subparsers = top.add_subparsers(required=True, metavar="COMMAND")
 

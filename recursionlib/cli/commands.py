@@ -11,7 +11,15 @@ import recursionlib as rl
 from recursionlib.cli.printing import print_depth, print_frame, print_json, print_table
 from recursionlib.errors import InputError, InputWarning
 from recursionlib.files import write_text
-from recursionlib.outputs import READING, check_folder, check_out, check_targets, escaped, legible, located
+from recursionlib.outputs import (
+    READING,
+    check_folder,
+    check_out,
+    check_targets,
+    escaped,
+    legible,
+    located,
+)
 
 _PRIOR, _FITTING = ("p", "grid", "vocabulary"), ("restarts", "seed")
 _INTERVAL = ["grammar", "behind", "low", "high", "win_share"]

@@ -154,7 +154,9 @@ class Corpus:
 
     def parsed_by(self, *grammars: GrammarLike) -> Corpus:
         """The types that all the grammars parse. Each other goes on the line of the first that fails."""
-        from recursionlib.engine import parses  # here, so that reading a corpus does not wait for numba
+        from recursionlib.parser import (
+            parses,  # here, so that reading a corpus does not wait for numba
+        )
 
         corpus = self
         for grammar in map(load_grammar, grammars):

@@ -16,7 +16,7 @@ from recursionlib.errors import InputError
 from recursionlib.tables import counted
 
 Floats = NDArray[np.float64]
-DECISIVE = 20  # the Bayes factor over which the trees are called bounded
+BOUNDED_ABOVE = 20  # the Bayes factor over which the trees are called bounded
 _POINTS, _NEGLIGIBLE = 120, 18  # of the grid on each axis; nats below the peak at which it may end
 
 
@@ -49,14 +49,14 @@ def bound_test(links: Sequence[int], holding: Sequence[int], sentences: int) -> 
     expected = links[-1] * sum(holding[:-1]) / sum(links[:-1])  # deeper cases, at the rate of the levels above
     enough = 80 if deepest == 2 else 10  # one level alone cannot tell a bound from a rate that fades fast
     needed = math.ceil(sentences * enough / expected)
-    if factor > DECISIVE:
+    if factor > BOUNDED_ABOVE:
         verdict = f"Bounded at depth {deepest}: a bound, or an abrupt collapse (Bayes factor {factor:.3g})."
     else:
         sign = "no sign" if factor <= 3 else "only a weak sign"
         verdict = f"No bound below {deepest}, and {sign} of one at {deepest} (Bayes factor {factor:.3g})."
         if needed > sentences:
             verdict += f" It would take about {float(f'{needed:.2g}'):,.0f} sentences to tell."
-    return BoundTest(deepest, factor, factor > DECISIVE, needed, verdict)
+    return BoundTest(deepest, factor, factor > BOUNDED_ABOVE, needed, verdict)
 
 
 def log_marginal(links: Sequence[int], holding: Sequence[int]) -> float:

@@ -3,10 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from recursionlib.grammar.graph import components, useful
+from recursionlib.grammar.graph import components
 from recursionlib.grammar.productions import Rule
-
-__all__ = ["Cycle", "components", "shortest_cycles", "useful"]
 
 _KINDS = {(False, False): "unary", (False, True): "left", (True, False): "right", (True, True): "centre"}
 

@@ -5,7 +5,14 @@ from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
 from recursionlib.grammar.graph import children_of, productive, reachable
-from recursionlib.grammar.productions import Rule, Symbol, Terminal, by_head, tags_of, with_terminals
+from recursionlib.grammar.productions import (
+    Rule,
+    Symbol,
+    Terminal,
+    by_head,
+    tags_of,
+    with_terminals,
+)
 
 MOST_DOUBTS = 10  # the search for a likely intent is slow, and more warnings would not be read
 # What linguists write in rules, but this notation would take for tags.

@@ -1,10 +1,9 @@
 """The three kinds of noun phrase that the bundled grammars have."""
 
-from recursionlib.errors import InputError
+from recursionlib.errors import InputError, whole_number
 from recursionlib.grammar.grammar import Grammar
 from recursionlib.grammar.rewriting import Copies, rename
 from recursionlib.grammar.shadows import limited, shadowed
-from recursionlib.grammar.sizes import whole_number
 
 KINDS = "RBD"  # recursive, both, depth-limited
 UNSPLIT = ("R-CFG", "B-CFG", "N-CFG")  # the grammar of each kind

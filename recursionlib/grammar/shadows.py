@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from recursionlib.errors import InputError
+from recursionlib.errors import InputError, whole_number
 from recursionlib.grammar.bounds import Bound
 from recursionlib.grammar.grammar import Grammar
 from recursionlib.grammar.graph import components, useful
 from recursionlib.grammar.productions import Rule
 from recursionlib.grammar.rewriting import Copies, build, rewrite
-from recursionlib.grammar.sizes import whole_number
 
 
 def shadowed(grammar: Grammar, symbol: str, inside: bool = True, outside: bool = True) -> Grammar:

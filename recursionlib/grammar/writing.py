@@ -7,7 +7,15 @@ from decimal import Decimal
 from recursionlib.errors import InputError
 from recursionlib.grammar.lint import doubts
 from recursionlib.grammar.notation import EMPTY, Reading
-from recursionlib.grammar.productions import Rule, Symbol, Terminal, by_head, probabilities_of, tags_of, with_terminals
+from recursionlib.grammar.productions import (
+    Rule,
+    Symbol,
+    Terminal,
+    by_head,
+    probabilities_of,
+    tags_of,
+    with_terminals,
+)
 from recursionlib.grammar.scanning import ARROW, CURLY
 
 _PLAIN = re.compile(rf"(?!{EMPTY.pattern})[A-Za-z][\w:^]*", re.ASCII)  # safe without reading back

@@ -12,17 +12,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from recursionlib.corpus import Corpus, CorpusLike, Sentence, load_corpus
-from recursionlib.engine import parses
-from recursionlib.engine.em import MAX_ITER, TOL
-from recursionlib.engine.native import Flags
-from recursionlib.engine.progress import progress
+from recursionlib.em import MAX_ITER, TOL
 from recursionlib.errors import InputError, InputWarning
 from recursionlib.grammar import Grammar, GrammarLike
 from recursionlib.grammar.lookup import load_grammars
 from recursionlib.inference.fitting import RESTARTS, Fit, fit, name_sentences
 from recursionlib.inference.mismatches import mismatches
 from recursionlib.inference.parsing import why_not
-from recursionlib.inference.prior import Prior, log_prior
+from recursionlib.parser import parses
+from recursionlib.parser.native import Flags
+from recursionlib.prior import Prior, log_prior
+from recursionlib.progress import progress
 from recursionlib.tables import html_block, html_frame
 
 if TYPE_CHECKING:

@@ -9,14 +9,14 @@ from html import escape
 import pandas as pd
 
 from recursionlib.corpus import Corpus, CorpusLike, Sentence, load_corpus
-from recursionlib.engine import parses
 from recursionlib.errors import InputWarning
 from recursionlib.grammar import GrammarLike, load_grammar
 from recursionlib.grammar.lookup import load_grammars
 from recursionlib.inference.comparison import Comparison, fit_grammars
 from recursionlib.inference.fitting import RESTARTS
 from recursionlib.inference.parsing import best_parses, why_not
-from recursionlib.inference.prior import Prior
+from recursionlib.parser import parses
+from recursionlib.prior import Prior
 from recursionlib.tables import html_block, html_frame
 
 _COLUMNS = ("term", "sentence", "count", "difference", "example")

@@ -11,12 +11,12 @@ from numpy.typing import ArrayLike
 
 from recursionlib.corpus import Corpus, Sentence, load_corpus
 from recursionlib.corpus.loading import CorpusLike
-from recursionlib.engine import Forest
-from recursionlib.engine.em import MAX_ITER, TOL, em
-from recursionlib.engine.native import Floats
+from recursionlib.em import MAX_ITER, TOL, em
 from recursionlib.errors import InputError, InputWarning
 from recursionlib.grammar import Grammar
 from recursionlib.grammar.lookup import GrammarLike, load_grammar
+from recursionlib.parser import Forest
+from recursionlib.parser.native import Floats
 
 RESTARTS = 15
 

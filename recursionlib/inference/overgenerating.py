@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from recursionlib.corpus import Corpus, Sentence
-from recursionlib.engine.derivations import Derivations
 from recursionlib.errors import InputError
 from recursionlib.grammar import Grammar, Rule
 from recursionlib.grammar.depth import Reach, reach
@@ -15,6 +14,7 @@ from recursionlib.grammar.graph import components
 from recursionlib.inference.explaining import sentence_table, titled_table
 from recursionlib.inference.fitting import Fit
 from recursionlib.inference.sampling import sample
+from recursionlib.parser.derivations import Derivations
 from recursionlib.tables import html_block
 
 _LONG = 40  # longer samples are not parsed for their depth, unless the corpus has some as long

@@ -6,14 +6,14 @@ from itertools import islice
 
 from recursionlib.corpus import CorpusLike, load_corpus
 from recursionlib.corpus.corpus import Sentence, as_sentence
-from recursionlib.engine.binarize import Binarized
-from recursionlib.engine.chart import Chart, holds
-from recursionlib.engine.derivations import Derivations, V
-from recursionlib.engine.substrings import PREFIX, SUFFIX
+from recursionlib.errors import whole_number
 from recursionlib.grammar import Grammar, Rule
 from recursionlib.grammar.lookup import GrammarLike, load_grammar
-from recursionlib.grammar.sizes import whole_number
 from recursionlib.grammar.tree import Tree
+from recursionlib.parser.binarize import Binarized
+from recursionlib.parser.chart import Chart, holds
+from recursionlib.parser.derivations import Derivations, V
+from recursionlib.parser.substrings import PREFIX, SUFFIX
 
 
 class Parses(list[Tree]):

@@ -7,12 +7,11 @@ from itertools import count, islice
 import numpy as np
 
 from recursionlib.corpus.corpus import Corpus, Occurrence, Sentence
-from recursionlib.engine.limits import limits
-from recursionlib.engine.native import Floats, Ints, Nodes, kernel
-from recursionlib.errors import InputError
+from recursionlib.errors import InputError, whole_number
 from recursionlib.grammar import Grammar, Terminal
 from recursionlib.grammar.lookup import GrammarLike, load_grammar
-from recursionlib.grammar.sizes import whole_number
+from recursionlib.parser.limits import limits
+from recursionlib.parser.native import Floats, Ints, Nodes, kernel
 
 _PATIENCE = 200_000  # draws in a row without a new type, after which there are taken to be no more
 

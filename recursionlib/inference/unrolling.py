@@ -6,15 +6,14 @@ from dataclasses import replace
 
 from recursionlib.corpus import load_corpus
 from recursionlib.corpus.loading import CorpusLike
-from recursionlib.engine import parses
-from recursionlib.engine.derivations import Derivations
-from recursionlib.errors import InputError
+from recursionlib.errors import InputError, whole_number
 from recursionlib.grammar import Grammar, Rule
 from recursionlib.grammar.grammar import Tie
 from recursionlib.grammar.graph import components, useful
 from recursionlib.grammar.lookup import GrammarLike, load_grammar
 from recursionlib.grammar.rewriting import Copies, build, rewrite
-from recursionlib.grammar.sizes import whole_number
+from recursionlib.parser import parses
+from recursionlib.parser.derivations import Derivations
 
 _DEEP = 15
 

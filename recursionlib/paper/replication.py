@@ -8,16 +8,24 @@ from itertools import compress
 import pandas as pd
 
 from recursionlib.corpus import Corpus, CorpusLike, load_corpus
-from recursionlib.engine import parses
 from recursionlib.errors import InputError, InputWarning
 from recursionlib.grammar import GrammarLike, load_grammar
 from recursionlib.grammar.noun_phrases import UNSPLIT
 from recursionlib.inference.comparison import Comparison, doubts, fit_each, which_parse
 from recursionlib.inference.fitting import RESTARTS
-from recursionlib.inference.prior import Prior
 from recursionlib.paper.claims import claim_table
-from recursionlib.paper.grammars import ROLES, all_grammars, rule_table, split_name, split_names, three_way, with_kinds
+from recursionlib.paper.grammars import (
+    ROLES,
+    all_grammars,
+    rule_table,
+    split_name,
+    split_names,
+    three_way,
+    with_kinds,
+)
 from recursionlib.paper.roles import role_depths
+from recursionlib.parser import parses
+from recursionlib.prior import Prior
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)

@@ -11,10 +11,10 @@ from typing import NamedTuple
 import pandas as pd
 
 from recursionlib.corpus import Corpus, Sentence
-from recursionlib.engine.derivations import Derivations
 from recursionlib.grammar import Grammar, Rule
 from recursionlib.grammar.depth import Reach, reach
 from recursionlib.paper.grammars import ROLES
+from recursionlib.parser.derivations import Derivations
 
 _ROLE = {f"{symbol}{suffix}": role for role, suffix in ROLES.items() for symbol in ("NP", "NN")}
 

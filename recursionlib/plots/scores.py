@@ -10,7 +10,16 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from recursionlib.errors import InputError
-from recursionlib.plots.layout import BEHIND, Colours, canvas, drawable, legend, palette, shortfalls, stand_ins
+from recursionlib.plots.layout import (
+    BEHIND,
+    Colours,
+    canvas,
+    drawable,
+    legend,
+    palette,
+    shortfalls,
+    stand_ins,
+)
 
 _SCORES = {"log_prior": "Prior (simplicity)", "log_likelihood": "Likelihood (fit)", "log_posterior": "Posterior (both)"}
 _KINDS = {"R": "recursive", "B": "both", "D": "depth-limited"}

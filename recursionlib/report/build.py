@@ -10,10 +10,19 @@ from textwrap import fill
 from typing import Any
 
 import recursionlib as rl
-from recursionlib.engine.limits import limits
 from recursionlib.errors import InputError
 from recursionlib.files import StrPath, bundled
-from recursionlib.outputs import READING, check_out, check_targets, escaped, legible, located, paths_in, publish
+from recursionlib.outputs import (
+    READING,
+    check_out,
+    check_targets,
+    escaped,
+    legible,
+    located,
+    paths_in,
+    publish,
+)
+from recursionlib.parser.limits import limits
 from recursionlib.report import cache
 from recursionlib.report.fingerprints import files_in, fingerprint
 from recursionlib.report.notebooks import INPUTS, Notebook, absolute, warnings_of

@@ -16,9 +16,9 @@ import papermill
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
 
-from recursionlib.engine.limits import limits
 from recursionlib.errors import InputError
 from recursionlib.files import bundled
+from recursionlib.parser.limits import limits
 from recursionlib.report import cache
 from recursionlib.report.fingerprints import PACKAGE
 from recursionlib.report.stopping import Kernels

@@ -39,7 +39,7 @@ def fingerprint(values: object, files: Iterable[Path] = ()) -> str:
 def of_library(presentation: bool) -> str:
     """The library and its data. Without `presentation` plots and pages are left out: a new colour needs no new fit."""
     skipped = set() if presentation else {"plots", "report"}
-    code = [p for p in files_in(PACKAGE) if p.suffix in {".py", ".j2", ".css", ".mplstyle"}]
+    code = [p for p in files_in(PACKAGE) if p.suffix in {".py", ".pyi", ".j2", ".css", ".mplstyle"}]
     files = [p for p in code if p.relative_to(PACKAGE).parts[0] not in skipped]
     return fingerprint(_versions(), files + [path for path in files_in(bundled("data")) if path.suffix != ".pyc"])
 

@@ -11,7 +11,7 @@ from recursionlib.files import bundled
 from recursionlib.grammar import Grammar
 from recursionlib.inference.comparison import coverage, doubts
 from recursionlib.inference.fitting import Fit
-from recursionlib.inference.prior import Prior
+from recursionlib.prior import Prior
 from recursionlib.report.notebooks import Notebook
 from recursionlib.report.page import say, table
 from recursionlib.report.prose import out_of

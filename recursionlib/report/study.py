@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from recursionlib.files import StrPath
-from recursionlib.inference.prior import Prior
 from recursionlib.paper import Study, replicate
+from recursionlib.prior import Prior
 from recursionlib.report.cache import remember, remember_call
 
 T = TypeVar("T")

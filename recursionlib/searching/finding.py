@@ -9,14 +9,13 @@ from itertools import count
 import pandas as pd
 
 from recursionlib.corpus import Corpus, CorpusLike, load_corpus
-from recursionlib.errors import InputError, InputWarning, LimitError
+from recursionlib.errors import InputError, InputWarning, LimitError, whole_number
 from recursionlib.grammar import Grammar, GrammarLike, Rule, load_grammar
 from recursionlib.grammar.graph import useful
-from recursionlib.grammar.sizes import whole_number
 from recursionlib.inference.comparison import coverage, doubts, which_parse
 from recursionlib.inference.fitting import fit
-from recursionlib.inference.prior import Prior, log_prior
 from recursionlib.inference.streams import Stream, scaled
+from recursionlib.prior import Prior, log_prior
 from recursionlib.searching.climbing import Climb, Step
 from recursionlib.searching.drafts import Draft, from_grammar, self_embeds, totals_of
 from recursionlib.searching.moves import Situation

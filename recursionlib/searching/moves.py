@@ -13,8 +13,8 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from recursionlib.engine import parses
 from recursionlib.grammar import Grammar, Rule, Symbol
+from recursionlib.parser import parses
 from recursionlib.searching.drafts import (
     Draft,
     Key,

@@ -7,8 +7,8 @@ from contextlib import closing
 
 from loky import ProcessPoolExecutor
 
-from recursionlib.engine.limits import limits
-from recursionlib.engine.progress import progress
+from recursionlib.parser.limits import limits
+from recursionlib.progress import progress
 from recursionlib.searching.climbing import Climb
 
 _STRETCHES = 50  # into which a climb is cut, so that its progress can be seen and kept

@@ -7,12 +7,12 @@ import numpy as np
 from scipy.special import gammaln
 
 from recursionlib.corpus import Sentence
-from recursionlib.engine import Forest
-from recursionlib.engine.em import em
-from recursionlib.engine.native import Flags, Floats, Ints
-from recursionlib.engine.sweep import Job
+from recursionlib.em import em
 from recursionlib.grammar import Grammar
-from recursionlib.inference.prior import Prior, log_prior
+from recursionlib.parser import Forest
+from recursionlib.parser.native import Flags, Floats, Ints
+from recursionlib.parser.sweep import Job
+from recursionlib.prior import Prior, log_prior
 from recursionlib.searching.drafts import Draft, rules_of, simplified, tidied
 
 _UNUSED = 0.1  # a rule that is expected fewer times than this goes without a trial

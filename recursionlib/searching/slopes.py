@@ -7,11 +7,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recursionlib.engine.limits import reserve
-from recursionlib.engine.native import Floats, Ints, kernel
-from recursionlib.engine.substrings import LAST_TAG, LENGTH, PREFIX, SUFFIX, Table, index, room_to_split, split
 from recursionlib.grammar import Rule, Symbol, Terminal
 from recursionlib.grammar.graph import components
+from recursionlib.parser.limits import reserve
+from recursionlib.parser.native import Floats, Ints, kernel
+from recursionlib.parser.substrings import (
+    LAST_TAG,
+    LENGTH,
+    PREFIX,
+    SUFFIX,
+    Table,
+    index,
+    room_to_split,
+    split,
+)
 from recursionlib.searching.drafts import Draft, Key, heads_of, totals_of
 from recursionlib.searching.scoring import Problem
 

@@ -9,7 +9,14 @@ from sys import intern
 from typing import NamedTuple
 
 from recursionlib.corpus.corpus import FORMAT, Occurrence
-from recursionlib.corpus.readers.columns import VERTICAL, Columns, columns, is_heading, months, whole_number
+from recursionlib.corpus.readers.columns import (
+    VERTICAL,
+    Columns,
+    columns,
+    is_heading,
+    months,
+    whole_number,
+)
 from recursionlib.corpus.readers.notes import Notes
 from recursionlib.corpus.readers.tagged import MALFORMED, are_words_and_tags
 from recursionlib.corpus.utterance import GO_ON

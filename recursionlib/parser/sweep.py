@@ -8,7 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recursionlib.engine.native import Flags, Floats, Ints, Lanes, Nodes, fma, inline, kernel, load, store
+from recursionlib.parser.native import (
+    Flags,
+    Floats,
+    Ints,
+    Lanes,
+    Nodes,
+    fma,
+    inline,
+    kernel,
+    load,
+    store,
+)
 
 # Above this, whatever underflowed on the way to a sentence's probability is too small to show in it.
 TINY = 1e-280

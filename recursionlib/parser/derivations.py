@@ -9,13 +9,13 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from recursionlib.engine.binarize import FIRST_RULE, ONE, Binarized
-from recursionlib.engine.chart import Chart
-from recursionlib.engine.edges import Pruned
-from recursionlib.engine.native import Floats, Ints, Nodes, kernel
 from recursionlib.grammar import Grammar, Rule
-from recursionlib.grammar.cycles import components
+from recursionlib.grammar.graph import components
 from recursionlib.grammar.tree import Tree
+from recursionlib.parser.binarize import FIRST_RULE, ONE, Binarized
+from recursionlib.parser.chart import Chart
+from recursionlib.parser.edges import Pruned
+from recursionlib.parser.native import Floats, Ints, Nodes, kernel
 
 V = TypeVar("V", bound=Hashable)
 

@@ -5,15 +5,15 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from recursionlib.engine import dense
-from recursionlib.engine.binarize import Binarized, binarize
-from recursionlib.engine.chart import Chart
-from recursionlib.engine.edges import Circuit, Pruned, simplify
-from recursionlib.engine.limits import in_parallel, limits, reserve, room
-from recursionlib.engine.native import Floats, Ints, aligned_zeros
-from recursionlib.engine.substrings import LENGTH
-from recursionlib.engine.sweep import Job, sweep, sweep_in_logs
 from recursionlib.grammar import Grammar
+from recursionlib.parser import dense
+from recursionlib.parser.binarize import Binarized, binarize
+from recursionlib.parser.chart import Chart
+from recursionlib.parser.edges import Circuit, Pruned, simplify
+from recursionlib.parser.limits import in_parallel, limits, reserve, room
+from recursionlib.parser.native import Floats, Ints, aligned_zeros
+from recursionlib.parser.substrings import LENGTH
+from recursionlib.parser.sweep import Job, sweep, sweep_in_logs
 
 _WIDTH = 8  # fits side by side: one cache line for each node
 _FEW_EDGES = 100_000  # too few for the dense path to be worth weighing

@@ -5,8 +5,8 @@ import pytest
 
 from recursionlib import load_corpus, load_grammar
 from recursionlib.corpus.english.chain import CATEGORIES
-from recursionlib.engine import parses
 from recursionlib.files import bundled
+from recursionlib.parser import parses
 
 PATH = bundled("data") / "grammars" / "base.cfg"
 

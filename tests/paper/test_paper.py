@@ -6,9 +6,9 @@ import pytest
 
 import recursionlib as rl
 from recursionlib import paper
-from recursionlib.engine import parses
 from recursionlib.paper.grammars import all_grammars
 from recursionlib.paper.roles import depth_table
+from recursionlib.parser import parses
 
 TOY = rl.Grammar.from_text(
     """S -> NP@subject VP | NP@fragment

@@ -4,9 +4,8 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from recursionlib.errors import InputError
+from recursionlib.errors import InputError, whole_number
 from recursionlib.grammar.lookup import GrammarLike, load_grammar
-from recursionlib.grammar.sizes import whole_number
 
 
 @dataclass(frozen=True)

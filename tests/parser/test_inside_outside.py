@@ -9,7 +9,7 @@ from hypothesis import given
 from oracle import STRINGS, em_update, grammars, inside, scored
 
 import recursionlib as rl
-from recursionlib.engine import Forest, dense, forest, parses
+from recursionlib.parser import Forest, dense, forest, parses
 
 CATALAN = rl.Grammar.from_text("S -> S S [0.01] | a [0.99]")
 AMBIGUOUS = rl.Grammar.from_text("S -> S S | a S | S b | A\nA -> a | b | S | a A b")

@@ -9,7 +9,7 @@ from search import KNOWN
 
 import recursionlib as rl
 from recursionlib.cli import main
-from recursionlib.engine import Forest, parses
+from recursionlib.parser import Forest, parses
 from recursionlib.searching import drafts, moves
 from recursionlib.searching.climbing import MOVES, Climb
 from recursionlib.searching.scoring import Problem, score

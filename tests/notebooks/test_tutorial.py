@@ -14,7 +14,7 @@ import recursionlib as rl
 from recursionlib.report.execute import execute, warnings_in
 from recursionlib.report.stopping import Kernels
 
-NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
+NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 VALUES = "recursive flat sentence known lead waste adam r_cfg edited before after fair trees larger found recovered"
 
 

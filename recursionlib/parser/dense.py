@@ -7,11 +7,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recursionlib.engine.binarize import States
-from recursionlib.engine.chart import Chart
-from recursionlib.engine.native import Floats, Ints, Nodes, dot, fma, inline, kernel, load, repeat, store
-from recursionlib.engine.substrings import LAST_TAG, LENGTH, PREFIX, SUFFIX
-from recursionlib.engine.sweep import Job, score
+from recursionlib.parser.binarize import States
+from recursionlib.parser.chart import Chart
+from recursionlib.parser.native import (
+    Floats,
+    Ints,
+    Nodes,
+    dot,
+    fma,
+    inline,
+    kernel,
+    load,
+    repeat,
+    store,
+)
+from recursionlib.parser.substrings import LAST_TAG, LENGTH, PREFIX, SUFFIX
+from recursionlib.parser.sweep import Job, score
 
 WIDTH = 16
 _LANES = (0,) * WIDTH

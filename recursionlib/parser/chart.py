@@ -4,12 +4,20 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from recursionlib.engine.binarize import Binarized, binarize
-from recursionlib.engine.limits import reserve, room
-from recursionlib.engine.native import Bits, Flags, Ints, inline, kernel, lowest_bit
-from recursionlib.engine.progress import progress
-from recursionlib.engine.substrings import LAST_TAG, LENGTH, Table, batches, index, room_to_split, split
 from recursionlib.grammar import Grammar
+from recursionlib.parser.binarize import Binarized, binarize
+from recursionlib.parser.limits import reserve, room
+from recursionlib.parser.native import Bits, Flags, Ints, inline, kernel, lowest_bit
+from recursionlib.parser.substrings import (
+    LAST_TAG,
+    LENGTH,
+    Table,
+    batches,
+    index,
+    room_to_split,
+    split,
+)
+from recursionlib.progress import progress
 
 _MEMO_BITS = 11
 _LONG = 40  # tags; shorter sentences are not what fills the memory

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from oracle import STRINGS, grammars
 
 import recursionlib as rl
-from recursionlib.engine import parses
 from recursionlib.grammar.graph import components
 from recursionlib.grammar.rewriting import rename
+from recursionlib.parser import parses
 
 CLAUSES = rl.Grammar.from_text("S -> n VP\nVP -> v | v S | aux VP")
 

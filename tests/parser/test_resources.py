@@ -58,12 +58,12 @@ def test_a_terminal_shows_a_bar_and_ctrl_c_stops_the_work():
 def test_kernels_are_cached_where_neither_the_package_nor_the_home_is_writable(tmp_path):
     package = tmp_path / "recursionlib"
     shutil.copytree(Path(rl.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
-    for blocked in package / "engine" / "__pycache__", tmp_path / "home":
+    for blocked in package / "parser" / "__pycache__", tmp_path / "home":
         blocked.touch()  # a file in the folder's place stops root too
     environment = {"HOME": str(tmp_path / "home"), "TMPDIR": str(tmp_path), "PYTHONPATH": str(tmp_path)}
     code = """
 import numpy as np
-from recursionlib.engine.derivations import _improve
+from recursionlib.parser.derivations import _improve
 _improve(np.zeros((0, 3), np.uint32), np.zeros(1))
 print(len(_improve.stats.cache_hits))"""
     assert [python(code, env=environment, cwd=tmp_path).stdout for _ in range(2)] == ["0\n", "1\n"]

@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 from scipy.special import softmax
 
 import recursionlib as rl
-from recursionlib.engine import parses
+from recursionlib.parser import parses
 
 CHAIN = rl.Grammar.from_text("S -> a S | b S | a | c")
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from oracle import STRINGS, grammars, scored
 
 import recursionlib as rl
-from recursionlib.engine.derivations import Derivations
+from recursionlib.parser.derivations import Derivations
 
 
 @given(grammars())

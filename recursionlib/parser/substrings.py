@@ -6,8 +6,8 @@ from itertools import chain, repeat
 import numpy as np
 from numpy.typing import NDArray
 
-from recursionlib.engine.limits import check_length, reserve
-from recursionlib.engine.native import Ints, inline, kernel
+from recursionlib.parser.limits import check_length, reserve
+from recursionlib.parser.native import Ints, inline, kernel
 
 # [substring, column]. Row 0 is the empty string. PREFIX lacks the last tag and SUFFIX the first.
 Table = NDArray[np.int32]

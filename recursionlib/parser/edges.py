@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recursionlib.engine.binarize import DIRECT, LEXICAL, ONE, ZERO, States
-from recursionlib.engine.chart import Chart, add, holds, members
-from recursionlib.engine.lexicon import Lexicon
-from recursionlib.engine.native import Bits, Ints, Nodes, inline, kernel, lowest_bit, popcount
-from recursionlib.engine.progress import progress
-from recursionlib.engine.substrings import LAST_TAG, Table, room_to_split, split
+from recursionlib.parser.binarize import DIRECT, LEXICAL, ONE, ZERO, States
+from recursionlib.parser.chart import Chart, add, holds, members
+from recursionlib.parser.lexicon import Lexicon
+from recursionlib.parser.native import Bits, Ints, Nodes, inline, kernel, lowest_bit, popcount
+from recursionlib.parser.substrings import LAST_TAG, Table, room_to_split, split
+from recursionlib.progress import progress
 
 
 class Circuit(NamedTuple):

@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recursionlib.engine.lexicon import classify
-from recursionlib.engine.native import Floats, Ints
 from recursionlib.grammar import Grammar, Rule, Symbol, Terminal
 from recursionlib.grammar.graph import components
+from recursionlib.parser.lexicon import classify
+from recursionlib.parser.native import Floats, Ints
 
 ZERO, ONE, FIRST_RULE = 0, 1, 2  # places in a vector of weights
 DIRECT = -1  # the weight of a link from a pair that is added straight into the link's head

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recursionlib.engine.native import Ints
 from recursionlib.grammar import Grammar, Terminal
+from recursionlib.parser.native import Ints
 
 
 class Lexicon(NamedTuple):

@@ -7,11 +7,19 @@ import pytest
 
 import recursionlib as rl
 from recursionlib.beyond import power
-from recursionlib.beyond.piraha import EVERYWHERE, GRAMMAR, SITES, STRINGS, _coverage, _judge, analyse
+from recursionlib.beyond.piraha import (
+    EVERYWHERE,
+    GRAMMAR,
+    SITES,
+    STRINGS,
+    _coverage,
+    _judge,
+    analyse,
+)
 from recursionlib.beyond.sites import Site, Variants, cycle_kinds, flattened, without_recursion
 from recursionlib.corpus.corpus import Corpus, Occurrence
-from recursionlib.engine import parses
 from recursionlib.errors import InputError
+from recursionlib.parser import parses
 
 UTTERANCES = rl.load_grammar(GRAMMAR)
 SENTENCES = without_recursion(UTTERANCES, STRINGS)

@@ -8,7 +8,7 @@ each pass of EM is a sweep up and a sweep down over flat arrays.
                                     `-> dense      (where nearly every rule applies everywhere)
 """
 
-from recursionlib.engine.chart import parses
-from recursionlib.engine.forest import Forest
+from recursionlib.parser.chart import parses
+from recursionlib.parser.forest import Forest
 
 __all__ = ["Forest", "parses"]
