@@ -23,8 +23,20 @@ from recursionlib.files import read_text
 ADULTS = {"Mother", "Father", "Grandmother", "Investigator", "Adult"}
 UNSPOKEN = re.compile(r"(<[^<>]*>|\S+)\s*\[/[/?-]*\]|\[[^\]]*\]|&\S+|@\S+|\b0\w+")
 SPELT_OUT = {  # the later releases contract these
-    **{"gonna": "goingto", "wanna": "wantto", "hafta": "haveto", "hasta": "hasto", "hadta": "hadto"},
-    **{"gotta": "gotto", "needta": "needto", "oughta": "oughtto", "useta": "usedto", "sposta": "supposedto"},
+    **{
+        "gonna": "goingto",
+        "wanna": "wantto",
+        "hafta": "haveto",
+        "hasta": "hasto",
+        "hadta": "hadto",
+    },
+    **{
+        "gotta": "gotto",
+        "needta": "needto",
+        "oughta": "oughtto",
+        "useta": "usedto",
+        "sposta": "supposedto",
+    },
 }
 
 Pair = tuple[Utterance, Utterance]
@@ -45,13 +57,18 @@ def outcome(utterance: Utterance) -> tuple[str, ...] | str:
 
 def transcripts(folder: Path) -> list[list[Utterance]]:
     """Every utterance of each transcript. In each release the files' names sort by age."""
-    return [list(chat.read(read_text(file), file.stem, str(file))) for file in sorted(folder.glob("*.cha"))]
+    return [
+        list(chat.read(read_text(file), file.stem, str(file)))
+        for file in sorted(folder.glob("*.cha"))
+    ]
 
 
 def in_order(reference: list[list[Utterance]], other: list[list[Utterance]]) -> Iterator[Pair]:
     for ours, theirs in zip(reference, other, strict=True):
         ours, theirs = adults(ours), adults(theirs)
-        matcher = SequenceMatcher(None, [*map(letters, ours)], [*map(letters, theirs)], autojunk=False)
+        matcher = SequenceMatcher(
+            None, [*map(letters, ours)], [*map(letters, theirs)], autojunk=False
+        )
         for i, j, size in matcher.get_matching_blocks():
             yield from zip(ours[i : i + size], theirs[j : j + size], strict=True)
 
@@ -77,7 +94,11 @@ def alignments(corpora: Path) -> Iterator[tuple[str, int, list[Pair]]]:
     reference = transcripts(corpora / "brown-2017" / "Adam")
     for name in ("brown-2012", "childes-2025"):
         other = transcripts(corpora / name / "Adam")
-        yield name, sum(len(adults(transcript)) for transcript in other), list(in_order(reference, other))
+        yield (
+            name,
+            sum(len(adults(transcript)) for transcript in other),
+            list(in_order(reference, other)),
+        )
     (file,) = (corpora / "ud-childes").glob("*.conllu")
     sample = adults(list(conllu.read(read_text(file).split("\n"), file.stem, str(file))))
     yield "ud-childes", len(sample), list(by_age(reference, sample))
@@ -87,7 +108,9 @@ def difference(ours: tuple[str, ...] | str, theirs: tuple[str, ...] | str) -> st
     """The first place where two outcomes differ."""
     if isinstance(ours, str) or isinstance(theirs, str):
         return " -> ".join(side if isinstance(side, str) else "kept" for side in (ours, theirs))
-    _, i, j, k, m = next(op for op in SequenceMatcher(None, ours, theirs).get_opcodes() if op[0] != "equal")
+    _, i, j, k, m = next(
+        op for op in SequenceMatcher(None, ours, theirs).get_opcodes() if op[0] != "equal"
+    )
     return f"{' '.join(ours[i:j]) or 'nothing'} -> {' '.join(theirs[k:m]) or 'nothing'}"
 
 
@@ -95,10 +118,16 @@ def report(name: str, total: int, pairs: list[Pair]) -> None:
     outcomes = [(outcome(ours), outcome(theirs)) for ours, theirs in pairs]
     kept = [(ours, theirs) for ours, theirs in outcomes if not isinstance(ours, str)]
     print(f"{name}: {total:,} adult utterances, {total - len(pairs):,} not aligned")
-    for label, among in (("same tags, of those that 2017 keeps", kept), ("same outcome, of all", outcomes)):
+    for label, among in (
+        ("same tags, of those that 2017 keeps", kept),
+        ("same outcome, of all", outcomes),
+    ):
         same = sum(ours == theirs for ours, theirs in among)
         print(f"  {label}: {same:,} of {len(among):,} ({same / len(among):.1%})")
-    types = [len({side for side in sides if not isinstance(side, str)}) for sides in zip(*outcomes, strict=True)]
+    types = [
+        len({side for side in sides if not isinstance(side, str)})
+        for sides in zip(*outcomes, strict=True)
+    ]
     print(f"  sentence types among the aligned: {types[0]:,} in 2017, {types[1]:,} here")
     kinds = Counter(difference(ours, theirs) for ours, theirs in outcomes if ours != theirs)
     for kind, count in kinds.most_common(8):
@@ -106,7 +135,9 @@ def report(name: str, total: int, pairs: list[Pair]) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("corpora", type=Path)
     for alignment in alignments(parser.parse_args().corpora):
         report(*alignment)

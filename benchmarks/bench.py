@@ -55,7 +55,9 @@ def peak_mb() -> float:
 
 
 def load(name: str) -> tuple[rl.Grammar, rl.Corpus]:
-    return rl.load_grammar(BENCH / f"{name}.lt"), rl.load_corpus((BENCH / f"{name}.yld").read_text().splitlines())
+    return rl.load_grammar(BENCH / f"{name}.lt"), rl.load_corpus(
+        (BENCH / f"{name}.yld").read_text().splitlines()
+    )
 
 
 def reference(name: str) -> list[float]:
@@ -64,7 +66,17 @@ def reference(name: str) -> list[float]:
 
 def run_io(io: str, name: str, *options: str) -> tuple[float, list[float]]:
     """Its time, and the log likelihoods that it printed, to six digits."""
-    command = [io, "-d", "1000", "-p", "0", *options, "-g", BENCH / f"{name}.lt", BENCH / f"{name}.yld"]
+    command = [
+        io,
+        "-d",
+        "1000",
+        "-p",
+        "0",
+        *options,
+        "-g",
+        BENCH / f"{name}.lt",
+        BENCH / f"{name}.yld",
+    ]
     start = time.perf_counter()
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     elapsed = time.perf_counter() - start
@@ -104,12 +116,25 @@ def against_io(io: str | None) -> None:
             history = fit(tol=1e-7).history
             io_whole, io_history = run_io(io, name, "-s", "1e-7") if io else (None, history)
             np.testing.assert_allclose(io_history, history, rtol=1e-5)
-            report(f"`{name}`: a fit to 1e-7, building included", seconds(partial(fit, tol=1e-7), 21), io_whole)
-            report(f"`{name}`: a pass of one fit among 256", one_pass(resampled(grammar, corpus), 50, 5) / 256, io_pass)
+            report(
+                f"`{name}`: a fit to 1e-7, building included",
+                seconds(partial(fit, tol=1e-7), 21),
+                io_whole,
+            )
+            report(
+                f"`{name}`: a pass of one fit among 256",
+                one_pass(resampled(grammar, corpus), 50, 5) / 256,
+                io_pass,
+            )
 
 
 def resampled(grammar: rl.Grammar, corpus: rl.Corpus) -> Callable[..., object]:
-    return partial(rl.fit_many, grammar, corpus, weights=np.random.default_rng(0).exponential(size=(256, corpus.types)))
+    return partial(
+        rl.fit_many,
+        grammar,
+        corpus,
+        weights=np.random.default_rng(0).exponential(size=(256, corpus.types)),
+    )
 
 
 def other_timings(cores: int) -> None:
@@ -123,7 +148,10 @@ def other_timings(cores: int) -> None:
 
     # Alternately, so that a drift in the machine's speed falls on both.
     several, one = np.median([(on(cores), on(1)) for _ in range(15)], axis=0)
-    row(f"256 fits of 50 updates on 1 core and on {cores}", f"{show(one)}, {show(several)} ({one / several:.2f}x)")
+    row(
+        f"256 fits of 50 updates on 1 core and on {cores}",
+        f"{show(one)}, {show(several)} ({one / several:.2f}x)",
+    )
     for accelerate, label in [(False, "plain EM"), (True, "accelerated")]:
         fit = partial(rl.fit, grammar, corpus, restarts=0, accelerate=accelerate)
         row(f"`paper` to 1e-10, {label} ({len(fit().history)} passes)", show(seconds(fit, 11)))
@@ -131,8 +159,14 @@ def other_timings(cores: int) -> None:
     chosen = np.random.default_rng(0).choice(corpus.types, 50, replace=False)
     sample = rl.load_corpus([corpus.sentences[i] for i in chosen])
     parser = nltk.ViterbiParser(grammar.to_nltk())
-    row("Best parses of 50 `paper` sentences, NLTK", show(seconds(lambda: [*map(parser.parse_one, sample)], 1)))
-    row("The same, one `parse` call each", show(seconds(lambda: [rl.parse(grammar, s) for s in sample], 3)))
+    row(
+        "Best parses of 50 `paper` sentences, NLTK",
+        show(seconds(lambda: [*map(parser.parse_one, sample)], 1)),
+    )
+    row(
+        "The same, one `parse` call each",
+        show(seconds(lambda: [rl.parse(grammar, s) for s in sample], 3)),
+    )
 
     for arguments in "compare adam R-CFG B-CFG N-CFG --common", "--help":
         command = [sys.executable, "-m", "recursionlib", *arguments.split()]
@@ -144,9 +178,17 @@ def at_scale(grammar: rl.Grammar, types: int) -> list[str]:
     rl.limits.cores = 1
     rl.fit(grammar, rl.sample(grammar, 10), **PLAIN)  # loads the kernels
     corpus = rl.sample(grammar, types=types)
-    splits = int((index(corpus.sentences, {t: i for i, t in enumerate(grammar.terminals)})[0][1:, LENGTH] - 1).sum())
+    splits = int(
+        (
+            index(corpus.sentences, {t: i for i, t in enumerate(grammar.terminals)})[0][1:, LENGTH]
+            - 1
+        ).sum()
+    )
     fit = partial(rl.fit, grammar, corpus, **PLAIN)
-    build, sweep = seconds(partial(fit, tol=0, max_iter=0), 3), one_pass(fit, 50 + 2_000_000 // types, 3)
+    build, sweep = (
+        seconds(partial(fit, tol=0, max_iter=0), 3),
+        one_pass(fit, 50 + 2_000_000 // types, 3),
+    )
     return [
         f"{types:,}",
         f"{splits:,}",
@@ -156,7 +198,13 @@ def at_scale(grammar: rl.Grammar, types: int) -> list[str]:
 
 
 def scaling() -> None:
-    header("Types", "Split points", "Building (each split point)", "One pass (each split point)", "Peak of the process")
+    header(
+        "Types",
+        "Split points",
+        "Building (each split point)",
+        "One pass (each split point)",
+        "Peak of the process",
+    )
     adam = rl.load_corpus("adam").parsed_by("B-CFG")
     grammar = rl.fit("B-CFG", adam, weights=list(adam.counts.values())).grammar
     for times in 1, 10, 100:
@@ -168,14 +216,21 @@ def large_grammars() -> None:
 
     def ten_updates_of(rules: list[rl.Rule], tags: list[str]) -> str:
         corpus = rl.load_corpus(tags)
-        return show(seconds(lambda: rl.fit(rl.Grammar(rules), corpus, tol=0, max_iter=10, **PLAIN), 3))
+        return show(
+            seconds(lambda: rl.fit(rl.Grammar(rules), corpus, tol=0, max_iter=10, **PLAIN), 3)
+        )
 
     header("Grammar", "Building and ten updates")
     for size in 5_000, 50_000:
         words = [f"w{i}" for i in range(size)]
-        row(f"A head with {size:,} words, each a sentence", ten_updates_of([rl.Rule("S", (w,)) for w in words], words))
+        row(
+            f"A head with {size:,} words, each a sentence",
+            ten_updates_of([rl.Rule("S", (w,)) for w in words], words),
+        )
     for size in 30, 100:
-        rules = [rl.Rule(f"A{i}", (s,)) for i in range(size) for s in (f"A{(i + 1) % size}", "ab"[i % 2])]
+        rules = [
+            rl.Rule(f"A{i}", (s,)) for i in range(size) for s in (f"A{(i + 1) % size}", "ab"[i % 2])
+        ]
         row(f"A unary cycle of {size} symbols", ten_updates_of(rules, ["a", "b"]))
 
 
@@ -191,7 +246,9 @@ def main() -> None:
         against_io(io and str(Path(io).resolve()))
         other_timings(cores)
     else:
-        print(f"Skipping the workloads: {BENCH} is absent. Set RECURSIONLIB_SHARED to the folder that holds bench/.")
+        print(
+            f"Skipping the workloads: {BENCH} is absent. Set RECURSIONLIB_SHARED to the folder that holds bench/."
+        )
     scaling()
     large_grammars()
 

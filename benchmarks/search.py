@@ -38,7 +38,10 @@ def adam() -> None:
         for seed in range(3):
             began = time.perf_counter()
             found = rl.search(corpus, start, seed=seed)
-            scores = (f"{score:,.0f}" for score in (found.log_posterior, found.climbs["log_posterior"].iloc[-1]))
+            scores = (
+                f"{score:,.0f}"
+                for score in (found.log_posterior, found.climbs["log_posterior"].iloc[-1])
+            )
             row(
                 label,
                 seed,
@@ -57,7 +60,11 @@ def ours(problem: Problem, origin: drafts.Draft, seed: int) -> Iterator[float]:
 
 def plainly(problem: Problem, draft: drafts.Draft, seed: int) -> Iterator[float]:
     """A climb that ranks nothing: each candidate is one random move, refitted from its parent's weights."""
-    at, corpus, best = moves.Situation(problem, np.random.default_rng(seed)), rl.load_corpus(problem.sentences), -np.inf
+    at, corpus, best = (
+        moves.Situation(problem, np.random.default_rng(seed)),
+        rl.load_corpus(problem.sentences),
+        -np.inf,
+    )
 
     def vary(draft: drafts.Draft, at: moves.Situation) -> moves.Move:
         (head, body), heads = list(draft)[at.rng.integers(len(draft))], drafts.heads_of(draft)
@@ -70,28 +77,51 @@ def plainly(problem: Problem, draft: drafts.Draft, seed: int) -> Iterator[float]
         gone = list(draft)[at.rng.integers(len(draft))]
         return "delete", {key: weight for key, weight in draft.items() if key != gone}
 
-    kinds = [moves.split, vary, vary, vary, moves.merge, moves.specialize, moves.unfold, delete, delete]
+    kinds = [
+        moves.split,
+        vary,
+        vary,
+        vary,
+        moves.merge,
+        moves.specialize,
+        moves.unfold,
+        delete,
+        delete,
+    ]
     for number in count():
         move = kinds[at.rng.integers(len(kinds))](draft, at) if number else ("begin", draft)
-        if move and (new := drafts.tidied(move[1], problem.start)) and not drafts.has_unary_cycle(new):
+        if (
+            move
+            and (new := drafts.tidied(move[1], problem.start))
+            and not drafts.has_unary_cycle(new)
+        ):
             grammar = rl.Grammar(drafts.rules_of(new), problem.start)
             if corpus.parsed_by(grammar).types == corpus.types:
                 fit = rl.fit(grammar, corpus, restarts=0, tol=1e-6, max_iter=60)
                 kept = drafts.tidied(
-                    {key: p for key, p in zip(new, fit.probabilities, strict=True) if p > 1e-4}, problem.start
+                    {key: p for key, p in zip(new, fit.probabilities, strict=True) if p > 1e-4},
+                    problem.start,
                 )
                 kept = drafts.simplified(kept, problem.start)
                 if (
-                    score := fit.log_likelihood + rl.log_prior(rl.Grammar(drafts.rules_of(kept), problem.start))
+                    score := fit.log_likelihood
+                    + rl.log_prior(rl.Grammar(drafts.rules_of(kept), problem.start))
                 ) > best:
                     best, draft = score, kept
         yield best
 
 
 def plain(target: float = -31_400, most: float = 400) -> None:
-    header(f"To pass {target:,} from R-CFG, on one core", "The search", "A plain climb", "Times as fast")
+    header(
+        f"To pass {target:,} from R-CFG, on one core",
+        "The search",
+        "A plain climb",
+        "Times as fast",
+    )
     corpus, cores = rl.load_corpus("adam").parsed_by("R-CFG"), rl.limits.cores
-    problem = Problem(corpus.sentences, tuple(sorted({tag for s in corpus for tag in s})), "S", rl.Prior(), False)
+    problem = Problem(
+        corpus.sentences, tuple(sorted({tag for s in corpus for tag in s})), "S", rl.Prior(), False
+    )
     rl.limits.cores, origin = 1, drafts.from_grammar(rl.load_grammar("R-CFG"))
     rl.search(["a b", "a a b"], effort=0.01)  # loads the kernels
     for seed in range(2):
@@ -99,11 +129,24 @@ def plain(target: float = -31_400, most: float = 400) -> None:
         for climb in ours, plainly:
             began = time.process_time()
             reached = next(
-                (s for s in climb(problem, origin, seed) if s > target or time.process_time() - began > most), -np.inf
+                (
+                    s
+                    for s in climb(problem, origin, seed)
+                    if s > target or time.process_time() - began > most
+                ),
+                -np.inf,
             )
             times.append(time.process_time() - began)
-            cells.append(f"{times[-1]:.0f} s" if reached > target else f"only {reached:,.0f} in {times[-1]:.0f} s")
-        row(f"Seed {seed}", *cells, f"{'' if reached > target else 'over '}{times[1] / times[0]:.0f}")
+            cells.append(
+                f"{times[-1]:.0f} s"
+                if reached > target
+                else f"only {reached:,.0f} in {times[-1]:.0f} s"
+            )
+        row(
+            f"Seed {seed}",
+            *cells,
+            f"{'' if reached > target else 'over '}{times[1] / times[0]:.0f}",
+        )
     rl.limits.cores = cores
 
 
@@ -123,7 +166,9 @@ def known() -> None:
 
 def french() -> None:
     header("Spoken French, from nothing", "Types", "Log posterior", "Candidates", "Time")
-    corpus = rl.load_corpus(BENCH.parent / "corpora/ud/French-Rhapsodie", tags="source", speakers="all")
+    corpus = rl.load_corpus(
+        BENCH.parent / "corpora/ud/French-Rhapsodie", tags="source", speakers="all"
+    )
     for label, longest in ("Up to 15 tags", 15), ("All lengths", None):
         began = time.perf_counter()
         found = rl.search(corpus, max_length=longest)
@@ -139,5 +184,7 @@ def french() -> None:
 if __name__ == "__main__":
     warnings.simplefilter("ignore", rl.InputWarning)
     for work in known, adam, plain, french:
-        if work.__name__ in (sys.argv[1:] or [work.__name__]) and (work is not french or BENCH.is_dir()):
+        if work.__name__ in (sys.argv[1:] or [work.__name__]) and (
+            work is not french or BENCH.is_dir()
+        ):
             work()

@@ -64,7 +64,9 @@ def full_rows(comparison: Comparison, interval: bool = False, evidence: bool = F
         row["set_aside"], row["left_out"] = len(comparison.set_aside), len(comparison.left_out)
         row["failures"] = [" ".join(sentence) for sentence in comparison.failures(row["grammar"])]
     if interval or evidence:
-        for row, checked in zip(rows, _checked(comparison, interval, evidence).to_dict("records"), strict=True):
+        for row, checked in zip(
+            rows, _checked(comparison, interval, evidence).to_dict("records"), strict=True
+        ):
             row.update({str(column): value for column, value in checked.items()})
     for row in rows:
         row["type_share"] = comparison.scored.types / comparison.corpus.types
@@ -79,11 +81,20 @@ def _checked(comparison: Comparison, interval: bool, evidence: bool) -> pd.DataF
 
     from recursionlib import checks
 
-    standing = comparison.among(name for name, fitted in comparison.fits.items() if not fitted.failures)
+    standing = comparison.among(
+        name for name, fitted in comparison.fits.items() if not fitted.failures
+    )
     if not standing.fits:
-        raise InputError("every grammar is eliminated, so nothing is left to check; compare on common sentences")
+        raise InputError(
+            "every grammar is eliminated, so nothing is left to check; compare on common sentences"
+        )
     scores = comparison.scores.set_index("grammar")
-    fits, corpus, prior, seed = standing.fits.values(), standing.scored, standing.prior, standing.seed
+    fits, corpus, prior, seed = (
+        standing.fits.values(),
+        standing.scored,
+        standing.prior,
+        standing.seed,
+    )
     # The table's priors count the terminals of eliminated grammars too.
     shift = scores["log_prior"][list(standing.fits)] - pd.Series(standing.log_priors())
     extra = scores[[]]
@@ -92,6 +103,8 @@ def _checked(comparison: Comparison, interval: bool, evidence: bool) -> pd.DataF
         extra = extra.join(checks.intervals(posteriors, scores.index[0])).fillna({"win_share": 0.0})
     if evidence:
         found = checks.evidence(fits, corpus, prior=prior, seed=seed).set_index("grammar")
-        found = found.assign(evidence=found["estimate"], evidence_posterior=found["log_posterior"] + shift)
+        found = found.assign(
+            evidence=found["estimate"], evidence_posterior=found["log_posterior"] + shift
+        )
         extra = extra.join(found[["evidence", "standard_error", "bound", "evidence_posterior"]])
     return extra

@@ -37,7 +37,11 @@ def ascend(
     does not lower the objective; `project(jump, fallback)` makes it a legal point. Change is then measured
     over all three updates.
     """
-    final, lengths, converged = starts.copy(), np.ones(len(starts), np.int64), np.zeros(len(starts), np.bool_)
+    final, lengths, converged = (
+        starts.copy(),
+        np.ones(len(starts), np.int64),
+        np.zeros(len(starts), np.bool_),
+    )
     runs: Ints = np.arange(len(starts))
     reach: Floats = np.full(len(starts), 4.0)
     point = starts
@@ -49,7 +53,13 @@ def ascend(
         if done.any():
             final[runs[done]], lengths[runs[done]] = point[done], step
             behind, point, ahead = behind[~done], point[~done], ahead[~done]
-            runs, value, mark, reach, done = runs[~done], value[~done], mark[~done], reach[~done], done[~done]
+            runs, value, mark, reach, done = (
+                runs[~done],
+                value[~done],
+                mark[~done],
+                reach[~done],
+                done[~done],
+            )
             if not len(runs):
                 break
         if project and step % 3 == 2:
@@ -59,7 +69,10 @@ def ascend(
             kept = reached >= value
             reach = np.where(kept, np.maximum(reach, 2 * stride), np.maximum(stride / 2, 2))
             value = np.where(kept, reached, value)
-            point, ahead = np.where(kept[:, None], jump, point), np.where(kept[:, None], beyond, ahead)
+            point, ahead = (
+                np.where(kept[:, None], jump, point),
+                np.where(kept[:, None], beyond, ahead),
+            )
         else:
             behind, point = point, ahead
             value, ahead = update(point, runs)
@@ -71,10 +84,14 @@ def ascend(
     table = np.empty((len(starts), len(trace)))
     for step, (numbers, values) in enumerate(trace):
         table[numbers, step] = values
-    return Ascent(final, [row[:length].copy() for row, length in zip(table, lengths, strict=True)], converged)
+    return Ascent(
+        final, [row[:length].copy() for row, length in zip(table, lengths, strict=True)], converged
+    )
 
 
-def _extrapolate(first: Floats, second: Floats, third: Floats, reach: Floats) -> tuple[Floats, Floats]:
+def _extrapolate(
+    first: Floats, second: Floats, third: Floats, reach: Floats
+) -> tuple[Floats, Floats]:
     """Jump along three successive points. On square roots, so that no probability turns negative."""
     first, second, third = np.sqrt(first), np.sqrt(second), np.sqrt(third)
     slope, bend = second - first, third - 2 * second + first
@@ -84,14 +101,15 @@ def _extrapolate(first: Floats, second: Floats, third: Floats, reach: Floats) ->
     return np.maximum(jump, 1e-4 * third**2), stride
 
 
-
 class Tied:
     """Rules with one origin have one weight, and each head divides its rules' weights by their sum."""
 
     def __init__(self, forest: Forest) -> None:
         assert forest.grammar.tie
         self._forest = forest
-        _, self._first, self._group = np.unique(forest.grammar.tie.origins, return_index=True, return_inverse=True)
+        _, self._first, self._group = np.unique(
+            forest.grammar.tie.origins, return_index=True, return_inverse=True
+        )
         self._order = np.argsort(self._group, kind="stable")
         self._starts = np.searchsorted(self._group[self._order], np.arange(len(self._first)))
 
@@ -100,12 +118,17 @@ class Tied:
         return weights.take(self._first[self._group], axis=1)
 
     def probabilities(self, point: Floats) -> Floats:
-        return self._forest.normalize(point, np.broadcast_to(self._forest.grammar.probabilities, point.shape))
+        return self._forest.normalize(
+            point, np.broadcast_to(self._forest.grammar.probabilities, point.shape)
+        )
 
     def maximize(self, point: Floats, counts: Floats) -> Floats:
         """The maximum has no closed form, so this is the minorize-maximize step for Luce's choice model."""
         exposure = self._forest.totals(counts) / np.maximum(self._forest.totals(point), 1e-300)
-        chosen, offered = self._pooled(counts), self._pooled(exposure.take(self._forest.heads, axis=1))
+        chosen, offered = (
+            self._pooled(counts),
+            self._pooled(exposure.take(self._forest.heads, axis=1)),
+        )
         updated: Floats = np.divide(chosen, offered, out=point.copy(), where=offered > 0)
         return updated
 
@@ -114,7 +137,9 @@ class Tied:
 
     def _pooled(self, values: Floats) -> Floats:
         """For each rule, the sum over its group."""
-        return np.add.reduceat(values.take(self._order, axis=1), self._starts, axis=1).take(self._group, axis=1)
+        return np.add.reduceat(values.take(self._order, axis=1), self._starts, axis=1).take(
+            self._group, axis=1
+        )
 
 
 MAX_ITER = 3000
@@ -162,9 +187,14 @@ def em(
         theta = parameters.probabilities(point)
         objective, counts = forest.expect(theta, data, rows[runs])
         if smoothing:
-            objective, counts = objective + smoothing * np.log(theta).sum(axis=1), counts + smoothing
+            objective, counts = (
+                objective + smoothing * np.log(theta).sum(axis=1),
+                counts + smoothing,
+            )
         return objective, parameters.maximize(point, counts)
 
     project = parameters.project if accelerate and tol > 0 else None
-    result = ascend(update, parameters.start(starts), max_iter, tol, project, f"fitting {forest.grammar.name}")
+    result = ascend(
+        update, parameters.start(starts), max_iter, tol, project, f"fitting {forest.grammar.name}"
+    )
     return result._replace(points=parameters.probabilities(result.points))

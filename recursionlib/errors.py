@@ -9,7 +9,9 @@ from os import PathLike
 class InputError(ValueError):
     """Input that cannot be used. The message names the file, the line and the cause."""
 
-    def __init__(self, cause: str, file: str | PathLike[str] | None = None, line: int | None = None) -> None:
+    def __init__(
+        self, cause: str, file: str | PathLike[str] | None = None, line: int | None = None
+    ) -> None:
         place = [str(part) for part in (file, line and f"line {line}") if part]
         super().__init__(f"{', '.join(place)}: {cause}" if place else cause)
 

@@ -45,10 +45,16 @@ def exists(path: StrPath) -> bool:
 
 def decode(data: bytes, file: StrPath) -> str:
     """UTF-8, UTF-16, UTF-32 or Windows-1252 as text, with each line end made a newline."""
-    matches = from_bytes(data, cp_isolation=list(_PREFERENCE), threshold=math.inf, preemptive_behaviour=False)
-    match = min(filter(_is_text, matches), key=lambda match: _PREFERENCE[match.encoding], default=None)
+    matches = from_bytes(
+        data, cp_isolation=list(_PREFERENCE), threshold=math.inf, preemptive_behaviour=False
+    )
+    match = min(
+        filter(_is_text, matches), key=lambda match: _PREFERENCE[match.encoding], default=None
+    )
     if match is None:
-        raise InputError("this is not a text file; save it as UTF-8 text, or as CSV from a spreadsheet", file)
+        raise InputError(
+            "this is not a text file; save it as UTF-8 text, or as CSV from a spreadsheet", file
+        )
     # Files that were joined have a byte-order mark inside, and DOS ends a file with ^Z.
     return str(match).replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
 
@@ -62,7 +68,11 @@ def _is_text(match: CharsetMatch) -> bool:
 
 def canonical(text: str) -> str:
     """The text with its accents composed and without invisible spaces, so that tags which look alike are alike."""
-    return text if text.isascii() else unicodedata.normalize("NFC", re.sub("[\u200b\u2060\ufeff\xad]", "", text))
+    return (
+        text
+        if text.isascii()
+        else unicodedata.normalize("NFC", re.sub("[\u200b\u2060\ufeff\xad]", "", text))
+    )
 
 
 def read_text(path: StrPath) -> str:

@@ -15,7 +15,14 @@ from recursionlib.grammar.lookup import BASE, BUNDLED
 if TYPE_CHECKING:
     from recursionlib.corpus import Corpus
 
-READING = ("speakers", "ages", "exclude", "tags", "division", "on_error")  # the options of load_corpus
+READING = (
+    "speakers",
+    "ages",
+    "exclude",
+    "tags",
+    "division",
+    "on_error",
+)  # the options of load_corpus
 
 
 def located(source: StrPath) -> Path:
@@ -33,11 +40,16 @@ def check_targets(targets: Iterable[StrPath], inputs: Iterable[object]) -> None:
     """Refuse to write over an input, by any of its names, or into a folder that is read as a corpus."""
     seen: set[tuple[int, int]] = set()
     read = dict(
-        pair for given in inputs if isinstance(given, str | os.PathLike) for pair in _walk(located(given), seen)
+        pair
+        for given in inputs
+        if isinstance(given, str | os.PathLike)
+        for pair in _walk(located(given), seen)
     )
     for target in map(Path, targets):
         if _identity(target) in read and not target.is_dir():
-            raise InputError("this input would be overwritten; choose another name for the output", target)
+            raise InputError(
+                "this input would be overwritten; choose another name for the output", target
+            )
         if target.exists() and not target.is_file():
             raise InputError("is a folder or a device; name a file for the output", target)
         for folder in Path(os.path.realpath(target.parent), target.name).parents:
@@ -89,7 +101,9 @@ def check_folder(out: StrPath) -> None:
     """Refuse a folder that will not do before the work, not after it."""
     if out == "":
         raise InputError("the output folder's name is empty")
-    nearest = next(folder for folder in (Path(out), *Path(out).absolute().parents) if folder.exists())
+    nearest = next(
+        folder for folder in (Path(out), *Path(out).absolute().parents) if folder.exists()
+    )
     if not nearest.is_dir():
         raise InputError("is a file; name a folder for the outputs", nearest)
     if not os.access(nearest, os.W_OK):

@@ -32,7 +32,10 @@ class Prior:
         """The log of each factor of Equation 2. `terminals` count in V along with the grammar's own."""
         grammar = load_grammar(grammar)
         if grammar.tie:
-            return {**self.terms(grammar.tie.base, terminals), "bound": self._geometric([grammar.tie.depth + 1])}
+            return {
+                **self.terms(grammar.tie.base, terminals),
+                "bound": self._geometric([grammar.tie.depth + 1]),
+            }
         counts = [len(grammar.rules_for(head)) for head in grammar.nonterminals]
         lengths = [len(rule.body) for rule in grammar.rules]
         vocabulary = self.vocabulary or len(counts) + len({*grammar.terminals, *terminals})
@@ -48,6 +51,8 @@ class Prior:
         return len(draws) * math.log(self.p) + (sum(draws) - len(draws)) * math.log1p(-self.p)
 
 
-def log_prior(grammar: GrammarLike, prior: Prior | None = None, terminals: Iterable[str] = ()) -> float:
+def log_prior(
+    grammar: GrammarLike, prior: Prior | None = None, terminals: Iterable[str] = ()
+) -> float:
     """The natural log of p(G), for the grammar as written."""
     return sum((prior or Prior()).terms(grammar, terminals).values())

@@ -42,7 +42,11 @@ class _CellOutput:
 
 
 def _in_notebook() -> bool:
-    shell = sys.modules["IPython"].get_ipython() if {"ipykernel", "IPython.display"} <= sys.modules.keys() else None
+    shell = (
+        sys.modules["IPython"].get_ipython()
+        if {"ipykernel", "IPython.display"} <= sys.modules.keys()
+        else None
+    )
     return hasattr(shell, "kernel")
 
 

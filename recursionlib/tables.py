@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 _SCORES = ["grammar", "rules", "log_prior", "log_likelihood", "log_posterior", "behind"]
 _LATEX = {
     **{mark: f"\\{mark}" for mark in "&%#_{}"},
-    **{mark: f"{{{mark}}}" for mark in "[]*"},  # after a line break these would be read as its options
+    **{
+        mark: f"{{{mark}}}" for mark in "[]*"
+    },  # after a line break these would be read as its options
     **dict.fromkeys(["->", "→"], r"$\rightarrow$"),
     "$": r"\$",
     "|": r"$\mid$",
@@ -69,7 +71,9 @@ def _kind(column: Sequence[Any]) -> str:
     values = [value for value in column if value not in (None, "")]
     if any(isinstance(value, Real) for value in values):
         return "number"
-    if values and all(re.fullmatch("[>+\N{MINUS SIGN} ]*[\\d,.]+%?|\N{EN DASH}", str(value)) for value in values):
+    if values and all(
+        re.fullmatch("[>+\N{MINUS SIGN} ]*[\\d,.]+%?|\N{EN DASH}", str(value)) for value in values
+    ):
         return "number"
     return "short" if all(len(str(value)) <= 12 for value in values) else "text"
 
@@ -84,14 +88,14 @@ def html_image(svg: str, description: str, shrink: bool = True) -> str:
     """A drawing as an image, since Jupyter strips inline SVG from a notebook that it does not trust."""
     source = f"data:image/svg+xml;base64,{b64encode(svg.encode(errors='replace')).decode()}"
     width = "100%" if shrink else "none"
-    return (
-        f'<img class="drawing" alt="{escape(description)}" style="max-width:{width};background:white" src="{source}">'
-    )
+    return f'<img class="drawing" alt="{escape(description)}" style="max-width:{width};background:white" src="{source}">'
 
 
 def html_block(summary: str, *parts: str) -> str:
     """What a value shows in Jupyter. The classes keep MathJax from reading the text between two tags such as PRP$."""
-    return f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(summary)}</p>{"".join(parts)}</div>'
+    return (
+        f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(summary)}</p>{"".join(parts)}</div>'
+    )
 
 
 def to_latex(table: pd.DataFrame, decimals: int | None = None) -> str:
@@ -105,20 +109,29 @@ def to_latex(table: pd.DataFrame, decimals: int | None = None) -> str:
     if decimals is None:
         decimals = 1 if "log_posterior" in table else 3
     if list(table) == ["grammar", "head", "expansions"]:
-        table = table.assign(grammar=table["grammar"].mask(table["grammar"].duplicated()), head=table["head"] + " →")
+        table = table.assign(
+            grammar=table["grammar"].mask(table["grammar"].duplicated()), head=table["head"] + " →"
+        )
     elif {*_SCORES, "eliminated"} <= set(table):
-        table = table[_SCORES].assign(behind=table["behind"].astype(object).mask(table["eliminated"], "eliminated"))
+        table = table[_SCORES].assign(
+            behind=table["behind"].astype(object).mask(table["eliminated"], "eliminated")
+        )
     rows = table.astype(object).where(table.notna(), None).to_numpy().tolist()
     sides = "".join("r" if _kind(column) == "number" else "l" for column in zip(*rows, strict=True))
     header = [str(name).replace("_", " ").capitalize() for name in table]
-    head, *body = (" & ".join(_latex_cell(value, decimals) for value in row) + r" \\" for row in [header, *rows])
+    head, *body = (
+        " & ".join(_latex_cell(value, decimals) for value in row) + r" \\"
+        for row in [header, *rows]
+    )
     begin = rf"\begin{{tabular}}{{{sides or 'l' * len(header)}}}"
     return "\n".join([begin, r"\hline", head, r"\hline", *body, r"\hline", r"\end{tabular}", ""])
 
 
 def _latex_cell(value: Any, decimals: int) -> str:
     if isinstance(value, Real) and not isinstance(value, bool):
-        digits = number(value, "," if isinstance(value, Integral) else f"z,.{decimals}f").replace(",", "{,}")  # type: ignore[arg-type]
+        digits = number(value, "," if isinstance(value, Integral) else f"z,.{decimals}f").replace(
+            ",", "{,}"
+        )  # type: ignore[arg-type]
         return "$" + digits.replace("\N{MINUS SIGN}", "-").replace("∞", r"\infty") + "$"
     text = " ".join(str("" if value is None else value).split())
     return re.sub("->|--|.", lambda mark: _LATEX.get(mark[0], mark[0]), text)

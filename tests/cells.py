@@ -10,7 +10,11 @@ NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 
 def run_cells(notebook, *tags, **parameters):
     """The variables after the notebook's parameters, these `parameters`, its imports and the cells with these tags."""
-    cells = [cell for cell in nbformat.read(NOTEBOOKS / f"{notebook}.ipynb", 4).cells if cell.cell_type == "code"]
+    cells = [
+        cell
+        for cell in nbformat.read(NOTEBOOKS / f"{notebook}.ipynb", 4).cells
+        if cell.cell_type == "code"
+    ]
     variables = {}
     for cell in cells:
         own = cell.metadata.get("tags", [])
@@ -18,7 +22,12 @@ def run_cells(notebook, *tags, **parameters):
             exec(cell.source, variables)
         else:
             exec(
-                "\n".join(line for line in cell.source.splitlines() if line.startswith(("import ", "from "))), variables
+                "\n".join(
+                    line
+                    for line in cell.source.splitlines()
+                    if line.startswith(("import ", "from "))
+                ),
+                variables,
             )
         if "parameters" in own:
             variables |= parameters

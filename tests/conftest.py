@@ -8,7 +8,12 @@ from hypothesis import HealthCheck, settings
 from playwright.sync_api import sync_playwright
 
 settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=HealthCheck
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=60,
+    suppress_health_check=HealthCheck,
 )
 settings.load_profile("seeded")
 
@@ -18,7 +23,9 @@ def shared():
     """The folder with the raw corpora and the benchmark workloads."""
     path = Path(os.environ.get("RECURSIONLIB_SHARED", Path(__file__).parents[2] / "shared"))
     if not (path / "corpora").is_dir():
-        pytest.skip(f"no raw corpora in {path}; set RECURSIONLIB_SHARED to the folder with corpora/ and bench/")
+        pytest.skip(
+            f"no raw corpora in {path}; set RECURSIONLIB_SHARED to the folder with corpora/ and bench/"
+        )
     return path
 
 
@@ -39,7 +46,9 @@ def pytest_runtest_makereport():
 
 @pytest.fixture(scope="module")
 def browser():
-    program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    program = next(
+        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+    )
     if program is None:
         pytest.skip("no Chromium on PATH to open the report in")
     with sync_playwright() as playwright:

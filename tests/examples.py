@@ -13,7 +13,9 @@ def run(page):
     blocks = list(re.finditer(r"^```python\n(.*?)^```", text, re.MULTILINE | re.DOTALL))
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         for block in blocks:
-            padding = "\n" * text.count("\n", 0, block.start(1))  # so that an error gives the page's line
+            padding = "\n" * text.count(
+                "\n", 0, block.start(1)
+            )  # so that an error gives the page's line
             exec(compile(padding + block[1], str(page), "exec"), variables)
     return len(blocks)
 

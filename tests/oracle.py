@@ -21,7 +21,9 @@ def derivations(grammar, symbols, tags):
     else:
         for i, rule in enumerate(grammar.rules):
             if rule.head == symbols[0]:
-                yield from ((i, *rest) for rest in derivations(grammar, rule.body + symbols[1:], tags))
+                yield from (
+                    (i, *rest) for rest in derivations(grammar, rule.body + symbols[1:], tags)
+                )
 
 
 def scored(grammar, tags):
@@ -53,9 +55,13 @@ def inside(grammar, tags):
     def covers(body, i, j):
         if len(body) > 1:
             return sum(covers(body[:1], i, k) * covers(body[1:], k, j) for k in range(i + 1, j))
-        return tags[i:j] == (body[0].tag,) if isinstance(body[0], Terminal) else chart[body[0], i, j]
+        return (
+            tags[i:j] == (body[0].tag,) if isinstance(body[0], Terminal) else chart[body[0], i, j]
+        )
 
-    for i, j in sorted(product(range(len(tags)), range(len(tags) + 1)), key=lambda span: span[1] - span[0]):
+    for i, j in sorted(
+        product(range(len(tags)), range(len(tags) + 1)), key=lambda span: span[1] - span[0]
+    ):
         while i < j:
             sums = Counter()
             for rule, p in zip(grammar.rules, grammar.probabilities, strict=True):
@@ -72,8 +78,13 @@ def grammars(draw, unary_cycles=False):
     heads = "SAB"[: draw(st.integers(1, 3))]
     rules = {}
     for i, head in enumerate(heads):
-        body = st.lists(st.sampled_from(heads + TAGS), min_size=1, max_size=draw(st.integers(1, 4))).map(tuple)
-        for symbols in [(draw(st.sampled_from(TAGS)),), *draw(st.lists(body, min_size=1, max_size=4))]:
+        body = st.lists(
+            st.sampled_from(heads + TAGS), min_size=1, max_size=draw(st.integers(1, 4))
+        ).map(tuple)
+        for symbols in [
+            (draw(st.sampled_from(TAGS)),),
+            *draw(st.lists(body, min_size=1, max_size=4)),
+        ]:
             if unary_cycles or len(symbols) > 1 or symbols[0] not in heads[: i + 1]:
                 rules[head, symbols] = draw(st.integers(1, 5))
     return Grammar(Rule(head, body, weight) for (head, body), weight in rules.items())

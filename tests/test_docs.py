@@ -11,7 +11,9 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if "```python" in p.read_text("utf-8")], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if "```python" in p.read_text("utf-8")], ids=lambda page: page.name
+)
 def test_the_examples_run_without_nltk(page, monkeypatch):
     monkeypatch.setitem(sys.modules, "nltk", None)  # as after a plain pip install
     assert run(page)
@@ -38,11 +40,26 @@ def test_links_lead_to_headings():
         headings = re.findall(r"^#+ (.+)", page.read_text("utf-8"), re.MULTILINE)
         return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
-    links = [(p, *link) for p in PAGES for link in re.findall(r"\]\(([\w./]*)#([^)]+)\)", p.read_text("utf-8"))]
-    broken = [(p.name, file, name) for p, file, name in links if name not in anchors(p.parent / (file or p.name))]
+    links = [
+        (p, *link)
+        for p in PAGES
+        for link in re.findall(r"\]\(([\w./]*)#([^)]+)\)", p.read_text("utf-8"))
+    ]
+    broken = [
+        (p.name, file, name)
+        for p, file, name in links
+        if name not in anchors(p.parent / (file or p.name))
+    ]
     assert links and broken == []
 
 
 def test_links_lead_to_files():
-    links = [(p, link) for p in PAGES for link in re.findall(r"\]\((?!https?:)([^)#]+)", p.read_text("utf-8"))]
-    assert links and [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+    links = [
+        (p, link)
+        for p in PAGES
+        for link in re.findall(r"\]\((?!https?:)([^)#]+)", p.read_text("utf-8"))
+    ]
+    assert (
+        links
+        and [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+    )

@@ -5,7 +5,9 @@ import pytest
 
 import recursionlib as rl
 
-WORKED = rl.Grammar.from_text("S -> NP VP\nNP -> NP PP | det n | pro\nVP -> v | v NP\nPP -> prep NP")
+WORKED = rl.Grammar.from_text(
+    "S -> NP VP\nNP -> NP PP | det n | pro\nVP -> v | v NP\nPP -> prep NP"
+)
 
 
 def test_the_worked_example_term_by_term():
@@ -22,10 +24,14 @@ def test_other_settings_against_counting():
 
 
 def test_other_grammars_terminals_enlarge_the_vocabulary():
-    assert rl.log_prior(WORKED, terminals=["n", "adj"]) - rl.log_prior(WORKED) == pytest.approx(12 * math.log(0.9))
+    assert rl.log_prior(WORKED, terminals=["n", "adj"]) - rl.log_prior(WORKED) == pytest.approx(
+        12 * math.log(0.9)
+    )
 
 
-@pytest.mark.parametrize("settings", [{"p": 0}, {"p": 1}, {"grid": 0}, {"grid": 2.5}, {"vocabulary": 0}])
+@pytest.mark.parametrize(
+    "settings", [{"p": 0}, {"p": 1}, {"grid": 0}, {"grid": 2.5}, {"vocabulary": 0}]
+)
 def test_impossible_settings_are_refused(settings):
     with pytest.raises(rl.InputError, match=next(iter(settings))):
         rl.Prior(**settings)

@@ -18,7 +18,9 @@ for step in progress(range(99), "waiting"):
 
 def test_a_notebook_shows_a_bar_and_keeps_nothing_of_it(tmp_path, monkeypatch):
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
-    cells = [nbformat.v4.new_code_cell(SLOW.format(ending)) for ending in ("break", "raise KeyError")]
+    cells = [
+        nbformat.v4.new_code_cell(SLOW.format(ending)) for ending in ("break", "raise KeyError")
+    ]
     cells.append(nbformat.v4.new_code_cell("for _ in progress(range(9), 'quick'): pass"))
     messages = []
 
@@ -30,5 +32,8 @@ def test_a_notebook_shows_a_bar_and_keeps_nothing_of_it(tmp_path, monkeypatch):
     notebook = nbformat.v4.new_notebook(cells=cells)
     Client(notebook, kernel_manager_class=_OwnKernel, allow_errors=True, timeout=120).execute()
     assert {index for index, text in messages if text.startswith("waiting")} == {0, 1}
-    left = [[output.get("data", output.output_type) for output in cell.outputs] for cell in notebook.cells]
+    left = [
+        [output.get("data", output.output_type) for output in cell.outputs]
+        for cell in notebook.cells
+    ]
     assert left == [[{}], [{}, "error"], []]

@@ -58,7 +58,9 @@ def _ancestors(analysis: Analysis, node: int) -> list[int]:
 
 def tables(raw: Path) -> dict[str, pd.DataFrame]:
     sentences, rates, centre = [], [], []
-    for name, path in pd.read_csv(Path(__file__).with_name("treebanks.csv"))[["treebank", "path"]].to_numpy():
+    for name, path in pd.read_csv(Path(__file__).with_name("treebanks.csv"))[
+        ["treebank", "path"]
+    ].to_numpy():
         for site in SITES:
             try:
                 found = rl.depth(raw / path, site, speakers="all")
@@ -69,13 +71,18 @@ def tables(raw: Path) -> dict[str, pd.DataFrame]:
             label = {"treebank": name, "site": site}
             can_nest = "cannot show" not in found.verdict
             sentences += [
-                label | {"depth": d, "sentences": n, "can_nest": can_nest} for d, n in enumerate(found.sentences)
+                label | {"depth": d, "sentences": n, "can_nest": can_nest}
+                for d, n in enumerate(found.sentences)
             ]
             rates += [label | row | label for row in found.rates.round(4).to_dict("records")]
             if found.centre is not None:
                 centre += [label | row for row in found.centre.round(3).to_dict("records")]
-    gold = Treebank(raw / "childes-treebank", Options.of(None, None, None, None, "raise", "sentences"))
-    piraha = Treebank(raw / "piraha/corpus.txt", Options.of(None, None, None, None, "raise", "sentences"))
+    gold = Treebank(
+        raw / "childes-treebank", Options.of(None, None, None, None, "raise", "sentences")
+    )
+    piraha = Treebank(
+        raw / "piraha/corpus.txt", Options.of(None, None, None, None, "raise", "sentences")
+    )
     pairs = Counter(link for analysis in piraha for link in analysis.links if link)
     return {
         "sentences": pd.DataFrame(sentences),
@@ -83,7 +90,8 @@ def tables(raw: Path) -> dict[str, pd.DataFrame]:
         "centre": pd.DataFrame(centre).drop(columns="site"),
         "adam_roles": role_counts(gold),
         "piraha_links": pd.DataFrame(
-            [(*link.split(">"), n) for link, n in sorted(pairs.items())], columns=["parent", "child", "links"]
+            [(*link.split(">"), n) for link, n in sorted(pairs.items())],
+            columns=["parent", "child", "links"],
         ),
     }
 

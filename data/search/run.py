@@ -21,21 +21,48 @@ GAP_EFFORT = {"adam": 0.15, "piraha": 0.05}  # the same for the real corpus and 
 def training(adam: rl.Corpus) -> rl.Corpus:
     """Every other transcript. The rest are held out."""
     chosen = sorted({row.transcript for row in adam.occurrences})[::2]
-    return rl.Corpus("adam-half", tuple(row for row in adam.occurrences if row.transcript in chosen))
+    return rl.Corpus(
+        "adam-half", tuple(row for row in adam.occurrences if row.transcript in chosen)
+    )
 
 
-def searched(study: str, corpus: rl.Corpus, out: Path | None, **options: Any) -> tuple[rl.Search, dict[str, Any]]:
+def searched(
+    study: str, corpus: rl.Corpus, out: Path | None, **options: Any
+) -> tuple[rl.Search, dict[str, Any]]:
     """One search and its row of the table. Its grammar is saved if there is an `out`."""
     found = rl.search(corpus, **options)
-    start = "finite-state" if options.get("finite_state") else "R-CFG" if options.get("start") else "nothing"
-    name = f"{corpus.name}-from-{start}-{options['seed']}" if study != "gap" else f"{corpus.name}-gap-{start}"
+    start = (
+        "finite-state"
+        if options.get("finite_state")
+        else "R-CFG"
+        if options.get("start")
+        else "nothing"
+    )
+    name = (
+        f"{corpus.name}-from-{start}-{options['seed']}"
+        if study != "gap"
+        else f"{corpus.name}-gap-{start}"
+    )
     if out:
         heading = f"# Found by search, and not written by anyone: {options}\n# {found!r}\n"
         (out / f"{name}.cfg").write_text(heading + found.grammar.to_text(), encoding="utf-8")
-    row = {"study": study, "corpus": corpus.name, "sample": 0, "start": start, "seed": options["seed"]}
-    row |= {"effort": options.get("effort", 1), "grammar": name if out else "", "types": found.corpus.types}
+    row = {
+        "study": study,
+        "corpus": corpus.name,
+        "sample": 0,
+        "start": start,
+        "seed": options["seed"],
+    }
+    row |= {
+        "effort": options.get("effort", 1),
+        "grammar": name if out else "",
+        "types": found.corpus.types,
+    }
     row |= {"rules": len(found.grammar.rules), "self_embeds": self_embeds(found.grammar.rules)}
-    row |= {"log_posterior": found.log_posterior, "other_climb": found.climbs["log_posterior"].iloc[-1]}
+    row |= {
+        "log_posterior": found.log_posterior,
+        "other_climb": found.climbs["log_posterior"].iloc[-1],
+    }
     print(row, file=sys.stderr)
     return found, row
 
@@ -53,7 +80,10 @@ def gap(corpus: rl.Corpus, out: Path) -> Iterator[dict[str, Any]]:
     options = {"effort": GAP_EFFORT[corpus.name], "seed": 0}
     both = [searched("gap", corpus, out, finite_state=only, **options) for only in (True, False)]
     yield from (row for _, row in both)
-    truth = max((found for found, row in both if not row["self_embeds"]), key=lambda found: found.log_posterior).grammar
+    truth = max(
+        (found for found, row in both if not row["self_embeds"]),
+        key=lambda found: found.log_posterior,
+    ).grammar
     for number in range(1, SAMPLES + 1):
         drawn = sample_like(corpus, truth, number)
         for only in True, False:
@@ -73,4 +103,6 @@ def searches(out: Path) -> Iterator[dict[str, Any]]:
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
-    pd.DataFrame(searches(folder)).round(3).to_csv(folder / "searches.csv", index=False, lineterminator="\n")
+    pd.DataFrame(searches(folder)).round(3).to_csv(
+        folder / "searches.csv", index=False, lineterminator="\n"
+    )

@@ -38,7 +38,11 @@ SITES = (
 STRINGS = "Clauses"
 EVERYWHERE = Site("all sites", None)
 DIVISIONS = {"utterances": "piraha-utterances", "sentences": "piraha"}
-CORPORA = {1: 40, 4: 10, 16: 5}  # how many to sample from each truth, at each multiple of the real size
+CORPORA = {
+    1: 40,
+    4: 10,
+    16: 5,
+}  # how many to sample from each truth, at each multiple of the real size
 
 
 @dataclass(frozen=True, repr=False)
@@ -90,7 +94,9 @@ def analyse(
     if 1 not in corpora:
         raise InputError("corpora must have the key 1: a verdict needs samples of the real size")
     if len({site.name for site in (*sites, joined, EVERYWHERE)}) < len(sites) + 2:
-        raise InputError(f"the sites need names of their own, and not '{joined.name}' or '{EVERYWHERE.name}'")
+        raise InputError(
+            f"the sites need names of their own, and not '{joined.name}' or '{EVERYWHERE.name}'"
+        )
     for site in (*sites, joined):
         cycle_kinds(grammar, site)
     single = without_recursion(grammar, strings)
@@ -102,17 +108,25 @@ def analyse(
         whole = load_corpus(DIVISIONS[division])
         corpus = whole.parsed_by(base)
         if not corpus.types:
-            raise InputError(f"it parses none of the {division}; the tags are {_tags(whole)}", grammar.name)
+            raise InputError(
+                f"it parses none of the {division}; the tags are {_tags(whole)}", grammar.name
+            )
         coverage.append({"division": division, **_coverage(base, whole, corpus, seed)})
         # A draft leaves out the larger sizes.
-        counts = {corpus.tokens * times: scaled(n, effort, int(times == 1)) for times, n in corpora.items()}
+        counts = {
+            corpus.tokens * times: scaled(n, effort, int(times == 1))
+            for times, n in corpora.items()
+        }
         sizes = {size: n for size, n in counts.items() if n}
         for site in [*places, EVERYWHERE] if base.cycles() else []:
             label, variants = {"division": division, "site": site.name}, Variants(base, site)
             table, row = _compare(variants, corpus, strings, restarts, replicates, prior, seed)
             curves.append(power.simulate(variants, corpus, sizes, prior, seed).assign(**label))
             scores += [label | scored for scored in table]
-            asides = {name: curves[-1][name].iloc[0] for name in ("largest_false_lead", "rule_probability")}
+            asides = {
+                name: curves[-1][name].iloc[0]
+                for name in ("largest_false_lead", "rule_probability")
+            }
             verdicts.append(label | row | _judge(site, row, curves[-1]) | asides)
     return Piraha(
         pd.DataFrame(coverage),
@@ -124,7 +138,13 @@ def analyse(
 
 
 def _compare(
-    variants: Variants, corpus: Corpus, strings: str, restarts: int, replicates: int, prior: Prior | None, seed: int
+    variants: Variants,
+    corpus: Corpus,
+    strings: str,
+    restarts: int,
+    replicates: int,
+    prior: Prior | None,
+    seed: int,
 ) -> tuple[list[Row], Row]:
     """The variants' scores, and the lead of those that recurse."""
     grammar, site, lost = variants.grammar, variants.site, variants.losses(corpus)
@@ -135,11 +155,16 @@ def _compare(
     recurses = resampled.columns.isin(UNBOUNDED)
     leads = resampled.loc[:, recurses].max(axis=1) - resampled.loc[:, ~recurses].max(axis=1)
     low, high = spread(leads.to_frame()).iloc[0]
-    champion, rival = (next(row for row in table if (row["grammar"] in UNBOUNDED) == side) for side in (True, False))
+    champion, rival = (
+        next(row for row in table if (row["grammar"] in UNBOUNDED) == side)
+        for side in (True, False)
+    )
     shortest = min(lost[-1], key=len) if lost else ()
     over_flat = np.nan
     if site.symbol and (flat := flattened(grammar, site.symbol, strings)):
-        pair = fit_each([fits["recursive"], flat], corpus, prior, restarts, seed).scores.set_index("grammar")
+        pair = fit_each([fits["recursive"], flat], corpus, prior, restarts, seed).scores.set_index(
+            "grammar"
+        )
         over_flat = pair["log_posterior"]["recursive"] - pair["log_posterior"]["flat"]
     for row in table:
         row.update({column: behind[column][row["grammar"]] for column in behind.columns})
@@ -163,7 +188,13 @@ def _judge(site: Site, row: Row, curve: pd.DataFrame) -> Row:
     here = {name: curve[name].iloc[0] for name in ("power", "false_alarms", "corpora")}
     verdict = power.verdict(row["low"], row["high"], **here)
     if verdict != "recursive":
-        shows = "" if verdict == power.UNDECIDED else "no need of the rule" if row["rival"] == "absent" else "a bound"
+        shows = (
+            ""
+            if verdict == power.UNDECIDED
+            else "no need of the rule"
+            if row["rival"] == "absent"
+            else "a bound"
+        )
     elif site.symbol is None:
         shows = "iteration or embedding"
     elif not np.isnan(row["lead_over_flat"]):
@@ -185,8 +216,12 @@ def _coverage(grammar: Grammar, whole: Corpus, parsed: Corpus, seed: int) -> Row
         "scored": parsed.tokens,
         "token_coverage": parsed.tokens / whole.tokens,
         "type_coverage": parsed.types / whole.types,
-        "shuffled": parses(grammar, [rng.permutation(sentence).tolist() for sentence in tokens]).mean(),
-        "random": parses(grammar, [rng.choice(tags, len(sentence)).tolist() for sentence in tokens]).mean(),
+        "shuffled": parses(
+            grammar, [rng.permutation(sentence).tolist() for sentence in tokens]
+        ).mean(),
+        "random": parses(
+            grammar, [rng.choice(tags, len(sentence)).tolist() for sentence in tokens]
+        ).mean(),
     }
 
 

@@ -42,13 +42,23 @@ def simulate(
 
     def lead(drawn: Corpus) -> float:
         table = _scores(variants.on(drawn), drawn, prior)
-        best = [max(r["log_posterior"] for r in table if (r["grammar"] in UNBOUNDED) == side) for side in (True, False)]
+        best = [
+            max(r["log_posterior"] for r in table if (r["grammar"] in UNBOUNDED) == side)
+            for side in (True, False)
+        ]
         return float(best[0] - best[1])
 
     rows: list[Row] = []
     for size, corpora in sizes.items():
-        leads = {name: np.array([*map(lead, _samples(truth, size, corpora, seed))]) for name, truth in truths.items()}
-        row: Row = {"size": size, "corpora": corpora, **{name: (found > 0).mean() for name, found in leads.items()}}
+        leads = {
+            name: np.array([*map(lead, _samples(truth, size, corpora, seed))])
+            for name, truth in truths.items()
+        }
+        row: Row = {
+            "size": size,
+            "corpora": corpora,
+            **{name: (found > 0).mean() for name, found in leads.items()},
+        }
         row["largest_false_lead"] = leads["false_alarms"].max()
         rows.append(row | {"rule_probability": sum(again) if again else np.nan})
     return pd.DataFrame(rows)
@@ -78,22 +88,37 @@ def english(sizes: Iterable[int], corpora: int, prior: Prior | None, seed: int) 
     rows = []
     for size in sizes:
         parts = rng.multivariate_hypergeometric(list(adam.counts.values()), size, corpora)
-        real = (Corpus("adam", tuple(Occurrence(adam.sentences[i]) for i in part.nonzero()[0])) for part in parts)
-        for source, drawn in [("adam", real), (limited.name, _samples(limited, size, corpora, seed))]:
+        real = (
+            Corpus("adam", tuple(Occurrence(adam.sentences[i]) for i in part.nonzero()[0]))
+            for part in parts
+        )
+        for source, drawn in [
+            ("adam", real),
+            (limited.name, _samples(limited, size, corpora, seed)),
+        ]:
             wins = Counter(_scores(grammars, one, prior)[0]["grammar"] for one in drawn)
-            rows.append({"source": source, "size": size, "corpora": corpora} | {n: wins[n] / corpora for n in BUNDLED})
+            rows.append(
+                {"source": source, "size": size, "corpora": corpora}
+                | {n: wins[n] / corpora for n in BUNDLED}
+            )
     return pd.DataFrame(rows)
 
 
 def _fit_tokens(grammar: Grammar, corpus: Corpus) -> Grammar:
-    return fit(grammar, corpus, weights=list(corpus.counts.values()), restarts=0, tol=_TOL / 100).grammar
+    return fit(
+        grammar, corpus, weights=list(corpus.counts.values()), restarts=0, tol=_TOL / 100
+    ).grammar
 
 
 def _samples(truth: Grammar, size: int, corpora: int, seed: int) -> Iterator[Corpus]:
-    for state in np.random.SeedSequence([seed, Stream.POWER, size]).generate_state(corpora).tolist():
+    for state in (
+        np.random.SeedSequence([seed, Stream.POWER, size]).generate_state(corpora).tolist()
+    ):
         drawn = sample(truth, size, seed=state)
         if drawn.ledger:
-            warnings.warn("some draws grew past limits.max_length and were not scored", InputWarning, 2)
+            warnings.warn(
+                "some draws grew past limits.max_length and were not scored", InputWarning, 2
+            )
         yield drawn
 
 

@@ -31,7 +31,9 @@ def cycle_kinds(grammar: Grammar, site: Site) -> list[str]:
         grammar.rules_for(site.symbol)  # refuses a name that heads no rule
     kinds = {cycle.kind for cycle in grammar.cycles() if site.symbol in (None, *cycle.symbols)}
     if not kinds:
-        raise InputError(f"{site.symbol or 'the grammar'} is not recursive, so it is no site", grammar.name)
+        raise InputError(
+            f"{site.symbol or 'the grammar'} is not recursive, so it is no site", grammar.name
+        )
     return sorted(kinds)
 
 
@@ -48,7 +50,11 @@ def flattened(grammar: Grammar, symbol: str, strings: str) -> Grammar | None:
 
     None unless the symbol recurses only in that way, and `strings` is a plain list of it and its only use.
     """
-    moved = [rule for rule in grammar.rules_for(symbol) if rule.body.count(symbol) == 1 and rule.body[-1] == symbol]
+    moved = [
+        rule
+        for rule in grammar.rules_for(symbol)
+        if rule.body.count(symbol) == 1 and rule.body[-1] == symbol
+    ]
     kept = [rule for rule in grammar.rules if rule not in moved]
     uses = {rule for rule in kept if symbol in rule.body or rule.head == strings}
     if not moved or uses != {Rule(strings, (symbol,)), Rule(strings, (symbol, strings))}:
@@ -83,7 +89,11 @@ class Variants:
         """The variants at the corpus's least bound: the recursive one first, and the bounded or tied one last."""
         bound = len(self.losses(corpus))
         if self._both is None:
-            return [self.grammar, unroll(self.grammar, bound, corpus=corpus).named("plain"), self._at(bound)]
+            return [
+                self.grammar,
+                unroll(self.grammar, bound, corpus=corpus).named("plain"),
+                self._at(bound),
+            ]
         # One use of a rule is not yet recursion, so a variant that allows one always competes.
         return [self.grammar, self._both, self._at(bound), *([] if bound else [self._at(1)])]
 

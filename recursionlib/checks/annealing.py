@@ -12,7 +12,9 @@ import numpy as np
 from recursionlib.parser.native import Floats
 from recursionlib.progress import progress
 
-Density = Callable[[Floats], tuple[Floats, Floats]]  # from points [chain, d] to log values and their gradients
+Density = Callable[
+    [Floats], tuple[Floats, Floats]
+]  # from points [chain, d] to log values and their gradients
 _LEAPS = 8
 _ACCEPTANCE = 0.75
 
@@ -36,7 +38,9 @@ class _Chains(NamedTuple):
     slope: Floats  # its gradient in z
 
 
-def anneal(density: Density, modes: Floats, steps: int, chains: int, rng: np.random.Generator) -> Floats:
+def anneal(
+    density: Density, modes: Floats, steps: int, chains: int, rng: np.random.Generator
+) -> Floats:
     """Each chain's log weight. `modes` [mode, d] are maxima of the density, the highest first."""
     if not modes.shape[1]:
         return np.repeat(density(modes[:1])[0], chains)
@@ -86,13 +90,19 @@ def _evaluator(density: Density, gaussian: _Gaussian) -> Callable[[Floats], _Cha
 
     def evaluate(z: Floats) -> _Chains:
         value, gradient = density(gaussian.points(z))
-        return _Chains(z, value + constant + (z**2).sum(axis=1) / 2, _times(gradient, gaussian.root) + z)
+        return _Chains(
+            z, value + constant + (z**2).sum(axis=1) / 2, _times(gradient, gaussian.root) + z
+        )
 
     return evaluate
 
 
 def _move(
-    evaluate: Callable[[Floats], _Chains], old: _Chains, beta: float, stride: float, rng: np.random.Generator
+    evaluate: Callable[[Floats], _Chains],
+    old: _Chains,
+    beta: float,
+    stride: float,
+    rng: np.random.Generator,
 ) -> tuple[_Chains, float]:
     """One Hamiltonian move that keeps Gaussian * ratio^beta, and the share of chains that took it."""
 

@@ -40,18 +40,28 @@ def evidence(
     `log_posterior` is its sum with the estimate.
     """
     if not 0 < alpha < np.inf or steps < 1 or chains < 2:
-        raise InputError("the evidence needs alpha above zero, at least one step and at least two chains")
+        raise InputError(
+            "the evidence needs alpha above zero, at least one step and at least two chains"
+        )
     steps, chains = whole_number(steps, "steps", 1), whole_number(chains, "chains", 2)
     fitted, rows = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed), []
     for grammar in fitted.grammars.values():
         size = len(grammar.rules)
         work = f"the evidence for {grammar.name}, with {chains:,} chains and the covariance of {size:,} rules,"
-        reserve(memory_needed(size, steps, chains), work=work, remedy="Use fewer rules, chains or steps")
+        reserve(
+            memory_needed(size, steps, chains), work=work, remedy="Use fewer rules, chains or steps"
+        )
     for grammar in progress(list(fitted.grammars.values()), "integrating", "grammar"):
-        posterior = Posterior(Forest(untied(grammar, "the evidence"), fitted.scored.sentences), alpha)
+        posterior = Posterior(
+            Forest(untied(grammar, "the evidence"), fitted.scored.sentences), alpha
+        )
         starts = warm_starts(grammar, RESTARTS, seed)
         weights = anneal(
-            posterior.log_density, posterior.modes(starts), steps, chains, Stream.ANNEALING.generator(seed)
+            posterior.log_density,
+            posterior.modes(starts),
+            steps,
+            chains,
+            Stream.ANNEALING.generator(seed),
         )
         others = np.array([logsumexp(np.delete(weights, chain)) for chain in range(chains)])
         terms = fitted.prior.terms(grammar, fitted.terminals)
@@ -66,7 +76,11 @@ def evidence(
             }
         )
     table = pd.DataFrame(rows)
-    if len(low := table["grammar"][table["estimate"] + 4 * table["standard_error"] + 0.1 < table["bound"]]):
+    if len(
+        low := table["grammar"][
+            table["estimate"] + 4 * table["standard_error"] + 0.1 < table["bound"]
+        ]
+    ):
         message = f"the estimate for {', '.join(low)} is under its lower bound, so it is too low; raise steps or alpha"
         warnings.warn(message, InputWarning, stacklevel=2)
     table["log_posterior"] = table["log_prior"] + table["estimate"]
@@ -108,7 +122,14 @@ class Posterior:
 
     def modes(self, starts: Floats) -> Floats:
         """The maxima that EM reaches from these starts and that are near the best, the best first."""
-        found = em(self.forest, starts, self.data, np.zeros(len(starts), np.int64), smoothing=self.alpha, tol=REFIT_TOL)
+        found = em(
+            self.forest,
+            starts,
+            self.data,
+            np.zeros(len(starts), np.int64),
+            smoothing=self.alpha,
+            tol=REFIT_TOL,
+        )
         order = np.argsort(-found.values, kind="stable")
         log_theta = np.log(found.points[order[found.values[order] > found.values.max() - _NEAR]])
         points: Floats = (log_theta - log_theta[:, self.first])[:, self.free]
@@ -120,11 +141,20 @@ class Posterior:
         def update(omega: Floats, _: Ints) -> tuple[Floats, Floats]:
             expected_log = digamma(omega) - digamma(self._totals(omega))
             log_likelihood, counts = self._expect(np.exp(expected_log))
-            divergence = self.log_normalizer - self._log_beta(omega) + ((omega - self.alpha) * expected_log).sum(axis=1)
+            divergence = (
+                self.log_normalizer
+                - self._log_beta(omega)
+                + ((omega - self.alpha) * expected_log).sum(axis=1)
+            )
             return log_likelihood - divergence, counts + self.alpha
 
         first = self._expect(self.forest.normalize(starts, starts))[1] + self.alpha
         result = ascend(
-            update, first, MAX_ITER, REFIT_TOL / 10, lambda jump, _: np.maximum(jump, self.alpha), "bounding"
+            update,
+            first,
+            MAX_ITER,
+            REFIT_TOL / 10,
+            lambda jump, _: np.maximum(jump, self.alpha),
+            "bounding",
         )
         return float(result.values.max())

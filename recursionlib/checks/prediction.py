@@ -16,7 +16,12 @@ _RESTARTS = 3
 
 
 def cross_validate(
-    grammars: Grammars, corpus: CorpusLike, folds: int = 10, *, smoothing: float = 1.0, seed: int = 0
+    grammars: Grammars,
+    corpus: CorpusLike,
+    folds: int = 10,
+    *,
+    smoothing: float = 1.0,
+    seed: int = 0,
 ) -> pd.DataFrame:
     """Each type's log probability when its fold is held out: a row for each type, a column for each grammar.
 
@@ -36,14 +41,22 @@ def cross_validate(
         starts = warm_starts(grammar, _RESTARTS, seed)
         starts[0] = 1  # the fitted probabilities have seen the held-out types
         rows = np.repeat(np.arange(folds), len(starts))
-        result = em(forest, np.tile(starts, (folds, 1)), training, rows, smoothing=smoothing, tol=REFIT_TOL)
+        result = em(
+            forest, np.tile(starts, (folds, 1)), training, rows, smoothing=smoothing, tol=REFIT_TOL
+        )
         best = best_runs(result, len(starts))
         warn_unsettled(int((~result.converged[best]).sum()))
         table[grammar.name] = forest.log_probabilities(result.points[best])[fold, np.arange(types)]
-    return pd.DataFrame(table, pd.Index([" ".join(sentence) for sentence in fitted.scored], name="sentence"))
+    return pd.DataFrame(
+        table, pd.Index([" ".join(sentence) for sentence in fitted.scored], name="sentence")
+    )
 
 
-def reweighted_sums(held_out: pd.DataFrame, replicates: int = 1000, *, seed: int = 0) -> pd.DataFrame:
+def reweighted_sums(
+    held_out: pd.DataFrame, replicates: int = 1000, *, seed: int = 0
+) -> pd.DataFrame:
     """The column sums of `cross_validate` under bootstrap weights on the types, without refitting."""
-    weights = Stream.HELD_OUT.generator(seed).dirichlet(np.ones(len(held_out)), replicates) * len(held_out)
+    weights = Stream.HELD_OUT.generator(seed).dirichlet(np.ones(len(held_out)), replicates) * len(
+        held_out
+    )
     return pd.DataFrame(weights, columns=held_out.index) @ held_out

@@ -31,11 +31,15 @@ def vary_prior(
         "none": terminals,
     }
     index = pd.MultiIndex.from_tuples(product(sizes, ps, grids), names=["vocabulary", "p", "grid"])
-    priors = pd.DataFrame([fitted.log_priors(Prior(p, grid, sizes[name])) for name, p, grid in index], index)
+    priors = pd.DataFrame(
+        [fitted.log_priors(Prior(p, grid, sizes[name])) for name, p, grid in index], index
+    )
     return priors + _log_likelihoods(fitted)
 
 
-def prior_flips(grammars: Grammars, corpus: CorpusLike, *, prior: Prior | None = None, seed: int = 0) -> pd.DataFrame:
+def prior_flips(
+    grammars: Grammars, corpus: CorpusLike, *, prior: Prior | None = None, seed: int = 0
+) -> pd.DataFrame:
     """For each pair, the `factor` on the log prior at which the loser draws level; missing if none would do."""
     fitted = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
     priors, likelihoods = fitted.log_priors(), _log_likelihoods(fitted)
@@ -43,7 +47,14 @@ def prior_flips(grammars: Grammars, corpus: CorpusLike, *, prior: Prior | None =
     for winner, loser in permutations(fitted.fits, 2):
         simpler, closer = priors[winner] - priors[loser], likelihoods[winner] - likelihoods[loser]
         if simpler + closer > 0:
-            rows.append((winner, loser, simpler + closer, -closer / simpler if simpler * closer < 0 else float("nan")))
+            rows.append(
+                (
+                    winner,
+                    loser,
+                    simpler + closer,
+                    -closer / simpler if simpler * closer < 0 else float("nan"),
+                )
+            )
     return pd.DataFrame(rows, columns=["winner", "loser", "margin", "factor"])
 
 

@@ -23,7 +23,10 @@ def refit(comparison: Comparison, weights: Floats, restarts: int = 0) -> pd.Data
         raise InputError("a check needs at least one setting, and each must be a finite number")
     table, unsettled = {}, 0
     for grammar in progress(list(comparison.grammars.values()), "refitting", "grammar"):
-        forest, starts = Forest(grammar, comparison.scored.sentences), warm_starts(grammar, restarts, comparison.seed)
+        forest, starts = (
+            Forest(grammar, comparison.scored.sentences),
+            warm_starts(grammar, restarts, comparison.seed),
+        )
         rows = np.repeat(np.arange(len(weights)), len(starts))
         result = em(forest, np.tile(starts, (len(weights), 1)), weights, rows, tol=REFIT_TOL)
         best = best_runs(result, len(starts))
@@ -42,18 +45,23 @@ def warm_starts(fitted: Grammar, restarts: int, seed: int) -> Floats:
 
 def best_runs(result: Ascent, starts: int) -> Ints:
     """Where each problem has that many runs in a row, the number of its best."""
-    best: Ints = result.values.reshape(-1, starts).argmax(axis=1) + np.arange(0, len(result.points), starts)
+    best: Ints = result.values.reshape(-1, starts).argmax(axis=1) + np.arange(
+        0, len(result.points), starts
+    )
     return best
 
 
 def warn_unsettled(count: int) -> None:
     if count:
-        warnings.warn(f"{count:,} refits have not converged, so their scores may be too low", InputWarning, 3)
+        warnings.warn(
+            f"{count:,} refits have not converged, so their scores may be too low", InputWarning, 3
+        )
 
 
 def untied(grammar: Grammar, check: str) -> Grammar:
     if grammar.tie:
         raise InputError(
-            f"{check} puts a Dirichlet prior on each head's rules, which a tied grammar lacks", grammar.name
+            f"{check} puts a Dirichlet prior on each head's rules, which a tied grammar lacks",
+            grammar.name,
         )
     return grammar

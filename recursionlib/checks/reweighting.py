@@ -21,7 +21,12 @@ _RESTARTS = 3  # for weightings far from the corpus's own, whose optimum may lie
 
 
 def bootstrap(
-    grammars: Grammars, corpus: CorpusLike, replicates: int = 1000, *, prior: Prior | None = None, seed: int = 0
+    grammars: Grammars,
+    corpus: CorpusLike,
+    replicates: int = 1000,
+    *,
+    prior: Prior | None = None,
+    seed: int = 0,
 ) -> pd.DataFrame:
     """The Bayesian bootstrap over types: each replicate weights them by a flat Dirichlet draw, with mean one.
 
@@ -39,7 +44,9 @@ def bootstrap(
     return (pd.concat(parts, ignore_index=True)).rename_axis("replicate")
 
 
-def jackknife(grammars: Grammars, corpus: CorpusLike, *, prior: Prior | None = None, seed: int = 0) -> pd.DataFrame:
+def jackknife(
+    grammars: Grammars, corpus: CorpusLike, *, prior: Prior | None = None, seed: int = 0
+) -> pd.DataFrame:
     """Each transcript left out in turn, and with it the types that no other has.
 
     Over n transcripts, a margin's standard error is `margin.std(ddof=0) * (n - 1) ** 0.5`.
@@ -77,29 +84,42 @@ def thresholds(
     """Only the types with at least so many tokens, each counted once. The index also has how many they are."""
     fitted = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
     kept = np.array([*fitted.scored.counts.values()]) >= np.array(counts)[:, None]
-    index = pd.MultiIndex.from_arrays([list(counts), kept.sum(axis=1)], names=["threshold", "types"])
+    index = pd.MultiIndex.from_arrays(
+        [list(counts), kept.sum(axis=1)], names=["threshold", "types"]
+    )
     return (refit(fitted, kept.astype(np.float64), _RESTARTS)).set_axis(index)
 
 
-def accumulate(grammars: Grammars, corpus: CorpusLike, *, prior: Prior | None = None, seed: int = 0) -> pd.DataFrame:
+def accumulate(
+    grammars: Grammars, corpus: CorpusLike, *, prior: Prior | None = None, seed: int = 0
+) -> pd.DataFrame:
     """The types heard so far, as transcripts are added in order of age (then of name; those with no age last)."""
     fitted = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
     transcripts, has = _transcripts(fitted)
     heard = has.cumsum(axis=0) > 0
     rows = [
-        (name, age if age < np.inf else np.nan, n) for (age, name), n in zip(transcripts, heard.sum(1), strict=True)
+        (name, age if age < np.inf else np.nan, n)
+        for (age, name), n in zip(transcripts, heard.sum(1), strict=True)
     ]
     index = pd.MultiIndex.from_tuples(rows, names=["transcript", "age", "types"])
     return (refit(fitted, heard.astype(np.float64), _RESTARTS)).set_axis(index)
 
 
 def subsets(
-    grammars: Grammars, corpus: CorpusLike, size: int, draws: int = 16, *, prior: Prior | None = None, seed: int = 0
+    grammars: Grammars,
+    corpus: CorpusLike,
+    size: int,
+    draws: int = 16,
+    *,
+    prior: Prior | None = None,
+    seed: int = 0,
 ) -> pd.DataFrame:
     """Random subsets of `size` types, by which corpora of different sizes can be compared."""
     fitted = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
     if not 1 <= size <= fitted.scored.types:
-        raise InputError(f"a subset has from 1 to {fitted.scored.types:,} types, not {size}", fitted.scored.name)
+        raise InputError(
+            f"a subset has from 1 to {fitted.scored.types:,} types, not {size}", fitted.scored.name
+        )
     chosen = np.tile(np.arange(fitted.scored.types) < size, (draws, 1))
     weights = np.random.default_rng([seed, size]).permuted(chosen, axis=1)
     return refit(fitted, weights.astype(np.float64)).rename_axis("draw")

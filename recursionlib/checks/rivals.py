@@ -26,11 +26,18 @@ def baselines(corpus: CorpusLike) -> list[Grammar]:
     """The grammar that allows any sentence, and a finite-state one with a rule for each bigram in the corpus."""
     sentences = load_corpus(corpus).sentences
     tags = sorted({tag for sentence in sentences for tag in sentence})
-    anything = [Rule("S", ("Word", "S")), Rule("S", ("Word",)), *(Rule("Word", (Terminal(tag),)) for tag in tags)]
+    anything = [
+        Rule("S", ("Word", "S")),
+        Rule("S", ("Word",)),
+        *(Rule("Word", (Terminal(tag),)) for tag in tags),
+    ]
     steps = set()
     for sentence in sentences:
         states = ["S", *(f"After_{tag}" for tag in sentence)]
         for i, (before, after) in enumerate(pairwise(states)):
             steps.add((before, sentence[i], after if i + 1 < len(sentence) else ""))
-    bigrams = [Rule(head, (Terminal(tag), after) if after else (Terminal(tag),)) for head, tag, after in sorted(steps)]
+    bigrams = [
+        Rule(head, (Terminal(tag), after) if after else (Terminal(tag),))
+        for head, tag, after in sorted(steps)
+    ]
     return [Grammar(anything, "S", "any sentence"), Grammar(bigrams, "S", "tag bigrams")]

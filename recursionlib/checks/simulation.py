@@ -41,14 +41,17 @@ def recovery(
     fitted = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
     names, priors = list(fitted.fits), np.array(list(fitted.log_priors().values()))
     if not isinstance(sizes, Mapping) or not sizes or min(*sizes, *sizes.values()) < 1:
-        raise InputError("sizes must map each size to a number of corpora, as in {100: 50, 1000: 20}")
+        raise InputError(
+            "sizes must map each size to a number of corpora, as in {100: 50, 1000: 20}"
+        )
     if unit not in ("types", "tokens"):
         raise InputError(f'the unit must be "types" or "tokens", not {unit!r}')
     if unknown := set(truths or ()) - set(names):
         raise InputError(f"{min(unknown)} is not among the grammars: {', '.join(names)}")
     tokens = list(fitted.scored.counts.values())
     sources = {
-        n: fit(fitted.fits[n].grammar, fitted.scored, weights=tokens, seed=seed).grammar for n in truths or names
+        n: fit(fitted.fits[n].grammar, fitted.scored, weights=tokens, seed=seed).grammar
+        for n in truths or names
     }
     draws = [(name, size, i) for name, size in product(sources, sizes) for i in range(sizes[size])]
     rows: list[tuple[object, ...]] = []
@@ -58,11 +61,22 @@ def recovery(
         drawn = draw(sources[truth], rng, **{unit: size})
         too_long += drawn.pop((), 0)
         sentences = tuple(drawn)
-        scores = priors + [best_log_likelihood(grammar, sentences) for grammar in fitted.grammars.values()]
+        scores = priors + [
+            best_log_likelihood(grammar, sentences) for grammar in fitted.grammars.values()
+        ]
         wins = scores == scores.max()
-        rows += zip([truth] * len(names), [size] * len(names), names, wins / wins.sum(), np.isinf(scores), strict=True)
+        rows += zip(
+            [truth] * len(names),
+            [size] * len(names),
+            names,
+            wins / wins.sum(),
+            np.isinf(scores),
+            strict=True,
+        )
     if too_long:
-        warnings.warn(f"{too_long:,} draws grew past limits.max_length and were not scored", InputWarning, 2)
+        warnings.warn(
+            f"{too_long:,} draws grew past limits.max_length and were not scored", InputWarning, 2
+        )
     table = pd.DataFrame(rows, columns=["truth", "size", "chosen", "share", "eliminated"])
     table = table.groupby(["truth", "size", "chosen"], sort=False).mean().reset_index()
     return table.assign(corpora=table["size"].map(sizes))
@@ -74,6 +88,8 @@ def best_log_likelihood(grammar: Grammar, sentences: Sequence[Sentence]) -> floa
     if not forest.parsed.all():
         return -np.inf
     starts = np.array([np.ones(len(grammar.rules)), np.array(grammar.probabilities) + 1e-3])
-    result = em(forest, starts, np.ones((1, len(sentences))), np.zeros(2, np.int64), tol=10 * REFIT_TOL)
+    result = em(
+        forest, starts, np.ones((1, len(sentences))), np.zeros(2, np.int64), tol=10 * REFIT_TOL
+    )
     warn_unsettled(int(not result.converged[result.values.argmax()]))
     return float(result.values.max())

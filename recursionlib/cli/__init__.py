@@ -15,7 +15,9 @@ from recursionlib.errors import InputError, InputWarning
 def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a tag that the terminal lacks is no failure
+            stream.reconfigure(
+                errors="backslashreplace"
+            )  # a tag that the terminal lacks is no failure
     args = parser().parse_args(argv)
     if argv is None:
         gc.set_threshold(100_000)  # importing numba makes many objects, and no garbage
@@ -35,14 +37,18 @@ def main(argv: Sequence[str] | None = None) -> int:
                 _discard_output()
             return _fail(InputError(error.strerror or str(error), error.filename))
         except MemoryError:
-            return _fail("out of memory. Try a smaller corpus or grammar, or leave out the longest sentences.")
+            return _fail(
+                "out of memory. Try a smaller corpus or grammar, or leave out the longest sentences."
+            )
         except KeyboardInterrupt:
             _tell("recursionlib", "interrupted")
             return 130
         except Exception as error:
             if sys.flags.dev_mode:
                 raise
-            return _fail(f"unexpected {type(error).__name__}: {error}. Set PYTHONDEVMODE=1 to see where it arose.")
+            return _fail(
+                f"unexpected {type(error).__name__}: {error}. Set PYTHONDEVMODE=1 to see where it arose."
+            )
     if argv is None:
         gc.freeze()  # spares a last collection at exit
     return status

@@ -31,7 +31,9 @@ def compare(args: Namespace) -> None:
     from recursionlib.comparing import full_rows
 
     prior = rl.Prior(**_given(args, *_PRIOR))
-    comparison = rl.fit_grammars(args.grammars, _load(args), common=args.common, prior=prior, **_given(args, *_FITTING))
+    comparison = rl.fit_grammars(
+        args.grammars, _load(args), common=args.common, prior=prior, **_given(args, *_FITTING)
+    )
     if args.latex:
         if args.interval or args.evidence:
             raise InputError(
@@ -43,17 +45,32 @@ def compare(args: Namespace) -> None:
     if args.json:
         print_json(table)
         return
-    columns = ["grammar", "rules", "nonterminals", "log_prior", "log_likelihood", "log_posterior", "behind"]
+    columns = [
+        "grammar",
+        "rules",
+        "nonterminals",
+        "log_prior",
+        "log_likelihood",
+        "log_posterior",
+        "behind",
+    ]
     shown = [{**row, "behind": "eliminated"} if row["eliminated"] else row for row in table]
     print_table([columns, *([row[column] for column in columns] for row in shown)])
     for asked, more in (args.interval, _INTERVAL), (args.evidence, _EVIDENCE):
         if asked:
             print()
-            print_table([more, *([row[column] for column in more] for row in table if not row["eliminated"])])
+            print_table(
+                [
+                    more,
+                    *([row[column] for column in more] for row in table if not row["eliminated"]),
+                ]
+            )
     first = table[0]
     shares = f"{first['type_share']:.1%} of the types and {first['token_share']:.1%} of the tokens"
     leaders = [row["grammar"] for row in table if row["behind"] < 0.05]
-    print(f"\nBest: {' = '.join(leaders) or 'none'}, on {shares} of {escaped(comparison.corpus.name)}.")
+    print(
+        f"\nBest: {' = '.join(leaders) or 'none'}, on {shares} of {escaped(comparison.corpus.name)}."
+    )
     print(
         f"Types: {first['types']:,} scored, {first['set_aside']:,} set aside (no grammar parses them)"
         + (f", {first['left_out']:,} left out (only some do)." if args.common else ".")
@@ -62,11 +79,17 @@ def compare(args: Namespace) -> None:
         if row["note"]:
             print(f"{row['grammar']}: {row['note']}")
         if failures := row["failures"]:
-            print(f"{row['grammar']} fails on {len(failures):,} of them:", *failures[:_NAMED], sep="\n  ")
+            print(
+                f"{row['grammar']} fails on {len(failures):,} of them:",
+                *failures[:_NAMED],
+                sep="\n  ",
+            )
             if len(failures) > _NAMED:
                 print(f"  and {len(failures) - _NAMED:,} more (--json lists all)")
     if all(row["eliminated"] for row in table):
-        print("Every grammar is eliminated. --common compares them on the sentences that all parse.")
+        print(
+            "Every grammar is eliminated. --common compares them on the sentences that all parse."
+        )
 
 
 def corpus(args: Namespace) -> None:
@@ -91,21 +114,37 @@ def parse(args: Namespace) -> int:
         whole = _load(args)
         parsed = whole.parsed_by(grammar)
         if not parsed.types:
-            raise InputError(f"{grammar.name} parses none of its sentences, so there is nothing to fit", args.corpus)
+            raise InputError(
+                f"{grammar.name} parses none of its sentences, so there is nothing to fit",
+                args.corpus,
+            )
         if lost := whole.types - parsed.types:
-            warnings.warn(f"the fit leaves out {lost:,} of {whole.types:,} types, which do not parse", InputWarning, 1)
+            warnings.warn(
+                f"the fit leaves out {lost:,} of {whole.types:,} types, which do not parse",
+                InputWarning,
+                1,
+            )
         grammar = rl.fit(grammar, parsed, **_given(args, *_FITTING)).grammar
     elif args.also or _given(args, *READING, *_FITTING):
         raise InputError("the options for reading and fitting need --corpus")
     trees = rl.parse(grammar, sentence, args.k)
     if args.json:
         found = [{"tree": str(tree), "log_probability": tree.log_probability} for tree in trees]
-        print_json({"grammar": grammar.name, "sentence": sentence, "parses": found, "why": trees.why or None})
+        print_json(
+            {
+                "grammar": grammar.name,
+                "sentence": sentence,
+                "parses": found,
+                "why": trees.why or None,
+            }
+        )
     elif trees:
         print("log_probability  probability  tree")
         for tree in trees:
             probability = math.exp(tree.log_probability)
-            print(f"{tree.log_probability:z15.3f}  {format(probability, '.3g') if probability else '':>11}  {tree}")
+            print(
+                f"{tree.log_probability:z15.3f}  {format(probability, '.3g') if probability else '':>11}  {tree}"
+            )
     else:
         print(f"No parse: {trees.why}")
     return 0 if trees else 1
@@ -117,11 +156,15 @@ def depth(args: Namespace) -> None:
         or args.exclude not in (None, "none")
         or args.division not in (None, "sentences")
     ):
-        raise InputError("depth counts every tree as it stands; leave out --tags, --exclude and --division")
+        raise InputError(
+            "depth counts every tree as it stands; leave out --tags, --exclude and --division"
+        )
     if args.out is not None:
         check_out(args.out, args.paths)
     result = rl.depth(
-        [located(path) for path in args.paths], args.site, **_given(args, "speakers", "ages", "on_error", "seed")
+        [located(path) for path in args.paths],
+        args.site,
+        **_given(args, "speakers", "ages", "on_error", "seed"),
     )
     if args.json:
         print_json(result.to_dict())
@@ -141,14 +184,27 @@ def search(args: Namespace) -> int:
     check_targets([args.out], [args.corpus, *args.also, args.start, args.tags])
     options = _given(args, "start", "finite_state", "effort", "seed", "climbs", "max_length")
     found = rl.search(_load(args), prior=rl.Prior(**_given(args, *_PRIOR)), **options)
-    notes = [f"Found by search. {found!r}", "", *(f"{row.symbol}: {row.yields}" for row in found.symbols.itertuples())]
-    write_text(args.out, "".join(f"# {escaped(' '.join(note.split()))}\n" for note in notes) + found.grammar.to_text())
+    notes = [
+        f"Found by search. {found!r}",
+        "",
+        *(f"{row.symbol}: {row.yields}" for row in found.symbols.itertuples()),
+    ]
+    write_text(
+        args.out,
+        "".join(f"# {escaped(' '.join(note.split()))}\n" for note in notes)
+        + found.grammar.to_text(),
+    )
     if args.json:
-        tables = {name: getattr(found, name).to_dict("records") for name in ("climbs", "moves", "symbols")}
-        scores = {
-            name: getattr(found, name) for name in ("log_prior", "log_likelihood", "log_posterior", "interrupted")
+        tables = {
+            name: getattr(found, name).to_dict("records") for name in ("climbs", "moves", "symbols")
         }
-        print_json({**scores, "types": found.corpus.types, "ledger": dict(found.corpus.ledger), **tables})
+        scores = {
+            name: getattr(found, name)
+            for name in ("log_prior", "log_likelihood", "log_posterior", "interrupted")
+        }
+        print_json(
+            {**scores, "types": found.corpus.types, "ledger": dict(found.corpus.ledger), **tables}
+        )
     else:
         print(repr(found), end="\n\n")
         for row in found.symbols.itertuples():
@@ -165,7 +221,9 @@ def report(args: Namespace) -> None:
     from recursionlib.report import build_report
 
     options = _given(args, "common", *READING, *_FITTING)
-    build_report(_paths(args), args.grammars, args.out, prior=rl.Prior(**_given(args, *_PRIOR)), **options)
+    build_report(
+        _paths(args), args.grammars, args.out, prior=rl.Prior(**_given(args, *_PRIOR)), **options
+    )
     print(Path(args.out, "report.html"))
 
 

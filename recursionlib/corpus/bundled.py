@@ -49,7 +49,9 @@ RECIPES = {
     "adam-2025": _childes("childes-2025/Adam", _ADAM),
     "gum": Recipe("gum-conversation", {}, _GUM, "CC BY-NC-SA 4.0"),
     "piraha": Recipe("piraha/corpus.txt", {}, _PIRAHA, "CC BY-SA"),
-    "piraha-utterances": Recipe("piraha/corpus.txt", {"division": "utterances"}, _PIRAHA, "CC BY-SA"),
+    "piraha-utterances": Recipe(
+        "piraha/corpus.txt", {"division": "utterances"}, _PIRAHA, "CC BY-SA"
+    ),
 }
 
 
@@ -61,11 +63,15 @@ def derive(name: str, raw: Path) -> Corpus:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Derive every bundled corpus table again.")
-    parser.add_argument("raw", type=Path, help="the folder of raw corpora; see data/corpora/README.md")
+    parser.add_argument(
+        "raw", type=Path, help="the folder of raw corpora; see data/corpora/README.md"
+    )
     parser.add_argument("out", type=Path, help="the folder for the tables")
     arguments = parser.parse_args()
     try:
-        corpora = [derive(name, arguments.raw) for name in RECIPES]  # all of them, before any is replaced
+        corpora = [
+            derive(name, arguments.raw) for name in RECIPES
+        ]  # all of them, before any is replaced
         for corpus in corpora:
             corpus.save(arguments.out / f"{corpus.name}.tsv")
             print(corpus)

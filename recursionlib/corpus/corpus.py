@@ -65,8 +65,12 @@ def _merged(rows: list[Occurrence]) -> list[Occurrence]:
     merged: dict[tuple[str, float | None], Occurrence] = {}
     for row in rows:
         old = merged.get((row.transcript, row.age))
-        merged[row.transcript, row.age] = row if old is None else row._replace(count=old.count + row.count)
-    return sorted(merged.values(), key=lambda row: (row.transcript, -1 if row.age is None else row.age))
+        merged[row.transcript, row.age] = (
+            row if old is None else row._replace(count=old.count + row.count)
+        )
+    return sorted(
+        merged.values(), key=lambda row: (row.transcript, -1 if row.age is None else row.age)
+    )
 
 
 @dataclass(frozen=True, repr=False)
@@ -92,11 +96,19 @@ class Corpus:
             by_type.setdefault(row.sentence, []).append(row)
 
         def rank(rows: list[Occurrence]) -> tuple[int, int, str]:
-            return -sum(row.count for row in rows), len(rows[0].sentence), "\0".join(rows[0].sentence)
+            return (
+                -sum(row.count for row in rows),
+                len(rows[0].sentence),
+                "\0".join(rows[0].sentence),
+            )
 
-        occurrences = tuple(row for rows in sorted(by_type.values(), key=rank) for row in _merged(rows))
+        occurrences = tuple(
+            row for rows in sorted(by_type.values(), key=rank) for row in _merged(rows)
+        )
         ledger = {reason: count for reason, count in self.ledger.items() if count}
-        examples = {sentence: tuple(said) for sentence, said in self.examples.items() if sentence in by_type}
+        examples = {
+            sentence: tuple(said) for sentence, said in self.examples.items() if sentence in by_type
+        }
         object.__setattr__(self, "occurrences", occurrences)
         object.__setattr__(self, "ledger", MappingProxyType(ledger))
         object.__setattr__(self, "examples", MappingProxyType(examples))
@@ -150,7 +162,11 @@ class Corpus:
         if not moved:
             return self
         rows = tuple(row for row in self.occurrences if row.sentence not in gone)
-        return replace(self, occurrences=rows, ledger={**self.ledger, reason: self.ledger.get(reason, 0) + moved})
+        return replace(
+            self,
+            occurrences=rows,
+            ledger={**self.ledger, reason: self.ledger.get(reason, 0) + moved},
+        )
 
     def parsed_by(self, *grammars: GrammarLike) -> Corpus:
         """The types that all the grammars parse. Each other goes on the line of the first that fails."""
@@ -169,7 +185,9 @@ class Corpus:
         """One row for each type: `sentence` (tags joined by spaces), `length`, `count` and any `example`."""
         import pandas as pd
 
-        rows = [(" ".join(sentence), len(sentence), count) for sentence, count in self.counts.items()]
+        rows = [
+            (" ".join(sentence), len(sentence), count) for sentence, count in self.counts.items()
+        ]
         frame = pd.DataFrame(rows, columns=["sentence", "length", "count"])
         if self.examples:
             frame["example"] = [self.example(sentence) for sentence in self]
@@ -181,8 +199,15 @@ class Corpus:
 
     def _repr_html_(self) -> str:
         left_out = [(count, reason) for reason, count in self.ledger.items()]
-        header = ["Tokens", "Commonest types", "Example"] if self.examples else ["Tokens", "Commonest types"]
-        commonest = [(n, " ".join(s), self.example(s))[: len(header)] for s, n in islice(self.counts.items(), 10)]
+        header = (
+            ["Tokens", "Commonest types", "Example"]
+            if self.examples
+            else ["Tokens", "Commonest types"]
+        )
+        commonest = [
+            (n, " ".join(s), self.example(s))[: len(header)]
+            for s, n in islice(self.counts.items(), 10)
+        ]
         return html_block(
             f"{self.name}: {self.types:,} types, {self.tokens:,} tokens of {self.utterances:,} utterances",
             html_table(left_out, ["Utterances", "Left out"]) if left_out else "",

@@ -54,7 +54,9 @@ def load_corpus(
     if isinstance(source, list) and _are_paths(source):
         return _from_files([corpus_path(name) for name in (*source, *more_paths)], options)
     if more_paths:
-        raise InputError("only paths can be read together; give sentences in one list, and options by name")
+        raise InputError(
+            "only paths can be read together; give sentences in one list, and options by name"
+        )
     return _from_value(source, options)
 
 
@@ -69,7 +71,9 @@ def corpus_path(name: object) -> Path:
             return Path(path)
     near = get_close_matches(os.fspath(name).lower(), bundled_corpora(), 1)
     guess = f"did you mean {near[0]}? The" if near else "the"
-    raise InputError(f"no such file or folder; {guess} bundled corpora are {', '.join(bundled_corpora())}", name)
+    raise InputError(
+        f"no such file or folder; {guess} bundled corpora are {', '.join(bundled_corpora())}", name
+    )
 
 
 def _are_paths(items: list[Any]) -> bool:
@@ -78,16 +82,22 @@ def _are_paths(items: list[Any]) -> bool:
         return True
     if not items or not all(isinstance(item, str) for item in items):
         return False
-    names = {item for item in items[:100] if any(map(str.isalnum, item))}  # "." and "/" are tags too
+    names = {
+        item for item in items[:100] if any(map(str.isalnum, item))
+    }  # "." and "/" are tags too
     folders = {os.path.dirname(os.path.expanduser(name)) for name in names if name[:2] != ". "}  # noqa: PTH111, PTH120
     if any(name.lower().endswith(_SUFFIXES) for name in names) or any(map(os.path.isdir, folders)):
         return True
     tables = bundled_corpora()
     there = {name for name in names if name in tables or os.path.exists(name)}  # noqa: PTH110
     if there and there != set(items):
-        _warn(f"this list is read as sentences, though {min(there)} is a path too; give paths as Path objects")
+        _warn(
+            f"this list is read as sentences, though {min(there)} is a path too; give paths as Path objects"
+        )
     elif there - set(tables):
-        _warn(f"this list is read as paths, since all exist; a sentence may be written as {(min(there),)}")
+        _warn(
+            f"this list is read as paths, since all exist; a sentence may be written as {(min(there),)}"
+        )
     return there == set(items)
 
 
@@ -116,8 +126,13 @@ def _from_files(paths: list[Path], options: Options) -> Corpus:
         for source in found:
             options.check(source.format, source.file)
         forms = {source.format for source in found}
-        if options.tags is None and len({options.tags_for(form) for form in forms - {formats.PLAIN}}) > 1:
-            _warn('trees keep their tags, but transcripts get the paper\'s; set tags="paper" or "source"')
+        if (
+            options.tags is None
+            and len({options.tags_for(form) for form in forms - {formats.PLAIN}}) > 1
+        ):
+            _warn(
+                'trees keep their tags, but transcripts get the paper\'s; set tags="paper" or "source"'
+            )
         for source in found:
             if source.format != formats.PLAIN:
                 transcripts.read(source, options, speakers, tally, alone=len(found) == 1)
@@ -129,7 +144,9 @@ def _from_files(paths: list[Path], options: Options) -> Corpus:
                 raise InputError("there are no sentences in this file", source.file)
             if len(found) > 1:
                 name = source.transcript
-                table = [row._replace(transcript=f"{name}/{row.transcript}".rstrip("/")) for row in table]
+                table = [
+                    row._replace(transcript=f"{name}/{row.transcript}".rstrip("/")) for row in table
+                ]
             rows += table
     speakers.check()
     if options.tags_for(formats.CHAT) == "paper":
@@ -140,7 +157,9 @@ def _from_files(paths: list[Path], options: Options) -> Corpus:
         ledger.update(note.ledger)
     if forms != {formats.PLAIN} or options.ages or options.tags or tagged.MALFORMED in ledger:
         _check(rows, ledger, options, ", ".join(map(str, paths[:3])))
-    names = list(dict.fromkeys(path.resolve().name if path.is_dir() else path.stem for path in paths))
+    names = list(
+        dict.fromkeys(path.resolve().name if path.is_dir() else path.stem for path in paths)
+    )
     credit = "; ".join(dict.fromkeys(note.credit for note in notes if note.credit))
     licence = "; ".join(dict.fromkeys(note.licence for note in notes if note.licence))
     name = " + ".join(names) if len(names) < 4 else f"{names[0]} + {len(names) - 1} more"
@@ -148,7 +167,9 @@ def _from_files(paths: list[Path], options: Options) -> Corpus:
 
 
 @collector_paused()
-def _chosen(rows: Iterable[Occurrence], notes: Notes, options: Options, file: str) -> list[Occurrence]:
+def _chosen(
+    rows: Iterable[Occurrence], notes: Notes, options: Options, file: str
+) -> list[Occurrence]:
     """The rows that the options keep, with repeats added up as they come. The others go on the ledger."""
     chosen, exclude = options.tags_for(formats.PLAIN), options.exclude_for(formats.PLAIN)
     kept: dict[tuple[Any, ...], Occurrence] = {}
@@ -156,7 +177,9 @@ def _chosen(rows: Iterable[Occurrence], notes: Notes, options: Options, file: st
     for row in rows:
         reason = options.ages and options.age_fault(row.age)
         if not reason and chosen != "source":
-            sentence, reason = transcripts.retag([(tag, "") for tag in row.sentence], chosen, exclude)
+            sentence, reason = transcripts.retag(
+                [(tag, "") for tag in row.sentence], chosen, exclude
+            )
             row = row._replace(sentence=sentence)
         if reason:
             lost[reason] += row.count
@@ -173,12 +196,20 @@ def _chosen(rows: Iterable[Occurrence], notes: Notes, options: Options, file: st
 
 
 def _check_english(tally: Tally) -> None:
-    doubts = [f"there is speech in {code}" for code in sorted(tally.languages.difference(language.CODES))]
+    doubts = [
+        f"there is speech in {code}" for code in sorted(tally.languages.difference(language.CODES))
+    ]
     if files := tally.not_english:
-        doubts.append(f"{files[0]} does not look English" + (f", nor do {len(files) - 1} more" if files[1:] else ""))
+        doubts.append(
+            f"{files[0]} does not look English"
+            + (f", nor do {len(files) - 1} more" if files[1:] else "")
+        )
     if doubts:
         but = " and ".join(doubts)
-        _warn(f'the paper\'s categories are for English, but {but}; use tags="source" or a mapping file', 5)
+        _warn(
+            f'the paper\'s categories are for English, but {but}; use tags="source" or a mapping file',
+            5,
+        )
 
 
 def _check(rows: list[Occurrence], ledger: Counter[str], options: Options, where: str) -> None:
@@ -198,7 +229,9 @@ def _check(rows: list[Occurrence], ledger: Counter[str], options: Options, where
     lines = ", ".join(f"{reason}: {count}" for reason, count in ledger.items())
     reasons = set(ledger) - {CHILD, NOT_ADULT, NOT_CHOSEN}
     if reasons == {chat.UNTAGGED}:
-        raise InputError(f"nothing is tagged ({lines}); use transcripts with %mor and %gra tiers", where)
+        raise InputError(
+            f"nothing is tagged ({lines}); use transcripts with %mor and %gra tiers", where
+        )
     if reasons == {NO_AGE}:
         raise InputError("ages cannot apply, as no age is given", where)
     remedy = '; choose other speakers, or use speakers="all"' if reasons != set(ledger) else ""

@@ -33,12 +33,16 @@ class Options:
     division: str
 
     @classmethod
-    def of(cls, speakers: Any, ages: Any, exclude: Any, tags: Any, on_error: Any, division: Any) -> "Options":
+    def of(
+        cls, speakers: Any, ages: Any, exclude: Any, tags: Any, on_error: Any, division: Any
+    ) -> "Options":
         if on_error not in ("raise", "ledger"):
             raise InputError(f'on_error is "raise" or "ledger", not {on_error!r}')
         if division not in ("sentences", "utterances"):
             raise InputError(f'division is "sentences" or "utterances", not {division!r}')
-        return cls(_speakers(speakers), _ages(ages), _exclude(exclude), _tags(tags), on_error, division)
+        return cls(
+            _speakers(speakers), _ages(ages), _exclude(exclude), _tags(tags), on_error, division
+        )
 
     def tags_for(self, form: str) -> str | TagMap:
         return self.tags or ("paper" if form in SPOKEN else "source")
@@ -63,7 +67,9 @@ class Options:
         if form in SPOKEN:
             return
         if self.speakers not in (None, ("all",)):
-            raise InputError(f"speakers cannot apply, as {form} name no speakers; read the transcripts", file)
+            raise InputError(
+                f"speakers cannot apply, as {form} name no speakers; read the transcripts", file
+            )
         if self.ages and form != formats.PLAIN:
             raise InputError(f"ages cannot apply, as {form} have no ages", file)
         if self.tags == "paper" and form == formats.PIRAHA:
@@ -80,11 +86,13 @@ class Options:
         """Refuse to bring back what a stored table no longer has."""
         if self.speakers and any("speaker" in line or "spoken by" in line for line in ledger):
             raise InputError(
-                "speakers cannot apply: they were chosen when this table was made; read the raw transcripts", file
+                "speakers cannot apply: they were chosen when this table was made; read the raw transcripts",
+                file,
             )
         if self.exclude is not None and exclusions.ALL.intersection(ledger) - self.exclude:
             raise InputError(
-                "exclude cannot apply: the exclusions were made with this table; read the raw transcripts", file
+                "exclude cannot apply: the exclusions were made with this table; read the raw transcripts",
+                file,
             )
 
 
@@ -108,7 +116,9 @@ def _ages(value: Any) -> tuple[float, float] | None:
     if value is None:
         return None
     if not isinstance(value, tuple | list) or len(value) != 2:
-        raise InputError(f'ages is (low, high) in months, such as (24, 36) or ("2;6", None), not {value!r}')
+        raise InputError(
+            f'ages is (low, high) in months, such as (24, 36) or ("2;6", None), not {value!r}'
+        )
     try:
         low, high = (None if age in (None, float("inf")) else months(str(age)) for age in value)
     except ValueError as error:
@@ -130,7 +140,9 @@ def _exclude(value: Any) -> frozenset[str] | None:
         elif name in exclusions.NAMES or name in exclusions.ALL:
             lines.add(exclusions.NAMES.get(name, name))
         elif name != "none":
-            raise InputError(f"no exclusion is named {name!r}; give all, none, or {', '.join(exclusions.NAMES)}")
+            raise InputError(
+                f"no exclusion is named {name!r}; give all, none, or {', '.join(exclusions.NAMES)}"
+            )
     return frozenset(lines)
 
 
@@ -140,4 +152,6 @@ def _tags(value: Any) -> str | TagMap | None:
     is_file = isinstance(value, str | os.PathLike) and os.path.exists(value)  # noqa: PTH110
     if is_file or (isinstance(value, Mapping) and value):
         return tags.load(value)
-    raise InputError(f'tags is "paper", "source", a mapping file that exists or a dict, not {value!r}')
+    raise InputError(
+        f'tags is "paper", "source", a mapping file that exists or a dict, not {value!r}'
+    )

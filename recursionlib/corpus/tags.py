@@ -17,7 +17,9 @@ TagMap = Mapping[str, Sentence]
 _COMMENT = re.compile(r'^"?#.*| #.*|(?<=[\t,;])#.+')
 _ARROWS = ("->", "-->", "→", "=>", "=")
 _GLUED_ARROW = re.compile(r"(.+?)(:|=>?|--?>|→)")
-_HEADING = re.compile(r"((source|target|from|to|old|new|tags?|pos|category|penn|paper)[ _]?)+", re.IGNORECASE)
+_HEADING = re.compile(
+    r"((source|target|from|to|old|new|tags?|pos|category|penn|paper)[ _]?)+", re.IGNORECASE
+)
 
 
 def load(source: StrPath | Mapping[str, str | None]) -> TagMap:
@@ -25,7 +27,9 @@ def load(source: StrPath | Mapping[str, str | None]) -> TagMap:
         return _read(source)
     for tag, target in source.items():
         if not isinstance(tag, str) or not isinstance(target, str | None):
-            raise InputError(f"tags maps a string to a string or to None, not {tag!r} to {target!r}")
+            raise InputError(
+                f"tags maps a string to a string or to None, not {tag!r} to {target!r}"
+            )
     return {canonical(tag): _target(canonical(target or "")) for tag, target in source.items()}
 
 
@@ -54,7 +58,11 @@ def _target(text: str) -> Sentence:
 def _rows(path: StrPath) -> dict[int, list[str]]:
     """The cells of each line by its number, without comments, a spreadsheet's empty rows and columns of notes."""
     numbered = enumerate(canonical(read_text(path)).split("\n"), 1)
-    lines = {n: text for n, line in numbered if (text := _COMMENT.sub("", line.strip()).strip()).strip(",;")}
+    lines = {
+        n: text
+        for n, line in numbered
+        if (text := _COMMENT.sub("", line.strip()).strip()).strip(",;")
+    }
 
     def separates(mark: str) -> bool:
         first_cell = re.compile(rf'("[^"]*"|.[^\s{mark}]*( tag)?) *{mark}', re.IGNORECASE)
@@ -63,16 +71,26 @@ def _rows(path: StrPath) -> dict[int, list[str]]:
     def cells(line: str) -> list[str]:
         if mark:
             return [cell.strip() for cell in next(csv.reader([line], delimiter=mark))]
-        return re.split(r"\s*\t\s*", line) if re.match(r"\S+( [Tt]ag)? *\t", line) else line.split(None, 1)
+        return (
+            re.split(r"\s*\t\s*", line)
+            if re.match(r"\S+( [Tt]ag)? *\t", line)
+            else line.split(None, 1)
+        )
 
     mark = next(filter(separates, ";,"), None)
     rows = {n: cells(line) for n, line in lines.items()}
     top = next(iter(rows.values()), [])
     if len(set(map(str.lower, top[:2]))) == 2 and all(map(_HEADING.fullmatch, top[:2])):
         return {n: row[:2] for n, row in list(rows.items())[1:]}
-    if wide := [n for n, row in rows.items() if sum(cell not in ("", *_ARROWS) for cell in row[1:]) > 1]:
+    if wide := [
+        n for n, row in rows.items() if sum(cell not in ("", *_ARROWS) for cell in row[1:]) > 1
+    ]:
         advice = "if it holds notes, add the header tag, category, note"
-        warnings.warn(f"{path}, line {wide[0]}: the third column is read as a new tag; {advice}", InputWarning, 2)
+        warnings.warn(
+            f"{path}, line {wide[0]}: the third column is read as a new tag; {advice}",
+            InputWarning,
+            2,
+        )
     return rows
 
 
@@ -81,7 +99,9 @@ def _read(path: StrPath) -> TagMap:
     rows = _rows(path)
     all_glued = all(_GLUED_ARROW.fullmatch(tag) for tag, *_ in rows.values())
     for number, (tag, *cells) in rows.items():
-        if (glued := _GLUED_ARROW.fullmatch(tag)) and (all_glued or tag[0].isalnum()):  # $: may be a tag
+        if (glued := _GLUED_ARROW.fullmatch(tag)) and (
+            all_glued or tag[0].isalnum()
+        ):  # $: may be a tag
             tag = glued[1]
         new = " ".join(cells).replace("\\#", "#").split()
         if not tag or not cells or " ".join(new) in _ARROWS[:-1]:

@@ -30,7 +30,9 @@ def read(source: Source, options: Options, speakers: Speakers, tally: Tally, alo
         if utterance.words and not utterance.switched_to:
             tally.languages.add(utterance.language)
         if source.format == formats.CONLLU:
-            written = (word.form.lower() for word in utterance.words if word.tag in language.FUNCTION_TAGS)
+            written = (
+                word.form.lower() for word in utterance.words if word.tag in language.FUNCTION_TAGS
+            )
             function_words.update(form for form in written if any(map(str.isalpha, form)))
         sentence, reason = tagger(utterance)
         if reason:
@@ -58,7 +60,10 @@ def utterances(source: Source, options: Options, speakers: Speakers) -> Iterator
         has_roles = any(utterance.role in ROLES for utterance in found)
     for utterance in found:
         # A speaker with no role of CHILDES's counts as an adult only if nobody in the file has one.
-        if speakers.presumed_adult(utterance.speaker, utterance.role) and "malformed" not in utterance.fault:
+        if (
+            speakers.presumed_adult(utterance.speaker, utterance.role)
+            and "malformed" not in utterance.fault
+        ):
             if has_roles:
                 utterance = utterance._replace(words=(), fault=NOT_ADULT)
             else:
@@ -66,7 +71,9 @@ def utterances(source: Source, options: Options, speakers: Speakers) -> Iterator
         yield utterance
 
 
-def _read(source: Source, lines: list[str], options: Options, screen: Screen) -> Iterable[Utterance]:
+def _read(
+    source: Source, lines: list[str], options: Options, screen: Screen
+) -> Iterable[Utterance]:
     name, file = source.transcript, source.file
     if source.format == formats.CONLLU:
         return conllu.read(lines, name, file, screen, options.on_error)
@@ -106,12 +113,20 @@ def _tagger(form: str, options: Options) -> Callable[[Utterance], tuple[Sentence
     def paper(utterance: Utterance) -> tuple[Sentence, str]:
         if utterance.words and utterance.switched_to not in language.CODES:
             return (), NOT_ENGLISH
-        return ((), utterance.fault) if utterance.fault else mapping.categorize(utterance.words, exclude)
+        return (
+            ((), utterance.fault)
+            if utterance.fault
+            else mapping.categorize(utterance.words, exclude)
+        )
 
     def other(utterance: Utterance) -> tuple[Sentence, str]:
         if form in SPOKEN and exclude:
             reason = paper(utterance)[1]
-            if utterance.fault or reason in (*exclude, NOT_ENGLISH) or reason.startswith(mapping.UNKNOWN_TAG):
+            if (
+                utterance.fault
+                or reason in (*exclude, NOT_ENGLISH)
+                or reason.startswith(mapping.UNKNOWN_TAG)
+            ):
                 return (), reason
         elif utterance.fault and "%gra" not in utterance.fault:  # tags alone need no dependencies
             return (), utterance.fault
@@ -120,12 +135,16 @@ def _tagger(form: str, options: Options) -> Callable[[Utterance], tuple[Sentence
     return paper if form in SPOKEN and chosen == "paper" else other
 
 
-def retag(words: list[tuple[str, str]], chosen: str | tags.TagMap, exclude: frozenset[str]) -> tuple[Sentence, str]:
+def retag(
+    words: list[tuple[str, str]], chosen: str | tags.TagMap, exclude: frozenset[str]
+) -> tuple[Sentence, str]:
     """A sentence from pairs of tag and word, each mapped without regard to its neighbours."""
     if not isinstance(chosen, str):
         return tags.apply(chosen, words)
     if chosen == "source":
-        return tuple(intern("_".join(tag.split()) or "_") for tag, _ in words), "" if words else tags.NO_TAGS
+        return tuple(
+            intern("_".join(tag.split()) or "_") for tag, _ in words
+        ), "" if words else tags.NO_TAGS
     sentence, reason = tags.apply(tags.penn(), words)
     if sentence[:1] == ("coord",):
         sentence = ("c", *sentence[1:])

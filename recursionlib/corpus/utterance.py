@@ -45,4 +45,6 @@ class Utterance(NamedTuple):
     document: str = ""  # within the file, if that has several
     line: int | None = None
     stray_head: bool = False  # whether a word's head is missing or outside the sentence
-    tree: Callable[[], Tree] | None = None  # builds the phrases of a bracketed tree, for whoever wants them
+    tree: Callable[[], Tree] | None = (
+        None  # builds the phrases of a bracketed tree, for whoever wants them
+    )

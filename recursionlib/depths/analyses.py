@@ -6,7 +6,12 @@ from typing import NamedTuple
 from recursionlib.corpus.utterance import Word
 from recursionlib.grammar.tree import Tree
 
-UD, CLASSIC, PENN, GLOSSED = "Universal Dependencies", "classic %gra", "Penn brackets", "the Pirahã trees"
+UD, CLASSIC, PENN, GLOSSED = (
+    "Universal Dependencies",
+    "classic %gra",
+    "Penn brackets",
+    "the Pirahã trees",
+)
 _NOMINAL = re.compile(r"(n|pro|qn|det:num)(:.*)?")
 _POSSESSIVES = ("det:poss", "pro:poss:det")
 
@@ -29,7 +34,15 @@ def of_words(words: tuple[Word, ...], name: str, document: str, text: str) -> An
     links = ["" if word.head is None else word.relation.lower().replace("-", ":") for word in words]
     if not words[0].ud:
         links = [link + _subtype(words, node, link) for node, link in enumerate(links)]
-    return Analysis(name, document, text, UD if words[0].ud else CLASSIC, [word.head for word in words], links, words)
+    return Analysis(
+        name,
+        document,
+        text,
+        UD if words[0].ud else CLASSIC,
+        [word.head for word in words],
+        links,
+        words,
+    )
 
 
 def _subtype(words: tuple[Word, ...], node: int, link: str) -> str:
@@ -40,7 +53,9 @@ def _subtype(words: tuple[Word, ...], node: int, link: str) -> str:
     clitic, after = [*(other.tag for other in words[node + 1 : node + 3]), "", ""][:2]
     # Before a determiner, 's is a mistagged "is".
     has_clitic = clitic == "poss" and after not in ("det", "det:art", "det:dem", *_POSSESSIVES)
-    if link in ("mod", "det") and (has_clitic or word.tag in _POSSESSIVES or "POSS" in word.features):
+    if link in ("mod", "det") and (
+        has_clitic or word.tag in _POSSESSIVES or "POSS" in word.features
+    ):
         return ":poss"
     is_phrase = link in ("cmod", "xmod") or (link == "mod" and word.tag == "prep")
     return ":noun" if is_phrase and _NOMINAL.fullmatch(words[word.head].tag) else ""

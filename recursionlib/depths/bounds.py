@@ -34,26 +34,44 @@ class BoundTest:
 def bound_test(links: Sequence[int], holding: Sequence[int], sentences: int) -> BoundTest:
     """Test for a bound, given the links and those that hold another at each level from 1, in so many sentences."""
     links, holding, deepest = [*map(int, links)], [*map(int, holding)], len(links)
-    if len(holding) != deepest or any(not 0 <= h <= n > 0 for n, h in zip(links, holding, strict=True)):
-        raise InputError("give links and holding for each level from 1: at least one link, and no more holding")
+    if len(holding) != deepest or any(
+        not 0 <= h <= n > 0 for n, h in zip(links, holding, strict=True)
+    ):
+        raise InputError(
+            "give links and holding for each level from 1: at least one link, and no more holding"
+        )
     if [count > 0 for count in holding] != [level < deepest for level in range(1, deepest + 1)]:
         raise InputError("holding must be zero at the deepest level, and only there")
     if deepest == 0:
         return BoundTest(0, None, False, None, "The site does not occur.")
     if deepest == 1:
-        limit = f"Its rate is under {3 / links[0]:.2%} (95% limit)." if links[0] > 3 else "That is too few to judge."
-        return BoundTest(1, None, False, None, f"No nesting was seen in {counted(links[0], 'link')}. {limit}")
+        limit = (
+            f"Its rate is under {3 / links[0]:.2%} (95% limit)."
+            if links[0] > 3
+            else "That is too few to judge."
+        )
+        return BoundTest(
+            1, None, False, None, f"No nesting was seen in {counted(links[0], 'link')}. {limit}"
+        )
 
-    ratio = math.exp(min(log_marginal(links[:-1], holding[:-1]) - log_marginal(links, holding), 700))
+    ratio = math.exp(
+        min(log_marginal(links[:-1], holding[:-1]) - log_marginal(links, holding), 700)
+    )
     factor = ratio / (deepest * (deepest + 1)) + 1 / (deepest + 1)
-    expected = links[-1] * sum(holding[:-1]) / sum(links[:-1])  # deeper cases, at the rate of the levels above
-    enough = 80 if deepest == 2 else 10  # one level alone cannot tell a bound from a rate that fades fast
+    expected = (
+        links[-1] * sum(holding[:-1]) / sum(links[:-1])
+    )  # deeper cases, at the rate of the levels above
+    enough = (
+        80 if deepest == 2 else 10
+    )  # one level alone cannot tell a bound from a rate that fades fast
     needed = math.ceil(sentences * enough / expected)
     if factor > BOUNDED_ABOVE:
         verdict = f"Bounded at depth {deepest}: a bound, or an abrupt collapse (Bayes factor {factor:.3g})."
     else:
         sign = "no sign" if factor <= 3 else "only a weak sign"
-        verdict = f"No bound below {deepest}, and {sign} of one at {deepest} (Bayes factor {factor:.3g})."
+        verdict = (
+            f"No bound below {deepest}, and {sign} of one at {deepest} (Bayes factor {factor:.3g})."
+        )
         if needed > sentences:
             verdict += f" It would take about {float(f'{needed:.2g}'):,.0f} sentences to tell."
     return BoundTest(deepest, factor, factor > BOUNDED_ABOVE, needed, verdict)
@@ -64,14 +82,20 @@ def log_marginal(links: Sequence[int], holding: Sequence[int]) -> float:
 
     def log_joint(logit_p: Floats, log_r: Floats | float) -> Floats:
         log_p = _log_sigmoid(logit_p)
-        total: Floats = (log_p + _log_sigmoid(-logit_p)) / 2 - math.log(math.pi)  # the prior, on this scale
+        total: Floats = (log_p + _log_sigmoid(-logit_p)) / 2 - math.log(
+            math.pi
+        )  # the prior, on this scale
         for level, (n, held) in enumerate(zip(links, holding, strict=True)):
             log_rate = log_p + level * log_r
             total = total + held * log_rate + (n - held) * np.log(-np.expm1(log_rate))
         return total
 
     def fading(logit_p: Floats, logit_r: Floats) -> Floats:
-        return log_joint(logit_p, _log_sigmoid(logit_r)) + _log_sigmoid(logit_r) + _log_sigmoid(-logit_r)
+        return (
+            log_joint(logit_p, _log_sigmoid(logit_r))
+            + _log_sigmoid(logit_r)
+            + _log_sigmoid(-logit_r)
+        )
 
     steady = _log_integral(lambda logit_p: log_joint(logit_p, 0.0), dimensions=1)
     return float(np.logaddexp(steady, _log_integral(fading, dimensions=2))) - math.log(2)

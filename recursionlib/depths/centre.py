@@ -13,7 +13,9 @@ def central_links(analysis: Analysis, links: list[Link]) -> set[int]:
     """The nodes of the links whose clauses are central."""
     relations = [link.partition(":")[0] for link in analysis.links]
     order = top_down(analysis.parents)
-    owner: dict[int, int] = {}  # for each word, the head of the clause or the aside that it belongs to
+    owner: dict[
+        int, int
+    ] = {}  # for each word, the head of the clause or the aside that it belongs to
     for node in order:
         parent = analysis.parents[node]
         if parent is None or relations[node] in CLAUSES or relations[node] in _ASIDES:
@@ -24,7 +26,10 @@ def central_links(analysis: Analysis, links: list[Link]) -> set[int]:
     first, last = {node: node for node in order}, {node: node for node in order}
     for node in reversed(order):
         if (parent := analysis.parents[node]) is not None:
-            first[parent], last[parent] = min(first[parent], first[node]), max(last[parent], last[node])
+            first[parent], last[parent] = (
+                min(first[parent], first[node]),
+                max(last[parent], last[node]),
+            )
     own: dict[int, list[int]] = {}
     linkers = _linkers(analysis, relations, owner)
     for node in sorted(owner):
@@ -50,7 +55,9 @@ def _linkers(analysis: Analysis, relations: list[str], owner: dict[int, int]) ->
         phrase[node] = node if parent is None or node == clause or is_top else phrase[parent]
         if "Rel" in features or (analysis.links[clause].endswith(":relcl") and "Int" in features):
             relative.add(phrase[node])
-        if relations[node] in ("mark", "cc") or (relations[node] in ("fixed", "mwe") and parent in found):
+        if relations[node] in ("mark", "cc") or (
+            relations[node] in ("fixed", "mwe") and parent in found
+        ):
             found.add(node)
     return found | {node for node in owner if phrase[node] in relative}
 

@@ -25,15 +25,21 @@ class Counts:
     site: Links
     depths: list[int] = field(default_factory=list)  # of each sentence
     documents: list[str] = field(default_factory=list)
-    links: list[tuple[int, str, int, bool]] = field(default_factory=list)  # sentence, relation, level, holding
-    seen: dict[str, Counter[str]] = field(default_factory=dict)  # every link, the site's or not, by scheme
+    links: list[tuple[int, str, int, bool]] = field(
+        default_factory=list
+    )  # sentence, relation, level, holding
+    seen: dict[str, Counter[str]] = field(
+        default_factory=dict
+    )  # every link, the site's or not, by scheme
     deepest: list[Case] = field(default_factory=list)
     central: list[Case] = field(default_factory=list)
     degrees: Counter[int] = field(default_factory=Counter)  # the clauses' links, by their degree
 
     def add(self, analysis: Analysis) -> None:
         depth, links = self.site.find(analysis)
-        self.links += [(len(self.depths), link.relation, link.level, link.holding) for link in links]
+        self.links += [
+            (len(self.depths), link.relation, link.level, link.holding) for link in links
+        ]
         self.depths.append(depth)
         self.documents.append(analysis.document)
         self.seen.setdefault(analysis.scheme, Counter()).update(analysis.links)

@@ -39,10 +39,14 @@ def _arcs(analysis: Analysis, marked: frozenset[int]) -> str:
             f'stroke="{MARK}" stroke-width="2.5"' if node in marked else 'stroke="#aaa"',
         )
         arrow = "m-3 -5l3 5l3 -5"
-        marks.append(f'<path d="M{start:.0f} {floor}V{top}H{centres[node]:.0f}V{floor}{arrow}" fill="none" {pen}/>')
+        marks.append(
+            f'<path d="M{start:.0f} {floor}V{top}H{centres[node]:.0f}V{floor}{arrow}" fill="none" {pen}/>'
+        )
     for node, (x, form, link) in enumerate(zip(centres, forms, analysis.links, strict=True)):
         style = f'fill="{MARK}" font-weight="bold"' if node in marked else 'fill="#666"'
         marks.append(f'<text x="{x:.0f}" y="{floor + 15}">{escape(form)}</text>')
-        marks.append(f'<text x="{x:.0f}" y="{floor + 30}" font-size="10" {style}>{escape(link)}</text>')
+        marks.append(
+            f'<text x="{x:.0f}" y="{floor + 30}" font-size="10" {style}>{escape(link)}</text>'
+        )
     size = f'width="{right:.0f}" height="{floor + 36}" font-family="sans-serif" font-size="13" text-anchor="middle"'
     return f'<svg xmlns="http://www.w3.org/2000/svg" {size}>{"".join(marks)}</svg>'

@@ -27,7 +27,9 @@ from recursionlib.grammar.graph import reachable
 from recursionlib.grammar.tree import Tree
 
 NO_CYCLE = "These trees cannot show nesting: no link of the site lies on a cycle of their labels."
-VERSION_1 = "This is version 1 of Universal Dependencies, in which nmod also covers the obliques of verbs."
+VERSION_1 = (
+    "This is version 1 of Universal Dependencies, in which nmod also covers the obliques of verbs."
+)
 
 
 def depth(
@@ -62,18 +64,27 @@ def depth(
     if len(parts) > 1:
         ledger = sum((one.ledger for one in treebanks), Counter())
         notes = {note for part in parts for note in part.notes} | _overlap(treebanks)
-        result = replace(_result("together", whole, ledger, notes, any(can_nest), seed), parts=tuple(parts))
+        result = replace(
+            _result("together", whole, ledger, notes, any(can_nest), seed), parts=tuple(parts)
+        )
     for note in result.notes:
         warnings.warn(note, InputWarning, stacklevel=2)
     return result
 
 
 def _treebanks(given: Any, options: Options) -> list[Treebank]:
-    is_one = isinstance(given, str | os.PathLike | Tree) or hasattr(given, "pformat") or not isinstance(given, Iterable)
+    is_one = (
+        isinstance(given, str | os.PathLike | Tree)
+        or hasattr(given, "pformat")
+        or not isinstance(given, Iterable)
+    )
     items = [given] if is_one else list(given)
     if not items:
         raise InputError("there are no trees; give a path, or a list of paths or of trees")
-    if not all(isinstance(item, os.PathLike) or (isinstance(item, str) and item.lstrip()[:1] != "(") for item in items):
+    if not all(
+        isinstance(item, os.PathLike) or (isinstance(item, str) and item.lstrip()[:1] != "(")
+        for item in items
+    ):
         return [Treebank(items, options)]
     paths: list[Path] = list(dict.fromkeys(map(corpus_path, items)))
     treebanks = [Treebank(path, options) for path in paths]
@@ -85,8 +96,14 @@ def _treebanks(given: Any, options: Options) -> list[Treebank]:
 
 def _overlap(treebanks: list[Treebank]) -> set[str]:
     times = Counter(identity for one in treebanks for identity in one.files)
-    again = sorted({file for one in treebanks for identity, file in one.files.items() if times[identity] > 1})
-    return {f"Given more than once, and counted each time in “together”: {', '.join(again)}."} if again else set()
+    again = sorted(
+        {file for one in treebanks for identity, file in one.files.items() if times[identity] > 1}
+    )
+    return (
+        {f"Given more than once, and counted each time in “together”: {', '.join(again)}."}
+        if again
+        else set()
+    )
 
 
 @collector_paused()
@@ -95,7 +112,10 @@ def _count(treebank: Treebank, site: Links) -> Counts:
     for analysis in treebank:
         counts.add(analysis)
     if not counts.depths:
-        lines = ", ".join(f"{reason}: {count:,}" for reason, count in treebank.ledger.items()) or "it is empty"
+        lines = (
+            ", ".join(f"{reason}: {count:,}" for reason, count in treebank.ledger.items())
+            or "it is empty"
+        )
         advice = 'give trees or transcripts with %gra, and check the speakers (speakers="all" keeps everyone)'
         raise InputError(f"no tree is left ({lines}); {advice}", treebank.name)
     return counts
@@ -115,18 +135,26 @@ def _check_occurs(counts: Counts, where: str) -> None:
         )
     for member in counts.site.name.split(","):
         if not _occurs(member, counts):
-            warnings.warn(f"{where}: {member} occurs nowhere; is it spelt as in the trees?", InputWarning, 3)
+            warnings.warn(
+                f"{where}: {member} occurs nowhere; is it spelt as in the trees?", InputWarning, 3
+            )
 
 
 def _occurs(site: str, counts: Counts) -> bool:
     alone = Links(site)
-    return any(alone.relation(scheme, link) for scheme, links in counts.seen.items() for link in links)
+    return any(
+        alone.relation(scheme, link) for scheme, links in counts.seen.items() for link in links
+    )
 
 
-def _result(name: str, counts: Counts, ledger: Counter[str], notes: set[str], can_nest: bool, seed: int) -> Depth:
+def _result(
+    name: str, counts: Counts, ledger: Counter[str], notes: set[str], can_nest: bool, seed: int
+) -> Depth:
     links = pd.DataFrame(counts.links, columns=["sentence", "relation", "level", "holding"])
     unit = np.array(units(counts.documents))
-    rates = rate_table(links.assign(unit=unit[links["sentence"].to_numpy(int)]), unit.max() + 1, seed)
+    rates = rate_table(
+        links.assign(unit=unit[links["sentence"].to_numpy(int)]), unit.max() + 1, seed
+    )
     pooled = rates[rates["relation"] == POOLED]
     test = bound_test(pooled["links"].tolist(), pooled["holding"].tolist(), len(counts.depths))
     if FROM_TAGS in notes or (test.deepest and not can_nest):
@@ -163,14 +191,20 @@ def _can_nest(counts: Counts) -> bool:
         children: dict[str, set[str]] = {}
         for parent, _, child in (link.partition(">") for link in links):
             children.setdefault(parent, set()).add(child)
-        if any(scheme not in (PENN, GLOSSED) or parent in reachable(children, child) for parent, _, child in site):
+        if any(
+            scheme not in (PENN, GLOSSED) or parent in reachable(children, child)
+            for parent, _, child in site
+        ):
             return True
     return False
 
 
 def _is_version_1(counts: Counts) -> bool:
     relations = {link.partition(":")[0] for link in counts.seen.get(UD, ())}
-    is_old = bool(relations & {"dobj", "nsubjpass", "auxpass", "mwe"}) and not relations & {"obj", "obl"}
+    is_old = bool(relations & {"dobj", "nsubjpass", "auxpass", "mwe"}) and not relations & {
+        "obj",
+        "obl",
+    }
     return is_old and bool(counts.site.relation(UD, "nmod"))
 
 
@@ -188,6 +222,8 @@ def _centre_table(counts: Counts, links: list[int]) -> pd.DataFrame | None:
             sum(n for d, n in counts.degrees.items() if d >= degree),
             sum(links[degree - 1 :]) * share**degree,
         )
-        for degree in range(1, max(*counts.degrees, 3) + 2)  # to 4 at least, so that treebanks can be summed
+        for degree in range(
+            1, max(*counts.degrees, 3) + 2
+        )  # to 4 at least, so that treebanks can be summed
     ]
     return pd.DataFrame(rows, columns=["degree", "sentences", "observed", "expected"])

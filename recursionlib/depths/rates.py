@@ -24,8 +24,13 @@ def units(documents: Sequence[str]) -> list[int]:
 
 def rate_table(links: pd.DataFrame, unit_count: int, seed: int) -> pd.DataFrame:
     """From a row for each link (`unit`, `relation`, `level`, `holding`): each level's rate, pooled and by relation."""
-    draws = Stream.BOOTSTRAP.generator(seed).multinomial(unit_count, np.full(unit_count, 1 / unit_count), _REPLICATES)
-    groups = [*links.assign(relation=POOLED).groupby(["relation", "level"]), *links.groupby(["relation", "level"])]
+    draws = Stream.BOOTSTRAP.generator(seed).multinomial(
+        unit_count, np.full(unit_count, 1 / unit_count), _REPLICATES
+    )
+    groups = [
+        *links.assign(relation=POOLED).groupby(["relation", "level"]),
+        *links.groupby(["relation", "level"]),
+    ]
     rows = []
     for (relation, level), group in groups:
         total = np.bincount(group["unit"], minlength=unit_count)
@@ -35,7 +40,9 @@ def rate_table(links: pd.DataFrame, unit_count: int, seed: int) -> pd.DataFrame:
         if 0 < holding < n:
             totals = draws @ total
             ends = np.quantile((draws @ held)[totals > 0] / totals[totals > 0], [0.025, 0.975])
-            low, high = ends if np.count_nonzero(total) >= _FEW else (min(low, ends[0]), max(high, ends[1]))
+            low, high = (
+                ends if np.count_nonzero(total) >= _FEW else (min(low, ends[0]), max(high, ends[1]))
+            )
         rows.append((relation, level, n, holding, holding / n, low, high))
     kinds = {"level": int, "links": int, "holding": int, "rate": float, "low": float, "high": float}
     return pd.DataFrame(rows, columns=["relation", *kinds]).astype(kinds)  # even with no rows

@@ -17,7 +17,9 @@ from recursionlib.grammar.tree import Tree
 
 NO_TREE, BAD_HEADS = "no tree", "heads form a cycle or point outside the sentence, or are missing"
 AUTOMATIC = "The parses on %gra tiers are mostly automatic, so some of this depth is the parser's."
-FROM_TAGS = "These trees are a grammar's parses of tags, which hide attachment, so they give no verdict."
+FROM_TAGS = (
+    "These trees are a grammar's parses of tags, which hide attachment, so they give no verdict."
+)
 _SCHEMES = {formats.TREES: PENN, formats.PIRAHA: GLOSSED}
 
 
@@ -27,7 +29,11 @@ class Treebank:
     def __init__(self, source: Path | Iterable[Any], options: Options) -> None:
         self._source, self._options = source, options
         self.name = (
-            "trees" if not isinstance(source, Path) else source.resolve().name if source.is_dir() else source.stem
+            "trees"
+            if not isinstance(source, Path)
+            else source.resolve().name
+            if source.is_dir()
+            else source.stem
         )
         self.ledger: Counter[str] = Counter()
         self.notes: set[str] = set()
@@ -47,12 +53,17 @@ class Treebank:
                     raise InputError(cause, source.file)
                 self._options.check(source.format, source.file)
                 for number, utterance in enumerate(utterances(source, self._options, speakers), 1):
-                    if analysis := self._analysis(utterance, source, utterance.id or f"{source.transcript}:{number}"):
+                    if analysis := self._analysis(
+                        utterance, source, utterance.id or f"{source.transcript}:{number}"
+                    ):
                         yield analysis
         speakers.check()
 
     def _analysis(self, utterance: Utterance, source: Source, name: str) -> Analysis | None:
-        document, text = f"{source.file}/{utterance.document or utterance.transcript}", utterance.text
+        document, text = (
+            f"{source.file}/{utterance.document or utterance.transcript}",
+            utterance.text,
+        )
         if utterance.tree:
             return of_tree(utterance.tree(), name, document, text, _SCHEMES[source.format])
         if all(word.relation in ("", "_") for word in utterance.words):
@@ -79,7 +90,9 @@ class Treebank:
                 continue
             if not isinstance(value, str) and not hasattr(value, "pformat"):
                 raise InputError(f"item {number} is neither a path nor a tree: {value!r:.60}")
-            for utterance in brackets.read(str(value).splitlines(), "", f"tree {number}", self._options.on_error):
+            for utterance in brackets.read(
+                str(value).splitlines(), "", f"tree {number}", self._options.on_error
+            ):
                 if utterance.tree:
                     yield of_tree(utterance.tree(), str(number), "", utterance.text)
                 else:

@@ -54,7 +54,10 @@ class Depth(BoundTest):
             "centre_examples": self.centre_examples,
         }
         plain = {name: getattr(self, name) for name in names.split()}
-        plain |= {name: None if table is None else table.to_dict("records") for name, table in tables.items()}
+        plain |= {
+            name: None if table is None else table.to_dict("records")
+            for name, table in tables.items()
+        }
         return plain | {"parts": [part.to_dict() for part in self.parts]}
 
     def summary(self) -> pd.DataFrame:
@@ -68,7 +71,11 @@ class Depth(BoundTest):
 
     def shown_rates(self) -> pd.DataFrame:
         """`rates`, written out for a reader."""
-        rates = self.rates if self.rates["relation"].nunique() > 2 else self.rates[self.rates["relation"] == "all"]
+        rates = (
+            self.rates
+            if self.rates["relation"].nunique() > 2
+            else self.rates[self.rates["relation"] == "all"]
+        )
         written = {name: rates[name].map("{:.1%}".format) for name in ("rate", "low", "high")}
         return rates.drop(columns="treebank").assign(**written)
 
@@ -82,7 +89,10 @@ class Depth(BoundTest):
         summary = f"The site {self.site}, in {counted(sum(self.sentences), 'sentence')} ({self.name}). {self.verdict}"
         sections = [f"<p>{escape(note)}</p>" for note in self.notes]
         sections += [
-            _titled("Sentences by depth", html_frame(self.summary().drop(columns=[] if self.parts else "verdict"))),
+            _titled(
+                "Sentences by depth",
+                html_frame(self.summary().drop(columns=[] if self.parts else "verdict")),
+            ),
             f"<figure>{embedded(depths(self))}</figure>" if self.links else "",
         ]
         for one in self.parts or [self]:
@@ -102,9 +112,14 @@ class Depth(BoundTest):
         if self.centre is not None:
             title = "Centre embedding: runs of central clauses, and the number expected if levels were independent"
             multiple = [case for case in self.central_cases if case.depth > 1]
-            sections += [_titled(title, html_frame(self.centre)), *_trees(multiple[: 5 * drawn], "Degree")]
+            sections += [
+                _titled(title, html_frame(self.centre)),
+                *_trees(multiple[: 5 * drawn], "Degree"),
+            ]
         if self.ledger:
-            sections.append(_titled("Left out", html_table((count, why) for why, count in self.ledger.items())))
+            sections.append(
+                _titled("Left out", html_table((count, why) for why, count in self.ledger.items()))
+            )
         return sections
 
 
@@ -122,5 +137,6 @@ def _trees(cases: Iterable[Case], measure: str) -> list[str]:
 
 def _case_table(cases: Iterable[Case], measure: str) -> pd.DataFrame:
     return pd.DataFrame(
-        [(case.depth, case.analysis.id, case.analysis.text) for case in cases], columns=[measure, "id", "text"]
+        [(case.depth, case.analysis.id, case.analysis.text) for case in cases],
+        columns=[measure, "id", "text"],
     )

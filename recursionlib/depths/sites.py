@@ -37,13 +37,18 @@ class Links:
         given = re.sub(r"\s*>\s*", ">", site if isinstance(site, str) else ",".join(map(str, site)))
         self.name = ",".join(dict.fromkeys(re.findall(r"[^,\s]+", given)))
         if not self.name:
-            raise InputError(f"a site is {', '.join(NAMED)}, or links joined by commas, such as nmod,acl or NP>PP")
-        self._relations: dict[str, dict[str, str]] = {scheme: {} for scheme in (UD, CLASSIC, PENN, GLOSSED)}
+            raise InputError(
+                f"a site is {', '.join(NAMED)}, or links joined by commas, such as nmod,acl or NP>PP"
+            )
+        self._relations: dict[str, dict[str, str]] = {
+            scheme: {} for scheme in (UD, CLASSIC, PENN, GLOSSED)
+        }
 
     def members(self, scheme: str) -> list[str]:
         """The links that the site stands for. A name that the scheme lacks stands for none."""
         spelt = (
-            NAMED[name.lower()].get(scheme, "") if name.lower() in NAMED else name for name in self.name.split(",")
+            NAMED[name.lower()].get(scheme, "") if name.lower() in NAMED else name
+            for name in self.name.split(",")
         )
         return [member for members in spelt for member in members.split(",") if member]
 
@@ -52,7 +57,9 @@ class Links:
         known = self._relations[scheme]
         if link not in known:
             members = sorted(self.members(scheme), key=len, reverse=True)  # the narrowest first
-            known[link] = next((member for member in members if link and re.fullmatch(_pattern(member), link)), "")
+            known[link] = next(
+                (member for member in members if link and re.fullmatch(_pattern(member), link)), ""
+            )
         return known[link]
 
     def find(self, analysis: Analysis) -> tuple[int, list[Link]]:
@@ -60,7 +67,9 @@ class Links:
         relations = [self.relation(analysis.scheme, link) for link in analysis.links]
         if not any(relations):
             return 0, []
-        lowest: dict[int | None, int | None] = {None: None}  # for each node, the nearest link at or over it
+        lowest: dict[int | None, int | None] = {
+            None: None
+        }  # for each node, the nearest link at or over it
         above: dict[int, int | None] = {}
         for node in top_down(analysis.parents):
             lowest[node] = lowest[analysis.parents[node]]

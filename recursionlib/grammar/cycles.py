@@ -6,7 +6,12 @@ from dataclasses import dataclass
 from recursionlib.grammar.graph import components
 from recursionlib.grammar.productions import Rule
 
-_KINDS = {(False, False): "unary", (False, True): "left", (True, False): "right", (True, True): "centre"}
+_KINDS = {
+    (False, False): "unary",
+    (False, True): "left",
+    (True, False): "right",
+    (True, True): "centre",
+}
 
 
 @dataclass(frozen=True)
@@ -31,12 +36,18 @@ class Cycle:
 def shortest_cycles(rules: Sequence[Rule]) -> list[Cycle]:
     """A *step* goes from a rule's head to one of its symbols in the same component."""
     leader = {head: members[0] for head, members in components(rules).items() if members}
-    steps: list[tuple[int, str, bool, bool]] = []  # the rule, the symbol, and whether others stand before and after it
+    steps: list[
+        tuple[int, str, bool, bool]
+    ] = []  # the rule, the symbol, and whether others stand before and after it
     steps_from: dict[str, list[int]] = {rule.head: [] for rule in rules}
     first_into: dict[str, dict[str, int]] = {head: {} for head in leader}
     for index, rule in enumerate(rules):
         for i, symbol in enumerate(rule.body):
-            if isinstance(symbol, str) and symbol in leader and leader[symbol] == leader.get(rule.head):
+            if (
+                isinstance(symbol, str)
+                and symbol in leader
+                and leader[symbol] == leader.get(rule.head)
+            ):
                 steps_from[rule.head].append(len(steps))
                 first_into[symbol].setdefault(rule.head, len(steps))
                 steps.append((index, symbol, i > 0, i < len(rule.body) - 1))
@@ -55,7 +66,9 @@ def shortest_cycles(rules: Sequence[Rule]) -> list[Cycle]:
     return list(found.values())
 
 
-def _ways_to(goal: str, first_into: Mapping[str, Mapping[str, int]], wanted: set[str]) -> dict[str, int]:
+def _ways_to(
+    goal: str, first_into: Mapping[str, Mapping[str, int]], wanted: set[str]
+) -> dict[str, int]:
     """Each symbol's earliest step on a shortest way to the goal, as far out as the `wanted` symbols."""
     way, level = {goal: -1}, {goal: -1}
     while wanted := wanted - level.keys():

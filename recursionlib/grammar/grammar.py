@@ -68,7 +68,9 @@ class Grammar:
         self._by_head = by_head(self.rules)
         self.start = canonical(start or rules[0].head)
         self.nonterminals = tuple(self._by_head)
-        self.sources = {head: symbols for head, symbols in (sources or {}).items() if head in self._by_head}
+        self.sources = {
+            head: symbols for head, symbols in (sources or {}).items() if head in self._by_head
+        }
         if self.start not in self._by_head:
             raise InputError(f"the start symbol {self.start} heads no rule", name)
 
@@ -89,7 +91,9 @@ class Grammar:
     def rules_for(self, head: str) -> tuple[Rule, ...]:
         head = canonical(head)
         if head not in self._by_head:
-            raise InputError(f"{head} is not a non-terminal; there are {', '.join(self.nonterminals)}", self.name)
+            raise InputError(
+                f"{head} is not a non-terminal; there are {', '.join(self.nonterminals)}", self.name
+            )
         return tuple(self._by_head[head])
 
     def stands_for(self, symbol: str) -> frozenset[str]:
@@ -98,7 +102,10 @@ class Grammar:
 
     def with_weights(self, weights: Iterable[float]) -> Grammar:
         """The same rules with these weights, in the order of `rules`."""
-        rules = (Rule(rule.head, rule.body, float(w), rule.roles) for rule, w in zip(self.rules, weights, strict=True))
+        rules = (
+            Rule(rule.head, rule.body, float(w), rule.roles)
+            for rule, w in zip(self.rules, weights, strict=True)
+        )
         return Grammar(rules, self.start, self.name, self.tie, self.sources, self.bounds)
 
     def named(self, name: str) -> Grammar:
@@ -121,7 +128,11 @@ class Grammar:
 
     def save(self, path: StrPath, notation: str = "paper") -> None:
         if self.tie:
-            warnings.warn(f"a file cannot record that {self.name} is tied; it reads back untied", InputWarning, 2)
+            warnings.warn(
+                f"a file cannot record that {self.name} is tied; it reads back untied",
+                InputWarning,
+                2,
+            )
         write_text(path, self.to_text(notation))
 
     @staticmethod
@@ -136,7 +147,9 @@ class Grammar:
             for production in grammar.productions()
         ]
         rules = list(map(in_canonical_form, rules))
-        if missing := {s for r in rules for s in r.body if isinstance(s, str)} - {r.head for r in rules}:
+        if missing := {s for r in rules for s in r.body if isinstance(s, str)} - {
+            r.head for r in rules
+        }:
             raise InputError(f"the non-terminal {min(missing)} heads no rule", name)
         return Grammar(rules, str(grammar.start()), name)
 
@@ -160,7 +173,10 @@ class Grammar:
 
     def __eq__(self, other: object) -> bool:
         """The same start symbol and rules, whatever their order, weights and name."""
-        return isinstance(other, Grammar) and (self.start, set(self.rules)) == (other.start, set(other.rules))
+        return isinstance(other, Grammar) and (self.start, set(self.rules)) == (
+            other.start,
+            set(other.rules),
+        )
 
     def __hash__(self) -> int:
         return hash((self.start, frozenset(self.rules)))
@@ -176,9 +192,21 @@ class Grammar:
 
     def _repr_html_(self, caption: str = "") -> str:
         def expansion(rule: Rule) -> str:
-            items = (f"<i>{escape(s.tag)}</i>" if isinstance(s, Terminal) else escape(s) for s in rule.body)
-            weight = "" if rule.weight is None else f'&nbsp;<small style="opacity:.6">{rule.weight:.3f}</small>'
+            items = (
+                f"<i>{escape(s.tag)}</i>" if isinstance(s, Terminal) else escape(s)
+                for s in rule.body
+            )
+            weight = (
+                ""
+                if rule.weight is None
+                else f'&nbsp;<small style="opacity:.6">{rule.weight:.3f}</small>'
+            )
             return "&nbsp;".join(items) + weight
 
-        rows = [(f"{head} →", Markup("&ensp;| ".join(map(expansion, rules)))) for head, rules in self._by_head.items()]
-        return html_block((caption or self._caption()) + (self.note and f". {self.note}"), html_table(rows))
+        rows = [
+            (f"{head} →", Markup("&ensp;| ".join(map(expansion, rules))))
+            for head, rules in self._by_head.items()
+        ]
+        return html_block(
+            (caption or self._caption()) + (self.note and f". {self.note}"), html_table(rows)
+        )

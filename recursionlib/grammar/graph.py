@@ -16,7 +16,9 @@ def children_of(rules: Iterable[Rule]) -> dict[str, set[str]]:
     return children
 
 
-def reachable(children: Mapping[T, Iterable[T]], root: T, seen: set[T] | None = None) -> Iterator[T]:
+def reachable(
+    children: Mapping[T, Iterable[T]], root: T, seen: set[T] | None = None
+) -> Iterator[T]:
     """What the root leads to, each after its children, and then itself. What is `seen` already is not entered."""
     seen = set() if seen is None else seen
     stack = [] if root in seen else [(root, iter(children.get(root, ())))]
@@ -40,20 +42,26 @@ def components(rules: Iterable[Rule]) -> dict[str, tuple[str, ...]]:
             parents.setdefault(child, []).append(head)
     # Kosaraju's algorithm, which meets each component after those below it.
     seen: set[str] = set()
-    finished = [symbol for root in (*children, *parents) for symbol in reachable(parents, root, seen)]
+    finished = [
+        symbol for root in (*children, *parents) for symbol in reachable(parents, root, seen)
+    ]
     place = {head: i for i, head in enumerate(children)}
     component: dict[str, tuple[str, ...]] = {}
     reach: dict[str, int] = {}  # sets of bits
     seen = set()
     for root in reversed(finished):
-        members = tuple(sorted(reachable(children, root, seen), key=lambda symbol: place.get(symbol, 0)))
+        members = tuple(
+            sorted(reachable(children, root, seen), key=lambda symbol: place.get(symbol, 0))
+        )
         below = {child for member in members for child in children.get(member, ())}
         bits = ((1 << len(members)) - 1) << len(reach)
         for child in below:
             bits |= reach.get(child, 0)
         reach |= dict.fromkeys(members, bits)
         component |= dict.fromkeys(members, members if root in below else ())
-    return {head: component[head] for head in sorted(children, key=lambda head: reach[head].bit_count())}
+    return {
+        head: component[head] for head in sorted(children, key=lambda head: reach[head].bit_count())
+    }
 
 
 def productive(rules: Sequence[Rule]) -> list[Rule]:

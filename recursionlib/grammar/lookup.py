@@ -29,7 +29,9 @@ def load_grammar(source: GrammarLike) -> Grammar:
         return vary(load_grammar(BASE), BUNDLED[source]).named(source)
     if not os.path.exists(source):  # noqa: PTH110  (unlike Path.exists, it takes a name of any length)
         if "->" in str(source) or "→" in str(source):
-            raise InputError("load_grammar takes a name or a path; for rules in a string, use Grammar.from_text")
+            raise InputError(
+                "load_grammar takes a name or a path; for rules in a string, use Grammar.from_text"
+            )
         cause = f"no such grammar file; the bundled grammars are {', '.join(BUNDLED)}"
         near = get_close_matches(str(source).upper(), BUNDLED, n=1, cutoff=0.7)
         raise InputError(f"{cause}. Did you mean {near[0]}?" if near else cause, source)
@@ -45,7 +47,11 @@ def load_grammars(sources: Iterable[GrammarLike]) -> list[Grammar]:
     names = Counter(grammar.name for grammar in grammars)
     distinct: dict[str, Grammar] = {}
     for number, (source, grammar) in enumerate(zip(sources, grammars, strict=True), 1):
-        name = str(source) if names[grammar.name] > 1 and isinstance(source, str | os.PathLike) else grammar.name
+        name = (
+            str(source)
+            if names[grammar.name] > 1 and isinstance(source, str | os.PathLike)
+            else grammar.name
+        )
         while name in distinct:
             name = f"{name} ({number})"
         distinct[name] = grammar if name == grammar.name else grammar.named(name)

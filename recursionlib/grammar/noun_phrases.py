@@ -15,7 +15,14 @@ def vary(grammar: Grammar, kind: str, depth: int = 2, suffix: str = "") -> Gramm
         return grammar
     depth = whole_number(depth, "the depth", 1)
     symbol, copies = f"NP{suffix}", Copies(grammar)
-    names = {copies.name(symbol, level): f"N{level + 1 if level else 'N'}{suffix}" for level in range(depth)}
+    names = {
+        copies.name(symbol, level): f"N{level + 1 if level else 'N'}{suffix}"
+        for level in range(depth)
+    }
     if taken := set(names.values()) & set(grammar.nonterminals):
-        raise InputError(f"the name {min(taken)} is needed for the derived grammars; rename it", grammar.name)
-    return rename(shadowed(grammar, symbol) if kind == "B" else limited(grammar, symbol, depth), names)
+        raise InputError(
+            f"the name {min(taken)} is needed for the derived grammars; rename it", grammar.name
+        )
+    return rename(
+        shadowed(grammar, symbol) if kind == "B" else limited(grammar, symbol, depth), names
+    )

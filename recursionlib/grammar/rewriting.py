@@ -31,20 +31,30 @@ class Copies:
 def rename(grammar: Grammar, names: Mapping[str, str]) -> Grammar:
     """Rename non-terminals. Two that get one name are merged."""
     choices = {old: [new] for old, new in names.items()}
-    rules = [new for rule in grammar.rules for new in rewrite([rule], choices, names.get(rule.head))]
+    rules = [
+        new for rule in grammar.rules for new in rewrite([rule], choices, names.get(rule.head))
+    ]
     sources: dict[str, frozenset[str]] = {}
     for old, symbols in grammar.sources.items():
         new = names.get(old, old)
-        sources[new] = sources.get(new, frozenset()) | {names.get(symbol, symbol) for symbol in symbols}
-    bounds = tuple(bound._replace(symbol=names.get(bound.symbol, bound.symbol)) for bound in grammar.bounds)
+        sources[new] = sources.get(new, frozenset()) | {
+            names.get(symbol, symbol) for symbol in symbols
+        }
+    bounds = tuple(
+        bound._replace(symbol=names.get(bound.symbol, bound.symbol)) for bound in grammar.bounds
+    )
     return build(rules, names.get(grammar.start, grammar.start), grammar.name, sources, bounds)
 
 
-def rewrite(rules: Iterable[Rule], choices: Mapping[str, Sequence[str]], head: str | None = None) -> Iterator[Rule]:
+def rewrite(
+    rules: Iterable[Rule], choices: Mapping[str, Sequence[str]], head: str | None = None
+) -> Iterator[Rule]:
     """Each rule with every combination of choices for its symbols, under a new head if one is given."""
     added, planned = 0, []
     for rule in rules:
-        options: list[Sequence[Symbol]] = [choices.get(s, [s]) if isinstance(s, str) else [s] for s in rule.body]
+        options: list[Sequence[Symbol]] = [
+            choices.get(s, [s]) if isinstance(s, str) else [s] for s in rule.body
+        ]
         if (ways := prod(map(len, options))) > 1:
             added += ways - 1
             check_growth(added, f"each symbol that has a shadow doubles the rule {rule}")
@@ -54,7 +64,11 @@ def rewrite(rules: Iterable[Rule], choices: Mapping[str, Sequence[str]], head: s
 
 
 def build(
-    rules: Iterable[Rule], start: str, name: str, sources: Sources | None = None, bounds: tuple[Bound, ...] = ()
+    rules: Iterable[Rule],
+    start: str,
+    name: str,
+    sources: Sources | None = None,
+    bounds: tuple[Bound, ...] = (),
 ) -> Grammar:
     """A grammar without weights or repeated rules."""
     unique = dict.fromkeys(Rule(rule.head, rule.body, roles=rule.roles) for rule in rules)

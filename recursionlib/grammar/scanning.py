@@ -13,7 +13,9 @@ _TOKEN = re.compile(
     | (?P<bare>(?:(?!{ARROW})[^\s|\#\[\]])+) | (?P<stray>\[[^\]]*\]|\S)""",
     re.VERBOSE,
 )
-_JOHNSON_LINE = re.compile(rf"\s*(?P<numbers>(?:{NUMBER}\s+){{1,2}}|(?!#))(?P<head>\S+)\s+-->\s(?P<body>.*)")
+_JOHNSON_LINE = re.compile(
+    rf"\s*(?P<numbers>(?:{NUMBER}\s+){{1,2}}|(?!#))(?P<head>\S+)\s+-->\s(?P<body>.*)"
+)
 _JOHNSON_WORD = re.compile(
     rf"""(?: (?P<arrow>{ARROW}) | (?P<bar>\|) | \[(?P<weight>{NUMBER})\] | (?P<more>\\\s*$)
     | (?P<quoted>'[^'\s][^']*' | "(?:[^"\s]|\s[^"]*')[^"]*" | {CURLY}) | (?P<bare>\S+) )(?!\S)""",
@@ -35,7 +37,9 @@ def statements(lines: Sequence[str], doubts: dict[str, int]) -> Iterator[list[To
             statement.pop()
         elif statement:
             at_bar = "bar" in (statement[-1].kind, tokens[0].kind)
-            if not at_bar or any(token.kind == "arrow" or token.text == "%start" for token in tokens):
+            if not at_bar or any(
+                token.kind == "arrow" or token.text == "%start" for token in tokens
+            ):
                 yield statement
                 statement = []
         statement += tokens
@@ -49,8 +53,14 @@ def _scan(lines: Sequence[str], doubts: dict[str, int]) -> Iterator[list[Token]]
     is_johnson = any(match["numbers"] for match in matches if match)
     for number, (line, match) in enumerate(zip(lines, matches, strict=True), 1):
         if match and is_johnson:
-            left = [Token("word", word, number) for word in (*match["numbers"].split(), match["head"])]
-            yield [*left, Token("arrow", "-->", number), *_johnson_body(match["body"], number, heads, doubts)]
+            left = [
+                Token("word", word, number) for word in (*match["numbers"].split(), match["head"])
+            ]
+            yield [
+                *left,
+                Token("arrow", "-->", number),
+                *_johnson_body(match["body"], number, heads, doubts),
+            ]
             continue
         tokens = _tokens(_TOKEN, re.sub(r"^\s*%\s+start(?=\s)", "%start", line), number)
         if tokens and tokens[-1].kind == "comment":
@@ -67,14 +77,21 @@ def _tokens(pattern: re.Pattern[str], text: str, line: int) -> list[Token]:
 _COMMENT = "# is read as the start of a comment, though Johnson's notation has none. If it is a tag, quote it"
 _BAR = "| is read as between alternatives, though Johnson's notation has none. If it is a tag, quote it"
 _WHOLE = "# and | are read as symbols or parts of them, as in Johnson's notation. Quote such tags to end this warning"
-_SPACE = "quotes are read as making one tag of several words, though Johnson's notation has no quotes"
+_SPACE = (
+    "quotes are read as making one tag of several words, though Johnson's notation has no quotes"
+)
 
 
 def _johnson_body(text: str, line: int, heads: set[str], doubts: dict[str, int]) -> Iterator[Token]:
     """Johnson splits on white space alone, but people add comments and alternatives to his notation too."""
     tokens = _tokens(_JOHNSON_WORD, text, line)
     for i, (kind, word, _) in enumerate(tokens):
-        if kind == "bare" and i and word[0] == "#" and not all(t.text in heads for t in tokens[i + (word == "#") :]):
+        if (
+            kind == "bare"
+            and i
+            and word[0] == "#"
+            and not all(t.text in heads for t in tokens[i + (word == "#") :])
+        ):
             doubts.setdefault(_COMMENT, line)
             return
         if kind == "bare" or (kind == "bar" and (len(tokens) == 1 or word in heads)):

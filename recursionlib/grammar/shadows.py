@@ -24,16 +24,22 @@ def shadowed(grammar: Grammar, symbol: str, inside: bool = True, outside: bool =
     either = {symbol: [symbol, shadow]}
     own = [*recursive, *rewrite(recursive, either if inside else {}), Rule(symbol, (shadow,))]
     rules = _replace(grammar, symbol, own + shadows, either if outside else {})
-    return build(rules, grammar.start, f"{grammar.name} ({symbol} both)", copies.sources, grammar.bounds)
+    return build(
+        rules, grammar.start, f"{grammar.name} ({symbol} both)", copies.sources, grammar.bounds
+    )
 
 
 def limited(grammar: Grammar, symbol: str, depth: int) -> Grammar:
     depth, copies = whole_number(depth, "the depth", 1), Copies(grammar)
     is_direct = any(symbol in rule.body for rule in grammar.rules_for(symbol))
     measure = "stacking" if is_direct else "nesting" if _is_indirect(grammar, symbol) else ""
-    rules = (_limit_nesting if measure == "nesting" else _limit_stacking)(grammar, symbol, depth, copies)
+    rules = (_limit_nesting if measure == "nesting" else _limit_stacking)(
+        grammar, symbol, depth, copies
+    )
     bounds = (*grammar.bounds, Bound(symbol, depth, measure))
-    return build(rules, grammar.start, f"{grammar.name} ({symbol} depth {depth})", copies.sources, bounds)
+    return build(
+        rules, grammar.start, f"{grammar.name} ({symbol} depth {depth})", copies.sources, bounds
+    )
 
 
 def _limit_stacking(grammar: Grammar, symbol: str, depth: int, copies: Copies) -> list[Rule]:
@@ -53,7 +59,11 @@ def _limit_nesting(grammar: Grammar, symbol: str, depth: int, copies: Copies) ->
     """A copy of the symbol's whole cycle for each return to it."""
     _divide(grammar, symbol)  # refuses an unproductive symbol
     top = copies.name(symbol, depth)
-    own = [rule for level in range(depth, -1, -1) for rule in _copy_cycle(grammar, symbol, level, copies)]
+    own = [
+        rule
+        for level in range(depth, -1, -1)
+        for rule in _copy_cycle(grammar, symbol, level, copies)
+    ]
     own = [Rule(symbol, rule.body, roles=rule.roles) if rule.head == top else rule for rule in own]
     return useful(_replace(grammar, symbol, own, {}), grammar.start)
 
@@ -62,12 +72,16 @@ def _divide(grammar: Grammar, symbol: str) -> tuple[list[Rule], list[Rule]]:
     """The symbol's rules that have it on their right, and those that do not."""
     rules = grammar.rules_for(symbol)
     if not useful(grammar.rules, symbol):
-        raise InputError(f"{symbol} is unproductive: none of its rules ends in terminals", grammar.name)
+        raise InputError(
+            f"{symbol} is unproductive: none of its rules ends in terminals", grammar.name
+        )
     return [r for r in rules if symbol in r.body], [r for r in rules if symbol not in r.body]
 
 
 def _is_indirect(grammar: Grammar, symbol: str) -> bool:
-    return bool(components(grammar.rules)[symbol]) and all(symbol not in r.body for r in grammar.rules_for(symbol))
+    return bool(components(grammar.rules)[symbol]) and all(
+        symbol not in r.body for r in grammar.rules_for(symbol)
+    )
 
 
 def _copy_cycle(grammar: Grammar, symbol: str, depth: int, copies: Copies) -> list[Rule]:
@@ -76,11 +90,15 @@ def _copy_cycle(grammar: Grammar, symbol: str, depth: int, copies: Copies) -> li
     choices = {member: [copies.name(member, depth)] for member in cycle}
     choices[symbol] = [copies.name(symbol, depth - 1)] if depth else []
     return [
-        rule for member in cycle for rule in rewrite(grammar.rules_for(member), choices, copies.name(member, depth))
+        rule
+        for member in cycle
+        for rule in rewrite(grammar.rules_for(member), choices, copies.name(member, depth))
     ]
 
 
-def _replace(grammar: Grammar, symbol: str, own: list[Rule], choices: Mapping[str, Sequence[str]]) -> list[Rule]:
+def _replace(
+    grammar: Grammar, symbol: str, own: list[Rule], choices: Mapping[str, Sequence[str]]
+) -> list[Rule]:
     """The grammar's rules, with `own` in place of the symbol's and `choices` applied to the rest."""
     at = grammar.rules.index(grammar.rules_for(symbol)[0])
     later = [rule for rule in grammar.rules[at:] if rule.head != symbol]

@@ -13,7 +13,9 @@ from recursionlib.grammar.rewriting import Copies, build, rename, rewrite
 from recursionlib.grammar.shadows import limited, shadowed
 
 
-def add_shadow_rules(grammar: GrammarLike, symbol: str, *, inside: bool = True, outside: bool = True) -> Grammar:
+def add_shadow_rules(
+    grammar: GrammarLike, symbol: str, *, inside: bool = True, outside: bool = True
+) -> Grammar:
     """The same language, with a non-recursive shadow of `symbol`, named `symbol^0`.
 
     Each rule with the symbol on its right is joined by the same rule with the shadow: among the symbol's own
@@ -32,7 +34,9 @@ def limit_depth(grammar: GrammarLike, symbol: str, depth: int) -> Grammar:
     return limited(load_grammar(grammar), canonical(symbol), depth)
 
 
-def split_symbol(grammar: GrammarLike, symbol: str, position: Callable[[Rule, int], str] | None = None) -> Grammar:
+def split_symbol(
+    grammar: GrammarLike, symbol: str, position: Callable[[Rule, int], str] | None = None
+) -> Grammar:
     """The same language, with a copy of `symbol` for each position, named `symbol_position`.
 
     `position(rule, i)` names the position of `rule.body[i]`. By default it is the role marked there
@@ -40,16 +44,31 @@ def split_symbol(grammar: GrammarLike, symbol: str, position: Callable[[Rule, in
     """
     grammar, symbol = load_grammar(grammar), canonical(symbol)
     own = grammar.rules_for(symbol)
-    marked = any(role for rule in grammar.rules for s, role in zip(rule.body, rule.roles, strict=True) if s == symbol)
+    marked = any(
+        role
+        for rule in grammar.rules
+        for s, role in zip(rule.body, rule.roles, strict=True)
+        if s == symbol
+    )
     position = position or (lambda rule, i: (rule.roles[i] or "other") if marked else rule.head)
     copies = Copies(grammar, "_")
     needed = dict.fromkeys([symbol] if symbol == grammar.start else [])
     rules = []
     for rule in grammar.rules:
         if rule.head != symbol:
-            places = {i: copies.name(symbol, position(rule, i)) for i, s in enumerate(rule.body) if s == symbol}
+            places = {
+                i: copies.name(symbol, position(rule, i))
+                for i, s in enumerate(rule.body)
+                if s == symbol
+            }
             needed |= dict.fromkeys(places.values())
-            rules.append(Rule(rule.head, tuple(places.get(i, s) for i, s in enumerate(rule.body)), roles=rule.roles))
+            rules.append(
+                Rule(
+                    rule.head,
+                    tuple(places.get(i, s) for i, s in enumerate(rule.body)),
+                    roles=rule.roles,
+                )
+            )
     at = grammar.rules.index(own[0])
     rules[at:at] = [rule for copy in needed for rule in rewrite(own, {symbol: [copy]}, copy)]
     return build(rules, grammar.start, f"{grammar.name} ({symbol} split)", copies.sources)
@@ -68,5 +87,9 @@ def family(grammar: GrammarLike, symbol: str, depth: int = 2) -> list[Grammar]:
     grammar, symbol = load_grammar(grammar), canonical(symbol)
     variants = [add_shadow_rules(grammar, symbol), limit_depth(grammar, symbol, depth)]
     if not components(grammar.rules)[symbol]:
-        warnings.warn(f"{symbol} is not recursive in {grammar.name}: there is nothing to limit", InputWarning, 2)
+        warnings.warn(
+            f"{symbol} is not recursive in {grammar.name}: there is nothing to limit",
+            InputWarning,
+            2,
+        )
     return [grammar.named(f"{grammar.name} ({symbol} recursive)"), *variants]

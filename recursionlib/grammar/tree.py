@@ -40,7 +40,10 @@ class Tree:
 
     @property
     def rule(self) -> Rule:
-        return Rule(self.label, tuple(c.label if isinstance(c, Tree) else Terminal(c) for c in self.children))
+        return Rule(
+            self.label,
+            tuple(c.label if isinstance(c, Tree) else Terminal(c) for c in self.children),
+        )
 
     def _walk(self) -> Iterator[tuple[Tree | str, bool]]:
         """Each node on the way down (True), and each tree again on the way up. No tree is too deep for it."""
@@ -60,13 +63,18 @@ class Tree:
 
     def __eq__(self, other: object) -> bool:
         """The same rules in the same places, compared without recursion."""
-        return isinstance(other, Tree) and [t.rule for t in self.subtrees()] == [t.rule for t in other.subtrees()]
+        return isinstance(other, Tree) and [t.rule for t in self.subtrees()] == [
+            t.rule for t in other.subtrees()
+        ]
 
     def __hash__(self) -> int:
         return hash(str(self))
 
     def __str__(self) -> str:
-        parts = (f" {n}" if isinstance(n, str) else f" ({n.label}" if down else ")" for n, down in self._walk())
+        parts = (
+            f" {n}" if isinstance(n, str) else f" ({n.label}" if down else ")"
+            for n, down in self._walk()
+        )
         return "".join(parts)[1:]
 
     def __repr__(self) -> str:
@@ -76,7 +84,9 @@ class Tree:
         """The tree as a drawing. The links to the `marked` nodes, by their places in `subtrees()`, stand out."""
         marks: list[str] = []
         places = count()
-        centres: list[list[tuple[float, bool]]] = [[]]  # of the children placed so far, at each open level
+        centres: list[list[tuple[float, bool]]] = [
+            []
+        ]  # of the children placed so far, at each open level
         starts: list[float] = []
         right, height = 0.0, 0
         for node, down in self._walk():

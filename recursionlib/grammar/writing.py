@@ -27,10 +27,17 @@ def write_rules(rules: Sequence[Rule], start: str, notation: str, source: str) -
         raise InputError(f"unknown notation {notation!r}; choose from {', '.join(_WRITERS)}")
     if text := _checked(rules, start, notation):
         return text
-    trials = {f"the non-terminal {head}": Rule(head, (head, Terminal("a"))) for head in by_head(rules)}
+    trials = {
+        f"the non-terminal {head}": Rule(head, (head, Terminal("a"))) for head in by_head(rules)
+    }
     trials |= {f"the terminal {tag!r}": Rule("S", (Terminal(tag),)) for tag in tags_of(rules)}
-    odd = next((name for name, rule in trials.items() if not _checked([rule], rule.head, notation)), "a symbol or role")
-    raise InputError(f"the {notation} notation cannot spell {odd}; rename it, or try another notation", source)
+    odd = next(
+        (name for name, rule in trials.items() if not _checked([rule], rule.head, notation)),
+        "a symbol or role",
+    )
+    raise InputError(
+        f"the {notation} notation cannot spell {odd}; rename it, or try another notation", source
+    )
 
 
 def show_rules(rules: Sequence[Rule], start: str, notation: str = "paper") -> str:
@@ -40,11 +47,22 @@ def show_rules(rules: Sequence[Rule], start: str, notation: str = "paper") -> st
 
 def _checked(rules: Sequence[Rule], start: str, notation: str) -> str | None:
     """The text, if the reader gives the same rules back: no list of odd symbols would be complete."""
-    if notation == "nltk" and not all(re.fullmatch(r"[\w/][\w/^<>-]*", head) for head in by_head(rules)):
+    if notation == "nltk" and not all(
+        re.fullmatch(r"[\w/][\w/^<>-]*", head) for head in by_head(rules)
+    ):
         return None
     text = show_rules(rules, start, notation)
-    marked = [(s, role) for rule in rules if any(rule.roles) for s, role in zip(rule.body, rule.roles, strict=True)]
-    names = (*by_head(rules), *tags_of(rules), *(role if isinstance(s, str) else "@" for s, role in marked if role))
+    marked = [
+        (s, role)
+        for rule in rules
+        if any(rule.roles)
+        for s, role in zip(rule.body, rule.roles, strict=True)
+    ]
+    names = (
+        *by_head(rules),
+        *tags_of(rules),
+        *(role if isinstance(s, str) else "@" for s, role in marked if role),
+    )
     if all(map(_PLAIN.fullmatch, names)):
         return text
     try:
@@ -57,7 +75,10 @@ def _checked(rules: Sequence[Rule], start: str, notation: str) -> str | None:
 
     fits_a_file = not re.search("[\0\ud800-\udfff]", text)
     return (
-        text if fits_a_file and (back.start, content(with_terminals(back.rules))) == (start, content(rules)) else None
+        text
+        if fits_a_file
+        and (back.start, content(with_terminals(back.rules))) == (start, content(rules))
+        else None
     )
 
 
@@ -69,7 +90,10 @@ def _paper(rules: Sequence[Rule], start: str) -> Iterator[str]:
         bare = set()
     for head, own in by_head(rules).items():
         for i, rule in enumerate(own):
-            items = (_spell(s, bare) + (role and f"@{role}") for s, role in zip(rule.body, rule.roles, strict=True))
+            items = (
+                _spell(s, bare) + (role and f"@{role}")
+                for s, role in zip(rule.body, rule.roles, strict=True)
+            )
             weight = "" if rule.weight is None else f" [{rule.weight!r}]"
             yield f"{' ' * len(head) + '  |' if i else head + ' ->'} {' '.join(items)}{weight}"
 

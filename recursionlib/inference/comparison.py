@@ -44,7 +44,9 @@ class Comparison:
     seed: int
     set_aside: tuple[Sentence, ...] = ()  # what no grammar parses
     left_out: tuple[Sentence, ...] = ()  # what only some parse, in a comparison on common ground
-    unparsed: Mapping[str, tuple[Sentence, ...]] = field(default_factory=dict)  # by each, though another parses it
+    unparsed: Mapping[str, tuple[Sentence, ...]] = field(
+        default_factory=dict
+    )  # by each, though another parses it
 
     @property
     def grammars(self) -> dict[str, Grammar]:
@@ -58,7 +60,10 @@ class Comparison:
 
     def log_priors(self, prior: Prior | None = None) -> dict[str, float]:
         terminals = self.terminals
-        return {name: log_prior(f.initial, prior or self.prior, terminals) for name, f in self.fits.items()}
+        return {
+            name: log_prior(f.initial, prior or self.prior, terminals)
+            for name, f in self.fits.items()
+        }
 
     def failures(self, name: str) -> list[Sentence]:
         """What a grammar fails on though another parses it, or gives probability zero."""
@@ -71,7 +76,9 @@ class Comparison:
     def rows(self) -> list[Row]:
         """`scores` without pandas, whose import would be a fifth of a command's time."""
         priors = self.log_priors()
-        posteriors = {name: priors[name] + fitted.log_likelihood for name, fitted in self.fits.items()}
+        posteriors = {
+            name: priors[name] + fitted.log_likelihood for name, fitted in self.fits.items()
+        }
         return [
             {
                 "grammar": name,
@@ -80,7 +87,9 @@ class Comparison:
                 "log_prior": priors[name],
                 "log_likelihood": fitted.log_likelihood,
                 "log_posterior": posteriors[name],
-                "behind": np.inf if fitted.failures else max(posteriors.values()) - posteriors[name],
+                "behind": np.inf
+                if fitted.failures
+                else max(posteriors.values()) - posteriors[name],
                 "eliminated": bool(fitted.failures),
                 "converged": fitted.converged,
                 "types": self.scored.types,
@@ -122,14 +131,18 @@ class Comparison:
         if self.left_out:
             notices.append(f"Left out {share(self.left_out)} that only some of the grammars parse.")
         verb = "fails on" if self.left_out else "is eliminated: it fails on"
-        return notices + [f"{name} {verb} {name_sentences(lost)}." for name, lost in self.unparsed.items() if lost]
+        return notices + [
+            f"{name} {verb} {name_sentences(lost)}." for name, lost in self.unparsed.items() if lost
+        ]
 
     def __repr__(self) -> str:
         return f"<Comparison of {len(self.fits)} grammars on {self.coverage}>"
 
     def _repr_html_(self) -> str:
         shown = self.scores.drop(columns=["eliminated", "converged", "types"])
-        return html_block(" ".join([f"{self.coverage}.", *self.doubts, *self.notices]), html_frame(shown))
+        return html_block(
+            " ".join([f"{self.coverage}.", *self.doubts, *self.notices]), html_frame(shown)
+        )
 
 
 def coverage(corpus: Corpus, scored: Corpus) -> str:
@@ -166,18 +179,31 @@ def fit_grammars(
     Sentences that no grammar parses are set aside. A grammar that fails on any other is eliminated, unless
     `common` restricts all of them to what all parse. A `Fit` to just those sentences is not made again.
     """
-    given = [grammars] if isinstance(grammars, str | os.PathLike | Grammar | Fit) else list(grammars)
+    given = (
+        [grammars] if isinstance(grammars, str | os.PathLike | Grammar | Fit) else list(grammars)
+    )
     loaded, corpus = load_grammars(given), load_corpus(corpus)  # type: ignore[arg-type]
     parsed = which_parse(loaded, corpus, common)
     some, every = parsed.sum(axis=0) > 0, parsed.sum(axis=0) == len(loaded)
     set_aside = tuple(compress(corpus, ~some))
     left_out = tuple(compress(corpus, some & ~every)) if common else ()
-    unparsed = {grammar.name: tuple(compress(corpus, some & ~ok)) for grammar, ok in zip(loaded, parsed, strict=True)}
-    scored = corpus.without(set_aside, "parsed by no grammar").without(left_out, "not parsed by every grammar")
-    entrants = [old if _is_fit(old, new, scored) else new for old, new in zip(given, loaded, strict=True)]
+    unparsed = {
+        grammar.name: tuple(compress(corpus, some & ~ok))
+        for grammar, ok in zip(loaded, parsed, strict=True)
+    }
+    scored = corpus.without(set_aside, "parsed by no grammar").without(
+        left_out, "not parsed by every grammar"
+    )
+    entrants = [
+        old if _is_fit(old, new, scored) else new for old, new in zip(given, loaded, strict=True)
+    ]
     fitted = fit_each(entrants, scored, prior, restarts, seed, max_iter=max_iter, tol=tol)  # type: ignore[arg-type]
-    comparison = replace(fitted, corpus=corpus, set_aside=set_aside, left_out=left_out, unparsed=unparsed)
-    is_new = not all(isinstance(entrant, Fit) for entrant in entrants)  # or a check would repeat the doubts
+    comparison = replace(
+        fitted, corpus=corpus, set_aside=set_aside, left_out=left_out, unparsed=unparsed
+    )
+    is_new = not all(
+        isinstance(entrant, Fit) for entrant in entrants
+    )  # or a check would repeat the doubts
     for message in [*(comparison.doubts if is_new else []), " ".join(comparison.notices)]:
         if message:
             warnings.warn(message, InputWarning, stacklevel=3)
@@ -185,12 +211,21 @@ def fit_grammars(
 
 
 def fit_each(
-    grammars: Iterable[Grammar | Fit], corpus: Corpus, prior: Prior | None, restarts: int, seed: int, **stopping: Any
+    grammars: Iterable[Grammar | Fit],
+    corpus: Corpus,
+    prior: Prior | None,
+    restarts: int,
+    seed: int,
+    **stopping: Any,
 ) -> Comparison:
     """Fit each grammar to the whole corpus. One that is a `Fit` already is kept."""
     fits = {}
     for grammar in progress(list(grammars), "fitting", "grammar"):
-        fitted = grammar if isinstance(grammar, Fit) else fit(grammar, corpus, restarts=restarts, seed=seed, **stopping)
+        fitted = (
+            grammar
+            if isinstance(grammar, Fit)
+            else fit(grammar, corpus, restarts=restarts, seed=seed, **stopping)
+        )
         fits[fitted.initial.name] = fitted
     return Comparison(fits, corpus, corpus, prior or Prior(), restarts, seed)
 
@@ -199,7 +234,9 @@ def which_parse(grammars: list[Grammar], corpus: Corpus, common: bool) -> Flags:
     """[grammar, type]: whether it parses. If that leaves nothing to score, an error says why."""
     if not corpus.types:
         lines = ", ".join(f"{reason}: {count:,}" for reason, count in corpus.ledger.items())
-        raise InputError(f"there are no sentences to score{f' ({lines})' if lines else ''}", corpus.name)
+        raise InputError(
+            f"there are no sentences to score{f' ({lines})' if lines else ''}", corpus.name
+        )
     parsed = np.array([parses(grammar, corpus.sentences) for grammar in grammars])
     usable = parsed.all(axis=0) if common else parsed.any(axis=0)
     if not usable.any():

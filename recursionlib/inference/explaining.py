@@ -39,7 +39,9 @@ class Explanation:
     def __repr__(self) -> str:
         sign = 1 if self.margin >= 0 else -1
         winner, loser = self.names[::sign]
-        prior, likelihood = (sign * table["difference"].sum() for table in (self.prior, self.sentences))
+        prior, likelihood = (
+            sign * table["difference"].sum() for table in (self.prior, self.sentences)
+        )
         summary = (
             f"On the {len(self.sentences):,} types that both parse, {winner} leads {loser} by "
             f"{abs(self.margin):.1f} nats: {prior:+.1f} in the prior and {likelihood:+.1f} in the likelihood."
@@ -66,8 +68,12 @@ def explain(
     """Why does one grammar win? The difference by prior term and by sentence, on the types that both parse."""
     grammars = load_grammars([first, second])
     with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Set aside|Left out", InputWarning)  # the explanation itself says so
-        comparison = fit_grammars(grammars, corpus, common=True, prior=prior, restarts=restarts, seed=seed)
+        warnings.filterwarnings(
+            "ignore", "Set aside|Left out", InputWarning
+        )  # the explanation itself says so
+        comparison = fit_grammars(
+            grammars, corpus, common=True, prior=prior, restarts=restarts, seed=seed
+        )
     return explain_pair(comparison, *comparison.fits)
 
 
@@ -76,19 +82,27 @@ def explain_pair(comparison: Comparison, *names: str) -> Explanation:
     first, second = (comparison.fits[name] for name in names)
     prior, terminals = comparison.prior, comparison.terminals
     a, b = (f"{name} (grammar)" if name in _COLUMNS else name for name in names)
-    by_term = pd.DataFrame({a: prior.terms(first.grammar, terminals), b: prior.terms(second.grammar, terminals)})
+    by_term = pd.DataFrame(
+        {a: prior.terms(first.grammar, terminals), b: prior.terms(second.grammar, terminals)}
+    )
     by_term = by_term.fillna(0.0)
     by_term["difference"] = by_term[a] - by_term[b]
     scores = {a: first.log_probabilities, b: second.log_probabilities}
-    table = sentence_table(first.corpus, first.corpus.sentences, {**scores, "difference": scores[a] - scores[b]})
-    table = table.sort_values("difference", key=lambda column: -column.abs(), kind="stable", ignore_index=True)
+    table = sentence_table(
+        first.corpus, first.corpus.sentences, {**scores, "difference": scores[a] - scores[b]}
+    )
+    table = table.sort_values(
+        "difference", key=lambda column: -column.abs(), kind="stable", ignore_index=True
+    )
     return Explanation(names, by_term.reset_index(names="term"), table, tuple(comparison.notices))
 
 
 def uncovered(grammar: GrammarLike, corpus: CorpusLike) -> pd.DataFrame:
     """What does the grammar not cover? The types that it cannot parse and why, most frequent first."""
     grammar, corpus = load_grammar(grammar), load_corpus(corpus)
-    failures = [s for s, ok in zip(corpus, parses(grammar, corpus.sentences), strict=True) if not ok]
+    failures = [
+        s for s, ok in zip(corpus, parses(grammar, corpus.sentences), strict=True) if not ok
+    ]
     return sentence_table(corpus, failures, {"why": why_not(grammar, failures)})
 
 
@@ -111,10 +125,16 @@ def describe(grammar: GrammarLike, corpus: CorpusLike, most: int = 3) -> pd.Data
     return pd.DataFrame(rows, columns=["symbol", "rules", "uses", "yields"])
 
 
-def sentence_table(corpus: Corpus, sentences: Iterable[Sentence], columns: Mapping[str, object]) -> pd.DataFrame:
+def sentence_table(
+    corpus: Corpus, sentences: Iterable[Sentence], columns: Mapping[str, object]
+) -> pd.DataFrame:
     """Types with their counts, these columns, and a real utterance if the corpus has any."""
     sentences = list(sentences)
-    table = {"sentence": [" ".join(s) for s in sentences], "count": [corpus.counts[s] for s in sentences], **columns}
+    table = {
+        "sentence": [" ".join(s) for s in sentences],
+        "count": [corpus.counts[s] for s in sentences],
+        **columns,
+    }
     if corpus.examples:
         table["example"] = [corpus.example(s) for s in sentences]
     return pd.DataFrame(table)
@@ -122,4 +142,8 @@ def sentence_table(corpus: Corpus, sentences: Iterable[Sentence], columns: Mappi
 
 def titled_table(title: str, table: pd.DataFrame) -> str:
     """The first rows of a table under a title, as HTML. An empty table gives nothing."""
-    return f"<p><b>{escape(title)}</b></p>{html_frame(table.head(_SHOWN), decimals=2)}" if len(table) else ""
+    return (
+        f"<p><b>{escape(title)}</b></p>{html_frame(table.head(_SHOWN), decimals=2)}"
+        if len(table)
+        else ""
+    )

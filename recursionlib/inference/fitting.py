@@ -46,7 +46,9 @@ class Fit:
     @cached_property
     def log_probabilities(self) -> Floats:
         """For each of `corpus.sentences`, the log of the sum over its parses."""
-        scores: Floats = Forest(self.initial, self.corpus.sentences).log_probabilities(self.probabilities[None])[0]
+        scores: Floats = Forest(self.initial, self.corpus.sentences).log_probabilities(
+            self.probabilities[None]
+        )[0]
         return scores
 
     def _summary(self) -> str:
@@ -83,13 +85,27 @@ def fit(
     """
     grammar, corpus = load_grammar(grammar), load_corpus(corpus)
     if weights is not None and np.ndim(weights) != 1:
-        raise InputError("weights must have one number for each type; for a matrix of them, use fit_many")
+        raise InputError(
+            "weights must have one number for each type; for a matrix of them, use fit_many"
+        )
     starts = starting_points(grammar, restarts, seed)
-    fits = fit_many(grammar, corpus, starts=starts, weights=weights, max_iter=max_iter, tol=tol, accelerate=accelerate)
+    fits = fit_many(
+        grammar,
+        corpus,
+        starts=starts,
+        weights=weights,
+        max_iter=max_iter,
+        tol=tol,
+        accelerate=accelerate,
+    )
     runs = np.array([run.log_likelihood for run in fits])
     best = fits[int(runs.argmax())]
     if tol > 0 and not best.converged and not best.failures:
-        warnings.warn(f"{grammar.name} has not converged in {max_iter} updates; raise max_iter", InputWarning, 2)
+        warnings.warn(
+            f"{grammar.name} has not converged in {max_iter} updates; raise max_iter",
+            InputWarning,
+            2,
+        )
     return replace(best, runs=runs)
 
 
@@ -114,13 +130,21 @@ def fit_many(
     if not tol >= 0:
         raise InputError(f"tol must not be negative, but is {tol}")
     _check_counts(max_iter=max_iter)
-    theta = _matrix(grammar.probabilities if starts is None else starts, "starts", len(grammar.rules), "rule")
-    data = _matrix(np.ones(corpus.types) if weights is None else weights, "weights", corpus.types, "type")
+    theta = _matrix(
+        grammar.probabilities if starts is None else starts, "starts", len(grammar.rules), "rule"
+    )
+    data = _matrix(
+        np.ones(corpus.types) if weights is None else weights, "weights", corpus.types, "type"
+    )
     if len(theta) != len(data) and 1 not in (len(theta), len(data)):
-        raise InputError(f"starts has {len(theta)} rows and weights has {len(data)}; give as many, or one")
+        raise InputError(
+            f"starts has {len(theta)} rows and weights has {len(data)}; give as many, or one"
+        )
     forest = Forest(grammar, corpus.sentences)
     if len(empty := np.argwhere(forest.totals(theta) == 0)):
-        raise InputError(f"row {empty[0, 0]} of starts is zero for every rule of {grammar.nonterminals[empty[0, 1]]}")
+        raise InputError(
+            f"row {empty[0, 0]} of starts is zero for every rule of {grammar.nonterminals[empty[0, 1]]}"
+        )
     count = max(len(theta), len(data))
     rows = np.arange(count) % len(data)
     theta = np.broadcast_to(theta, (count, theta.shape[1]))
@@ -129,12 +153,15 @@ def fit_many(
     def failures(run: int) -> tuple[Sentence, ...]:
         if result.histories[run][-1] > -np.inf:
             return ()
-        impossible = np.isneginf(forest.log_probabilities(result.points[run, None])[0]) & (data[rows[run]] > 0)
+        impossible = np.isneginf(forest.log_probabilities(result.points[run, None])[0]) & (
+            data[rows[run]] > 0
+        )
         return tuple(corpus.sentences[i] for i in impossible.nonzero()[0])
 
     runs = enumerate(zip(*result, strict=True))
     return [
-        Fit(grammar, corpus, data[rows[i]], point, history, bool(ok), failures(i)) for i, (point, history, ok) in runs
+        Fit(grammar, corpus, data[rows[i]], point, history, bool(ok), failures(i))
+        for i, (point, history, ok) in runs
     ]
 
 
@@ -159,7 +186,9 @@ def _check_counts(**values: int) -> None:
 def _matrix(values: ArrayLike, name: str, columns: int, unit: str) -> Floats:
     matrix = np.require(np.atleast_2d(values), np.float64, ["C", "W"])
     if matrix.ndim != 2 or matrix.shape[1] != columns or not len(matrix):
-        raise InputError(f"{name} needs a column for each {unit} ({columns:,}), but has shape {matrix.shape}")
+        raise InputError(
+            f"{name} needs a column for each {unit} ({columns:,}), but has shape {matrix.shape}"
+        )
     if not 0 <= matrix.min() <= matrix.max() < np.inf:
         raise InputError(f"{name} must be finite and not negative")
     return matrix

@@ -41,14 +41,18 @@ class Overgeneration:
         return html_block(repr(self), titled_table("The commonest of them", self.unseen), picture)
 
 
-def overgeneration(fitted: Fit, symbol: str | None = None, *, draws: int = 5000, seed: int = 0) -> Overgeneration:
+def overgeneration(
+    fitted: Fit, symbol: str | None = None, *, draws: int = 5000, seed: int = 0
+) -> Overgeneration:
     """What does the grammar overgenerate? Seeded samples, and predicted against observed lengths and depths.
 
     Depth is how often `symbol` (by default, whichever does so most) recurs inside itself in the best parse.
     A derived grammar's copies of a symbol count as the symbol. The corpus's types are weighted as they were in the fit.
     """
     if not isinstance(fitted, Fit) or fitted.failures:
-        raise InputError("overgeneration takes a fit without failures: fit(grammar, corpus.parsed_by(grammar))")
+        raise InputError(
+            "overgeneration takes a fit without failures: fit(grammar, corpus.parsed_by(grammar))"
+        )
     grammar, corpus = fitted.grammar, fitted.corpus
     if symbol and not any(symbol in symbols for symbols in grammar.sources.values()):
         grammar.rules_for(symbol)
@@ -84,8 +88,14 @@ def _recurrences(derivations: Derivations, grammar: Grammar, symbol: str) -> lis
     """For each best parse, the depth of the links into the symbol that lie below its first occurrence."""
 
     def measure(rule: Rule, below: tuple[Reach, ...]) -> Reach:
-        is_step = len(rule.body) == 1 and symbol in grammar.stands_for(rule.head)  # into a shadow: no recursion
-        links = [symbol in grammar.stands_for(child) and not is_step for child in rule.body if isinstance(child, str)]
+        is_step = len(rule.body) == 1 and symbol in grammar.stands_for(
+            rule.head
+        )  # into a shadow: no recursion
+        links = [
+            symbol in grammar.stands_for(child) and not is_step
+            for child in rule.body
+            if isinstance(child, str)
+        ]
         return reach(zip(links, below, strict=True))
 
     first = 0 if symbol in grammar.stands_for(grammar.start) else 1  # no link enters the root

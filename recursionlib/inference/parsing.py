@@ -25,7 +25,11 @@ class Parses(list[Tree]):
         return f"<no parse: {self.why}>" if self.why else super().__repr__()
 
     def _repr_html_(self) -> str:
-        body = f"No parse: {escape(self.why)}" if self.why else "".join(tree._repr_html_() for tree in self)
+        body = (
+            f"No parse: {escape(self.why)}"
+            if self.why
+            else "".join(tree._repr_html_() for tree in self)
+        )
         return f'<div class="tex2jax_ignore mathjax_ignore" style="display:flex;flex-wrap:wrap">{body}</div>'
 
 
@@ -43,7 +47,11 @@ def best_parses(grammar: GrammarLike, corpus: CorpusLike) -> dict[Sentence, Tree
     """The most probable tree of each type that has one. The types share one forest, so this is quicker than `parse`."""
     sentences = load_corpus(corpus).sentences
     derivations = Derivations(load_grammar(grammar), sentences)
-    return {sentence: tree for i, sentence in enumerate(sentences) for tree in islice(derivations.trees(i), 1)}
+    return {
+        sentence: tree
+        for i, sentence in enumerate(sentences)
+        for tree in islice(derivations.trees(i), 1)
+    }
 
 
 def measure_parses(
@@ -54,7 +62,9 @@ def measure_parses(
     `measure(rule, below)` gives a tree's value from its top rule and its subtrees' values. It must take few values.
     """
     sentences = load_corpus(corpus).sentences
-    return dict(zip(sentences, Derivations(load_grammar(grammar), sentences).values(measure), strict=True))
+    return dict(
+        zip(sentences, Derivations(load_grammar(grammar), sentences).values(measure), strict=True)
+    )
 
 
 def why_not(grammar: Grammar, sentences: list[Sentence]) -> list[str]:
@@ -71,13 +81,23 @@ def why_not(grammar: Grammar, sentences: list[Sentence]) -> list[str]:
         for start in range(len(tags)):
             row = whole
             for end in range(len(tags), max(start, reached), -1):
-                if heads := [head for head, state in binarized.nonterminals.items() if holds(chart.has, row, state)]:
-                    stretches.append(f"'{' '.join(tags[start:end])}' ({', '.join(_lowest(grammar, heads))})")
+                if heads := [
+                    head
+                    for head, state in binarized.nonterminals.items()
+                    if holds(chart.has, row, state)
+                ]:
+                    stretches.append(
+                        f"'{' '.join(tags[start:end])}' ({', '.join(_lowest(grammar, heads))})"
+                    )
                     reached = end
                     break
                 row = chart.table[row, PREFIX]
             whole = chart.table[whole, SUFFIX]
-        found = f"the longest stretches that parse are {'; '.join(stretches)}" if stretches else "no stretch parses"
+        found = (
+            f"the longest stretches that parse are {'; '.join(stretches)}"
+            if stretches
+            else "no stretch parses"
+        )
         return f"no {grammar.start} covers it; {found}"
 
     return [reason(tags, row) for tags, row in zip(sentences, chart.rows, strict=True)]
@@ -85,5 +105,10 @@ def why_not(grammar: Grammar, sentences: list[Sentence]) -> list[str]:
 
 def _lowest(grammar: Grammar, heads: list[str]) -> list[str]:
     """Of the symbols over a stretch, the start symbol and those that do not merely rename another."""
-    renaming = {r.head for head in heads for r in grammar.rules_for(head) if len(r.body) == 1 and r.body[0] in heads}
+    renaming = {
+        r.head
+        for head in heads
+        for r in grammar.rules_for(head)
+        if len(r.body) == 1 and r.body[0] in heads
+    }
     return [head for head in heads if head == grammar.start or head not in renaming] or heads

@@ -16,7 +16,9 @@ from recursionlib.parser.native import Floats, Ints, Nodes, kernel
 _PATIENCE = 200_000  # draws in a row without a new type, after which there are taken to be no more
 
 
-def sample(grammar: GrammarLike, tokens: int | None = None, *, types: int | None = None, seed: int = 0) -> Corpus:
+def sample(
+    grammar: GrammarLike, tokens: int | None = None, *, types: int | None = None, seed: int = 0
+) -> Corpus:
     """Draw that many `tokens` under the grammar's weights, or else draw until there are that many `types`.
 
     A draw that outgrows `limits.max_length` goes on the ledger.
@@ -29,7 +31,9 @@ def sample(grammar: GrammarLike, tokens: int | None = None, *, types: int | None
     seed = whole_number(seed, "the seed", 0)
     drawn = draw(grammar, np.random.default_rng(seed), tokens, types)
     ledger = {f"longer than {limits.max_length} tags": drawn.pop((), 0)}
-    return Corpus(f"sample of {grammar.name}", tuple(Occurrence(s, count=n) for s, n in drawn.items()), ledger)
+    return Corpus(
+        f"sample of {grammar.name}", tuple(Occurrence(s, count=n) for s, n in drawn.items()), ledger
+    )
 
 
 def draw(
@@ -49,7 +53,10 @@ def draw(
             if len(counts) > types:
                 break
             if number - last_new > _PATIENCE:
-                raise InputError(f"{number:,} draws gave only {len(counts) - 1:,} of {types:,} types", grammar.name)
+                raise InputError(
+                    f"{number:,} draws gave only {len(counts) - 1:,} of {types:,} types",
+                    grammar.name,
+                )
     tag = {chr(i): tag for i, tag in enumerate(grammar.terminals, 1)}
     return {tuple(map(tag.__getitem__, text)): n for text, n in counts.items() if n}
 
@@ -66,7 +73,13 @@ def _stream(grammar: Grammar, rng: np.random.Generator) -> Iterator[str]:
         np.searchsorted([heads[rule.head] for rule, _ in rules], np.arange(len(heads) + 1)),
         np.array([p for _, p in rules]),
         np.cumsum([0, *(len(rule.body) for rule, _ in rules)]),
-        np.array([heads[s] if isinstance(s, str) else code[s] for rule, _ in rules for s in reversed(rule.body)]),
+        np.array(
+            [
+                heads[s] if isinstance(s, str) else code[s]
+                for rule, _ in rules
+                for s in reversed(rule.body)
+            ]
+        ),
     )
     for batch in count():
         text = _draw(*tables, heads[grammar.start], 256 << min(batch, 5), limits.max_length, rng)
@@ -84,7 +97,10 @@ def _draw(
     longest: int,
     rng: np.random.Generator,
 ) -> Nodes:
-    text, stack = np.empty(sentences * 16 + longest + 1, np.uint32), np.empty(longest + len(bodies), np.int64)
+    text, stack = (
+        np.empty(sentences * 16 + longest + 1, np.uint32),
+        np.empty(longest + len(bodies), np.int64),
+    )
     end = 0
     for _ in range(sentences):
         if end + longest >= len(text):

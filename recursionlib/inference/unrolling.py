@@ -19,7 +19,11 @@ _DEEP = 15
 
 
 def unroll(
-    grammar: GrammarLike, depth: int | None = None, *, corpus: CorpusLike | None = None, tied: bool = False
+    grammar: GrammarLike,
+    depth: int | None = None,
+    *,
+    corpus: CorpusLike | None = None,
+    tied: bool = False,
 ) -> Grammar:
     """A subset of the language, from a grammar without cycles.
 
@@ -41,11 +45,17 @@ def unroll(
         depth = _least_depth(grammar, sentences)
     depth = whole_number(depth, "the depth", 0)
     origin = _unrolled_rules(grammar, depth, copies)
-    name = f"{grammar.name} (unrolled to {depth}, tied)" if tied else f"{grammar.name} (unrolled to {depth})"
+    name = (
+        f"{grammar.name} (unrolled to {depth}, tied)"
+        if tied
+        else f"{grammar.name} (unrolled to {depth})"
+    )
     unrolled = build(origin, grammar.start, name, copies.sources)
     if tied:
         tie = Tie(grammar, depth, tuple(origin.values()))
-        weighted = [replace(rule, weight=grammar.rules[index].weight) for rule, index in origin.items()]
+        weighted = [
+            replace(rule, weight=grammar.rules[index].weight) for rule, index in origin.items()
+        ]
         # Where the cut leaves a head only rules of weight zero, they share alike.
         live = {rule.head for rule in weighted if rule.weight}
         rules = (rule if rule.head in live else replace(rule, weight=None) for rule in weighted)
@@ -53,7 +63,9 @@ def unroll(
     if sentences is None:
         return unrolled
     used = Derivations(unrolled, sentences).used_rules()
-    return build((rule for rule in unrolled.rules if rule in used), grammar.start, name, copies.sources)
+    return build(
+        (rule for rule in unrolled.rules if rule in used), grammar.start, name, copies.sources
+    )
 
 
 def _least_depth(grammar: Grammar, sentences: Sequence[Sequence[str]]) -> int:
@@ -66,7 +78,9 @@ def _least_depth(grammar: Grammar, sentences: Sequence[Sequence[str]]) -> int:
     low = high = 0
     while not suffices(high):
         # Deep trials are slow, and the depth of any one parse of each sentence is often the least.
-        if high == _DEEP and not suffices((enough := _depth_of_some_parses(grammar, sentences)) - 1):
+        if high == _DEEP and not suffices(
+            (enough := _depth_of_some_parses(grammar, sentences)) - 1
+        ):
             return enough
         low, high = high + 1, 2 * high + 1
     return bisect_left(range(high), True, low, key=suffices)
@@ -78,23 +92,41 @@ def _depth_of_some_parses(grammar: Grammar, sentences: Sequence[Sequence[str]]) 
     def measure(rule: Rule, below: tuple[tuple[int, int], ...]) -> tuple[int, int]:
         """The most steps inside a component: from the top of a tree, and anywhere in it."""
         children = zip((s for s in rule.body if isinstance(s, str)), below, strict=True)
-        steps = max((1 + top for symbol, (top, _) in children if symbol in component[rule.head]), default=0)
+        steps = max(
+            (1 + top for symbol, (top, _) in children if symbol in component[rule.head]), default=0
+        )
         return steps, max([steps, *(most for _, most in below)])
 
-    unweighted = build(grammar.rules, grammar.start, grammar.name)  # a weight of zero would hide parses
-    return max(most for values in Derivations(unweighted, sentences).values(measure, best=True) for _, most in values)
+    unweighted = build(
+        grammar.rules, grammar.start, grammar.name
+    )  # a weight of zero would hide parses
+    return max(
+        most
+        for values in Derivations(unweighted, sentences).values(measure, best=True)
+        for _, most in values
+    )
 
 
 def _unrolled_rules(grammar: Grammar, depth: int, copies: Copies) -> dict[Rule, int]:
     """The unrolled rules, each with the index of the rule that it copies."""
     component = components(grammar.rules)
-    inside = [[s for s in r.body if isinstance(s, str) and s in component[r.head]] for r in grammar.rules]
+    inside = [
+        [s for s in r.body if isinstance(s, str) and s in component[r.head]] for r in grammar.rules
+    ]
     origin = {}
     for d in range(depth + 1):
         for index, rule in enumerate(grammar.rules):
             if component[rule.head] or not d:
-                deeper = {member: [copies.name(member, d + 1)] if d < depth else [] for member in inside[index]}
+                deeper = {
+                    member: [copies.name(member, d + 1)] if d < depth else []
+                    for member in inside[index]
+                }
                 origin.update(
-                    {copy: index for copy in rewrite([rule], deeper, copies.name(rule.head, d) if d else None)}
+                    {
+                        copy: index
+                        for copy in rewrite(
+                            [rule], deeper, copies.name(rule.head, d) if d else None
+                        )
+                    }
                 )
     return {rule: origin[rule] for rule in useful(list(origin), grammar.start)}

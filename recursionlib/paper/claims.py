@@ -42,13 +42,20 @@ _CONTESTS = {
     4: [([name], list(UNSPLIT)) for name in split_names("subject")],
     5: [contest for s in KINDS for contest in _order(split_name(s, o) for o in "RBD")],
     6: [contest for o in KINDS for contest in _order(split_name(s, o) for s in "BDR")],
-    7: [([split_name("B", "R")], [name for name in split_names("subject") if name != split_name("B", "R")])],
+    7: [
+        (
+            [split_name("B", "R")],
+            [name for name in split_names("subject") if name != split_name("B", "R")],
+        )
+    ],
     8: [(split_names("object", "D"), split_names("object", "RB"))],
 }
 _QUANTITIES = {1: "prior", 2: "likelihood"}  # the other claims are about the posterior
 
 
-def claim_margins(posteriors: pd.DataFrame, priors: "pd.Series[float] | pd.DataFrame | float") -> pd.DataFrame:
+def claim_margins(
+    posteriors: pd.DataFrame, priors: "pd.Series[float] | pd.DataFrame | float"
+) -> pd.DataFrame:
     """The narrowest lead in each of claims 1 to 8, in nats; negative where the claim fails.
 
     `posteriors` has a column for each of the 21 grammars, and the result a column for each claim. `priors` are the
@@ -74,7 +81,10 @@ def claim_table(comparison: Comparison, depths: pd.DataFrame) -> pd.DataFrame:
     """Whether each claim `holds` and by what `margin`, from the comparison of all 21 grammars and `role_depths`."""
     scores, fitted = comparison.scores.set_index("grammar"), comparison.grammars
     margins = claim_margins(scores[["log_posterior"]].T, scores["log_prior"]).iloc[0]
-    rows = [(claim, margins[claim] > TIE, margins[claim], "nats", _narrowest(claim, scores)) for claim in _CONTESTS]
+    rows = [
+        (claim, margins[claim] > TIE, margins[claim], "nats", _narrowest(claim, scores))
+        for claim in _CONTESTS
+    ]
     rows += [_deepest_subject(depths), _modified(depths)]
     r, b = recursion_probability(fitted[_R]), recursion_probability(fitted[_B])
     detail = f"NP is rewritten as NP and a modifier with probability {r:.3f} in R-CFG and {b:.3f} in B-CFG."
@@ -87,12 +97,19 @@ def claim_table(comparison: Comparison, depths: pd.DataFrame) -> pd.DataFrame:
 def _narrowest(claim: int, table: pd.DataFrame) -> str:
     quantity = _QUANTITIES.get(claim, "posterior")
     scores = table[f"log_{quantity}"]
-    pairs = [[max(side, key=lambda name: scores[name]) for side in contest] for contest in _CONTESTS[claim]]
+    pairs = [
+        [max(side, key=lambda name: scores[name]) for side in contest]
+        for contest in _CONTESTS[claim]
+    ]
     a, b = min(pairs, key=lambda pair: scores[pair[0]] - scores[pair[1]])
     lead, held = scores[a] - scores[b], sum(scores[a] > scores[b] + TIE for a, b in pairs)
-    tally = f" Comparisons that go the paper's way: {held} of {len(pairs)}." if len(pairs) > 1 else ""
+    tally = (
+        f" Comparisons that go the paper's way: {held} of {len(pairs)}." if len(pairs) > 1 else ""
+    )
     outcome = (
-        f"{'leads' if lead > 0 else 'trails'} {b} by {abs(lead):.1f} nats" if abs(lead) > TIE else f"ties with {b}"
+        f"{'leads' if lead > 0 else 'trails'} {b} by {abs(lead):.1f} nats"
+        if abs(lead) > TIE
+        else f"ties with {b}"
     )
     return f"In log {quantity}, {a} {outcome}.{tally}"
 

@@ -41,5 +41,7 @@ def prior_flip(scaled: pd.DataFrame) -> pd.Series:
     for name, column in scaled.items():
         values = column.to_numpy()
         if i := int(((values > 0) != (values[0] > 0)).argmax()):
-            found[name] = factors[i] - values[i] * (factors[i] - factors[i - 1]) / (values[i] - values[i - 1])
+            found[name] = factors[i] - values[i] * (factors[i] - factors[i - 1]) / (
+                values[i] - values[i - 1]
+            )
     return pd.Series({name: found.get(name, np.nan) for name in scaled})

@@ -26,14 +26,18 @@ def nine_way(base: GrammarLike, fragments: str = "subject", depth: int = 2) -> l
     if fragments not in ROLES:
         raise InputError(f'fragments is "subject" or "object", not {fragments!r}')
     if not any("subject" in rule.roles for rule in base.rules):
-        raise InputError("no position is marked NP@subject, so subjects cannot be split from objects", base.name)
+        raise InputError(
+            "no position is marked NP@subject, so subjects cannot be split from objects", base.name
+        )
 
     def position(rule: Rule, i: int) -> str:
         return {"subject": "subject", "fragment": fragments}.get(rule.roles[i], "object")
 
     copies = Copies(base, "_")
     split = split_symbol(base, "NP", position)
-    split = rename(split, {copies.name("NP", role): f"NP{suffix}" for role, suffix in ROLES.items()})
+    split = rename(
+        split, {copies.name("NP", role): f"NP{suffix}" for role, suffix in ROLES.items()}
+    )
     return [
         vary(vary(split, s, depth, "_S"), o, depth, "_O").named(split_name(s, o, fragments))
         for s, o in product(KINDS, KINDS)
@@ -41,7 +45,9 @@ def nine_way(base: GrammarLike, fragments: str = "subject", depth: int = 2) -> l
 
 
 def all_grammars(base: Grammar, depth: int = 2) -> dict[str, Grammar]:
-    grammars = three_way(base, depth) + [g for fragments in ROLES for g in nine_way(base, fragments, depth)]
+    grammars = three_way(base, depth) + [
+        g for fragments in ROLES for g in nine_way(base, fragments, depth)
+    ]
     return {grammar.name: grammar for grammar in grammars}
 
 
@@ -56,7 +62,10 @@ def split_names(fragments: str, subjects: str = KINDS) -> list[str]:
 
 def with_kinds(scores: pd.DataFrame) -> pd.DataFrame:
     """A comparison of split grammars, with each one's analysis of `fragments` and kinds of `subject` and `object`."""
-    kinds = {split_name(s, o, fragments): (fragments, s, o) for fragments, s, o in product(ROLES, KINDS, KINDS)}
+    kinds = {
+        split_name(s, o, fragments): (fragments, s, o)
+        for fragments, s, o in product(ROLES, KINDS, KINDS)
+    }
     labels = [kinds[name] for name in scores["grammar"]]
     return scores.join(pd.DataFrame(labels, scores.index, ["fragments", "subject", "object"]))
 

@@ -19,5 +19,7 @@ def corpus() -> dict[str, Any]:
 
 def figure1() -> pd.DataFrame:
     """A comparison table, best first. A size that the paper does not give is missing."""
-    frame = pd.DataFrame([{"grammar": name, **values} for name, values in _read()["figure1"].items()])
+    frame = pd.DataFrame(
+        [{"grammar": name, **values} for name, values in _read()["figure1"].items()]
+    )
     return frame.convert_dtypes().sort_values("log_posterior", ascending=False, ignore_index=True)

@@ -50,14 +50,17 @@ class Study(Comparison):
     @property
     def figure2(self) -> pd.DataFrame:
         """The nine grammars under each analysis of fragments. `behind` is within that analysis."""
-        return pd.concat([with_kinds(self.among(split_names(role)).scores) for role in ROLES], ignore_index=True)
+        return pd.concat(
+            [with_kinds(self.among(split_names(role)).scores) for role in ROLES], ignore_index=True
+        )
 
     @cached_property
     def depths(self) -> pd.DataFrame:
         """The types at each depth under the grammars with B subjects and B objects, the too-deep types included."""
         both = [self.fits[split_name("B", "B", role)].initial for role in ROLES]
         return role_depths(
-            fit_each(both, self.covered, self.prior, self.restarts, self.seed).grammars.values(), self.covered
+            fit_each(both, self.covered, self.prior, self.restarts, self.seed).grammars.values(),
+            self.covered,
         )
 
     @property
@@ -71,7 +74,9 @@ def scorable(corpus: CorpusLike, base: GrammarLike, depth: int = 2) -> tuple[Cor
     limited = three_way(base, depth)[2]
     unparsed = compress(corpus, ~which_parse([base], corpus, common=False)[0])
     covered = corpus.without(unparsed, "not parsed by the base grammar")
-    too_deep = compress(covered, ~parses(limited, covered.sentences))  # every other language holds N-CFG's
+    too_deep = compress(
+        covered, ~parses(limited, covered.sentences)
+    )  # every other language holds N-CFG's
     common = covered.without(too_deep, f"more than {depth} modifiers on one noun phrase")
     if not common.types:
         raise InputError(f"no sentence is left at depth {depth}; try a greater depth", corpus.name)
@@ -94,4 +99,6 @@ def replicate(
     grammars = all_grammars(base, depth).values()
     covered, common = scorable(corpus, base, depth)
     fitted = fit_each(grammars, common, prior, restarts, seed)
-    return Study(fitted.fits, corpus, common, fitted.prior, restarts, seed, covered=covered, depth=depth)
+    return Study(
+        fitted.fits, corpus, common, fitted.prior, restarts, seed, covered=covered, depth=depth
+    )

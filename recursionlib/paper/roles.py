@@ -36,24 +36,40 @@ class _Value(NamedTuple):
 
 def _measure(rule: Rule, below: tuple[_Value, ...]) -> _Value:
     role = _ROLE.get(rule.head)
-    continued = bool(role) and _ROLE.get(str(rule.body[0])) == role  # as in NP -> NP PP, where both NPs are one phrase
+    continued = (
+        bool(role) and _ROLE.get(str(rule.body[0])) == role
+    )  # as in NP -> NP PP, where both NPs are one phrase
     children = [symbol for symbol in rule.body if isinstance(symbol, str)]
     is_entry = [child in _ROLE and not (continued and i == 0) for i, child in enumerate(children)]
     entries = reach(zip(is_entry, (value.entries for value in below), strict=True))
     is_modified = continued and len(rule.body) > 1
-    modifiers = reach([(True, below[0].modifiers)]) if is_modified else below[0].modifiers if continued else Reach()
+    modifiers = (
+        reach([(True, below[0].modifiers)])
+        if is_modified
+        else below[0].modifiers
+        if continued
+        else Reach()
+    )
 
     found = {}
     for name in ROLES:
-        own = Depths(entries.depth, modifiers.run, is_modified and modifiers.run == 1) if name == role else Depths()
-        nesting, stacking, modified = zip(own, *(getattr(value, name) for value in below), strict=True)
+        own = (
+            Depths(entries.depth, modifiers.run, is_modified and modifiers.run == 1)
+            if name == role
+            else Depths()
+        )
+        nesting, stacking, modified = zip(
+            own, *(getattr(value, name) for value in below), strict=True
+        )
         found[name] = Depths(max(nesting), max(stacking), sum(modified))
     return _Value(Reach(entries.depth), modifiers, **found)
 
 
 def role_depths(fitted: Iterable[Grammar], corpus: Corpus) -> pd.DataFrame:
     """`depth_table` for split grammars such as BB-subject, each under the analysis of `fragments` in its name."""
-    tables = {grammar.name.partition("-")[2]: depth_table(grammar, corpus.sentences) for grammar in fitted}
+    tables = {
+        grammar.name.partition("-")[2]: depth_table(grammar, corpus.sentences) for grammar in fitted
+    }
     return pd.concat(tables, names=["fragments"]).reset_index("fragments").reset_index(drop=True)
 
 
@@ -64,10 +80,14 @@ def depth_table(grammar: Grammar, sentences: Sequence[Sentence]) -> pd.DataFrame
     """
     derivations = Derivations(grammar, sentences)
     counts: Counter[tuple[str, str, str, int]] = Counter()
-    for (best,), values in zip(derivations.values(_measure, best=True), derivations.values(_measure), strict=True):
+    for (best,), values in zip(
+        derivations.values(_measure, best=True), derivations.values(_measure), strict=True
+    ):
         for role in ROLES:
             for k, measure in enumerate(Depths._fields):
                 counts[role, measure, "best", getattr(best, role)[k]] += 1
-                counts[role, measure, "least", min(getattr(value, role)[k] for value in values)] += 1
+                counts[
+                    role, measure, "least", min(getattr(value, role)[k] for value in values)
+                ] += 1
     rows = [(*key, types) for key, types in sorted(counts.items())]
     return pd.DataFrame(rows, columns=["role", "measure", "parse", "depth", "types"])

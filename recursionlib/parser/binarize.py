@@ -40,11 +40,15 @@ class States(NamedTuple):
 class _Draft:
     """States numbered as they are met, with the pairs and links between them."""
 
-    def __init__(self, tags: Mapping[str, int], heads: Sequence[str], cycle_of: Mapping[str, tuple[str, ...]]) -> None:
+    def __init__(
+        self, tags: Mapping[str, int], heads: Sequence[str], cycle_of: Mapping[str, tuple[str, ...]]
+    ) -> None:
         self._first_pair = len(set(tags.values()))
         self._numbers = count(self._first_pair)
         self._symbols: dict[Symbol, int] = {Terminal(tag): state for tag, state in tags.items()}
-        self._entry: dict[str, int] = {}  # where a head's rules add up, before its unary cycle is applied
+        self._entry: dict[
+            str, int
+        ] = {}  # where a head's rules add up, before its unary cycle is applied
         for head in heads:
             if head in self._entry:
                 continue
@@ -88,12 +92,19 @@ class _Draft:
         """The states as the kernels want them, and each non-terminal's number among them."""
         first_pair = self._first_pair
         first_head = first_pair + len(self._pairs)
-        order = [*range(first_pair), *self._pairs.values(), *self._nonterminal_states, *self._lacking.values()]
+        order = [
+            *range(first_pair),
+            *self._pairs.values(),
+            *self._nonterminal_states,
+            *self._lacking.values(),
+        ]
         place = np.argsort(order)
         nonterminals = {head: int(place[self._symbols[head]]) for head in grammar.nonterminals}
 
         halves = np.full((2, len(place)), -1)
-        halves[:, first_pair:first_head] = place[np.array(list(self._pairs), np.int64).reshape(-1, 2).T]
+        halves[:, first_pair:first_head] = place[
+            np.array(list(self._pairs), np.int64).reshape(-1, 2).T
+        ]
         links = np.array(self._links, np.int64).reshape(-1, 3)
         links[:, [0, 2]] = place[links[:, [0, 2]]]
         links = links[np.argsort(links[:, 0], kind="stable")]
@@ -101,7 +112,14 @@ class _Draft:
         into, direct = np.arange(len(place)), links[links[:, 1] == DIRECT]
         into[direct[:, 2]] = direct[:, 0]
         states = States(
-            first_pair, first_head, nonterminals[grammar.start], halves[0], halves[1], into, links, links_of
+            first_pair,
+            first_head,
+            nonterminals[grammar.start],
+            halves[0],
+            halves[1],
+            into,
+            links,
+            links_of,
         )
         return states, nonterminals
 
@@ -114,30 +132,45 @@ class Binarized:
     probability is always one, takes no weight.
     """
 
-    def __init__(self, grammar: Grammar, whole_bodies: bool = False, for_trees: bool = False) -> None:
+    def __init__(
+        self, grammar: Grammar, whole_bodies: bool = False, for_trees: bool = False
+    ) -> None:
         self.tags = {tag: i for i, tag in enumerate(grammar.terminals)}
         self.rules = len(grammar.rules)
         unary = components(rule for rule in grammar.rules if len(rule.body) == 1)
-        cycle_of = {} if for_trees else {head: members for head, members in unary.items() if members}
+        cycle_of = (
+            {} if for_trees else {head: members for head, members in unary.items() if members}
+        )
         choices = Counter(rule.head for rule in grammar.rules)
-        weights = [w if for_trees or choices[r.head] > 1 else ONE for w, r in enumerate(grammar.rules, FIRST_RULE)]
+        weights = [
+            w if for_trees or choices[r.head] > 1 else ONE
+            for w, r in enumerate(grammar.rules, FIRST_RULE)
+        ]
         self.lexicon, places = classify(grammar, weights, merge=not whole_bodies)
         tags = dict(zip(grammar.terminals, self.lexicon.state.tolist(), strict=True))
-        draft = _Draft(tags, [*(h for h in grammar.nonterminals if h not in unary), *unary], cycle_of)
-        cycle_rules = {members: np.full((len(members), len(members)), ZERO) for members in cycle_of.values()}
+        draft = _Draft(
+            tags, [*(h for h in grammar.nonterminals if h not in unary), *unary], cycle_of
+        )
+        cycle_rules = {
+            members: np.full((len(members), len(members)), ZERO) for members in cycle_of.values()
+        }
         for index, rule in enumerate(grammar.rules):
             members = cycle_of.get(rule.head, ())
             if index in places:
                 if (place := places[index]) is not None:
                     draft.add_rule(rule, LEXICAL - place, cut=1)
             elif len(rule.body) == 1 and rule.body[0] in members:
-                cycle_rules[members][members.index(rule.head), members.index(rule.body[0])] = FIRST_RULE + index
+                cycle_rules[members][members.index(rule.head), members.index(rule.body[0])] = (
+                    FIRST_RULE + index
+                )
             else:
                 cut = len(rule.body) if whole_bodies or for_trees else (len(rule.body) + 1) // 2
                 draft.add_rule(rule, weights[index], cut)
 
         self.size = FIRST_RULE + self.rules
-        self._cycles: list[tuple[Ints, slice]] = []  # a cycle's rules as a matrix, and its closure's place
+        self._cycles: list[
+            tuple[Ints, slice]
+        ] = []  # a cycle's rules as a matrix, and its closure's place
         for members, matrix in cycle_rules.items():
             draft.add_cycle(members, first_weight=self.size)
             self._cycles.append((matrix, slice(self.size, self.size + matrix.size)))
@@ -162,7 +195,9 @@ class Binarized:
             if len(matrix) <= _SMALL_CYCLE:  # quartic, but it rounds as published results did
                 gradient = np.einsum("fai,fab,fjb->fij", closure, slope, closure)
             else:
-                gradient = np.einsum("fib,fjb->fij", np.einsum("fai,fab->fib", closure, slope), closure)
+                gradient = np.einsum(
+                    "fib,fjb->fij", np.einsum("fai,fab->fib", closure, slope), closure
+                )
             counts[:, matrix] = weights[:, matrix] * gradient
         return counts[:, FIRST_RULE : FIRST_RULE + self.rules]
 
@@ -186,4 +221,6 @@ def binarize(grammar: Grammar) -> Binarized:
     return _made[id(grammar)]
 
 
-_made: dict[int, Binarized] = {}  # by identity: grammars that are equal may order their rules differently
+_made: dict[
+    int, Binarized
+] = {}  # by identity: grammars that are equal may order their rules differently

@@ -45,10 +45,25 @@ class Chart:
             return np.searchsorted(keys[order], np.arange(len(states.left) + 1)), values[order]
 
         every = np.arange(len(states.left))
-        uses = (lists(states.links[:, 2], states.links[:, 0]), lists(states.left, every), lists(states.right, every))
+        uses = (
+            lists(states.links[:, 2], states.links[:, 0]),
+            lists(states.left, every),
+            lists(states.right, every),
+        )
         for first, last in progress(self.batches, "parsing"):
-            _recognize(self.table, self.lexicon.state, first, last, *uses, self.has, self.opens, self.closes)
-        self.parsed: Flags = self.has[self.rows, states.start >> 6] & np.uint64(1 << (states.start & 63)) > 0
+            _recognize(
+                self.table,
+                self.lexicon.state,
+                first,
+                last,
+                *uses,
+                self.has,
+                self.opens,
+                self.closes,
+            )
+        self.parsed: Flags = (
+            self.has[self.rows, states.start >> 6] & np.uint64(1 << (states.start & 63)) > 0
+        )
 
     def reserve(self, size: float, held: float = 0) -> None:
         """Memory grows with substrings times states, so a refusal says how many there are of each."""
@@ -60,7 +75,12 @@ class Chart:
             )
             if longest > _LONG:
                 reserve(size, held, work, "Leave out the longest sentences")
-            reserve(size, held, work, "Use fewer sentences or rules, put words only in rules such as N -> word")
+            reserve(
+                size,
+                held,
+                work,
+                "Use fewer sentences or rules, put words only in rules such as N -> word",
+            )
 
 
 def parses(grammar: Grammar, sentences: Sequence[Sequence[str]]) -> Flags:
@@ -106,7 +126,10 @@ def _recognize(
 ) -> None:
     lefts, rights = room_to_split(table, first, last)
     agenda = np.empty(has.shape[1] * 64, np.int64)
-    memo, memo_row = np.zeros((1 << _MEMO_BITS, has.shape[1]), np.uint64), np.zeros(1 << _MEMO_BITS, np.int64)
+    memo, memo_row = (
+        np.zeros((1 << _MEMO_BITS, has.shape[1]), np.uint64),
+        np.zeros(1 << _MEMO_BITS, np.int64),
+    )
     (heads_at, head), (opened_at, opened_pair), (closed_at, closed_pair) = heads, opened, closed
     for row in range(first, last):
         if table[row, LENGTH] == 1 and table[row, LAST_TAG] >= 0:

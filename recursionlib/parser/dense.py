@@ -70,7 +70,14 @@ def tile(chart: Chart, states: States) -> Tiles:
         splits += [length - 1] * len(left)
     shared = _shared(states)
     slot = np.searchsorted(shared, np.arange(len(states.left)))
-    return Tiles(np.cumsum(splits), np.concatenate(parts), tags, place[chart.rows].astype(np.int64), shared, slot)
+    return Tiles(
+        np.cumsum(splits),
+        np.concatenate(parts),
+        tags,
+        place[chart.rows].astype(np.int64),
+        shared,
+        slot,
+    )
 
 
 @inline
@@ -106,7 +113,11 @@ def sweep(tiles: Tiles, states: States, job: Job, fit: int, inside: Floats) -> N
         for pair in range(first_pair, first_head):
             a, b, total = slot[left[pair]], slots + slot[right[pair]], zero
             for k in range(splits):
-                total = fma(load(halves, 2 * k * slots + a, _LANES), load(halves, 2 * k * slots + b, _LANES), total)
+                total = fma(
+                    load(halves, 2 * k * slots + a, _LANES),
+                    load(halves, 2 * k * slots + b, _LANES),
+                    total,
+                )
             store(inside, base + pair, total)
         for head in range(first_head, size):
             total = zero
@@ -137,15 +148,27 @@ def sweep(tiles: Tiles, states: States, job: Job, fit: int, inside: Floats) -> N
             for link in range(np.uint64(links_of[head]), np.uint64(links_of[head + 1])):
                 w, child = np.uint64(links[link, 1]), links[link, 2]
                 gradient[w] += dot(above, load(inside, base + child, _LANES))
-                store(outside, child, fma(repeat(weights[w], _LANES), above, load(outside, child, _LANES)))
+                store(
+                    outside,
+                    child,
+                    fma(repeat(weights[w], _LANES), above, load(outside, child, _LANES)),
+                )
         _gather(value, parts, splits_of[t], splits, halves)
         half_slopes.reshape(-1)[: 2 * splits * slots * WIDTH] = 0
         for pair in range(first_pair, first_head):
             a, b, above = slot[left[pair]], slots + slot[right[pair]], load(outside, pair, _LANES)
             for k in range(splits):
                 i, j = 2 * k * slots + a, 2 * k * slots + b
-                store(half_slopes, i, fma(above, load(halves, j, _LANES), load(half_slopes, i, _LANES)))
-                store(half_slopes, j, fma(above, load(halves, i, _LANES), load(half_slopes, j, _LANES)))
+                store(
+                    half_slopes,
+                    i,
+                    fma(above, load(halves, j, _LANES), load(half_slopes, i, _LANES)),
+                )
+                store(
+                    half_slopes,
+                    j,
+                    fma(above, load(halves, i, _LANES), load(half_slopes, j, _LANES)),
+                )
         for half in range(2 * splits):
             for lane in range(WIDTH):
                 place = parts[splits_of[t] + half // 2, half % 2, lane]

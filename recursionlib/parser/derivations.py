@@ -23,17 +23,25 @@ V = TypeVar("V", bound=Hashable)
 class Derivations:
     def __init__(self, grammar: Grammar, sentences: Sequence[Sequence[str]]) -> None:
         self._rules = grammar.rules
-        self._has_unary_cycle = any(components(rule for rule in grammar.rules if len(rule.body) == 1).values())
+        self._has_unary_cycle = any(
+            components(rule for rule in grammar.rules if len(rule.body) == 1).values()
+        )
         binarized = Binarized(grammar, for_trees=True)
         self._weights = binarized.size
-        self._edges, self._roots, self._nodes = Pruned(Chart(binarized, sentences)).circuit(binarized.size)
+        self._edges, self._roots, self._nodes = Pruned(Chart(binarized, sentences)).circuit(
+            binarized.size
+        )
         with np.errstate(divide="ignore"):
             self._scores = np.log(binarized.weights(np.array([grammar.probabilities]))[0])
 
     def used_rules(self) -> set[Rule]:
         """The rules that are in some parse of some sentence."""
         factors = self._edges[:, 1]
-        return {self._rules[w - FIRST_RULE] for w in np.unique(factors[factors < self._weights]) if w != ONE}
+        return {
+            self._rules[w - FIRST_RULE]
+            for w in np.unique(factors[factors < self._weights])
+            if w != ONE
+        }
 
     @cached_property
     def _viterbi(self) -> tuple[Floats, Ints, Ints]:
@@ -52,7 +60,9 @@ class Derivations:
         best, order, first = self._viterbi
         root, ties = int(self._roots[sentence]), count(0, -1)
         # Linked lists, so that derivations share their beginnings: the weights used, and the nodes to expand.
-        agenda: list[tuple[float, int, Any, Any]] = [(0.0, 0, None, (root, None))] if best[root] > -np.inf else []
+        agenda: list[tuple[float, int, Any, Any]] = (
+            [(0.0, 0, None, (root, None))] if best[root] > -np.inf else []
+        )
         while agenda:
             shortfall, _, used, pending = heapq.heappop(agenda)
             while pending and pending[0] < self._weights:
@@ -69,7 +79,9 @@ class Derivations:
                 if (loss := best[node] - (best[a] + best[b])) < np.inf:
                     heapq.heappush(agenda, (shortfall + loss, next(ties), used, (a, (b, rest))))
 
-    def values(self, measure: Callable[[Rule, tuple[V, ...]], V], best: bool = False) -> list[set[V]]:
+    def values(
+        self, measure: Callable[[Rule, tuple[V, ...]], V], best: bool = False
+    ) -> list[set[V]]:
         """For each sentence, every value that a measure takes on its parses, or only on the `best` one.
 
         `measure` gives a tree's value from its top rule and its subtrees' values. It must take few values.

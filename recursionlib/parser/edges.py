@@ -51,7 +51,15 @@ class Pruned:
 
 @kernel
 def _prune(
-    first: int, last: int, table: Table, states: States, has: Bits, opens: Bits, closes: Bits, used: Bits, wanted: Bits
+    first: int,
+    last: int,
+    table: Table,
+    states: States,
+    has: Bits,
+    opens: Bits,
+    closes: Bits,
+    used: Bits,
+    wanted: Bits,
 ) -> int:
     """`wanted[2 * row]` and the row after it are the used pairs of which a substring is the left and right half."""
     lefts, rights = room_to_split(table, first, last)

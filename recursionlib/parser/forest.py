@@ -35,7 +35,9 @@ class Forest:
         self.edges = self._pruned.edges
         self._scratch: dict[tuple[int, int], Floats] = {}
         self._tiles = None
-        self._states = Binarized(grammar, whole_bodies=True).states if self.edges > _FEW_EDGES else None
+        self._states = (
+            Binarized(grammar, whole_bodies=True).states if self.edges > _FEW_EDGES else None
+        )
         if self._states and dense.is_faster(chart, self._states, self.edges):
             self._tiles = dense.tile(chart, self._states)
             self._held = chart.nbytes + self._tiles.parts.nbytes
@@ -79,7 +81,15 @@ class Forest:
 
     def _run(self, theta: Floats, data: Floats, rows: Ints, out: Floats) -> Job:
         fits, weights = len(theta), self._binarized.weights(theta)
-        job = Job(weights, data, rows, out, np.empty(fits), np.empty_like(weights), np.empty(fits, np.bool_))
+        job = Job(
+            weights,
+            data,
+            rows,
+            out,
+            np.empty(fits),
+            np.empty_like(weights),
+            np.empty(fits, np.bool_),
+        )
         width, threads = self._plan(fits)
         block = 1 if self._tiles else width
         step = block * threads * max(_EDGES_A_ROUND // (block * self.edges + 1), 1)
@@ -92,11 +102,23 @@ class Forest:
                 else:
                     edges, roots, nodes = self.circuit
                     last = min(first + block, fits)
-                    sweep(edges, roots, job, first, last, scratch[:nodes], scratch[nodes:], (0,) * width)
+                    sweep(
+                        edges,
+                        roots,
+                        job,
+                        first,
+                        last,
+                        scratch[:nodes],
+                        scratch[nodes:],
+                        (0,) * width,
+                    )
 
         # Threads take blocks in turn, so that a slow core holds up no other.
         for start in range(0, fits, step):
-            in_parallel(partial(work, turns=iter(range(start, min(start + step, fits), block))), range(threads))
+            in_parallel(
+                partial(work, turns=iter(range(start, min(start + step, fits), block))),
+                range(threads),
+            )
         for fit in job.underflow.nonzero()[0].tolist():
             self._after_underflow(job, fit)
         return job
@@ -110,7 +132,9 @@ class Forest:
         width = dense.WIDTH if self._tiles else _WIDTH if fits > 2 else 1
         threads = max(min(limits.cores, fits if self._tiles else -(-fits // _WIDTH)), 1)
         if (threads - 1, width) not in self._scratch:
-            size = 8 * self._rows * (3 if self._tiles else 1)  # the dense sweep takes up to twice as much again
+            size = (
+                8 * self._rows * (3 if self._tiles else 1)
+            )  # the dense sweep takes up to twice as much again
             if not self._tiles and room(self._held) < size * width:
                 width = 1
             if (0, width) not in self._scratch:

@@ -17,12 +17,20 @@ class Lexicon(NamedTuple):
     weights: Ints  # for each word in turn, the weight of each of its rules
 
 
-def classify(grammar: Grammar, weights: Sequence[int], merge: bool) -> tuple[Lexicon, dict[int, int | None]]:
+def classify(
+    grammar: Grammar, weights: Sequence[int], merge: bool
+) -> tuple[Lexicon, dict[int, int | None]]:
     """The lexicon, and for each word's rule its place among that word's rules.
 
     The place is None where an earlier word of the class stands in for it. Without `merge`, no tag is a word.
     """
-    others = {s.tag for rule in grammar.rules if len(rule.body) > 1 for s in rule.body if isinstance(s, Terminal)}
+    others = {
+        s.tag
+        for rule in grammar.rules
+        if len(rule.body) > 1
+        for s in rule.body
+        if isinstance(s, Terminal)
+    }
     rules_of: dict[str, list[int]] = {tag: [] for tag in grammar.terminals}
     # Words must also agree on how many of a head's other rules come first, so that sums keep their order.
     earlier = dict.fromkeys(grammar.nonterminals, 0)

@@ -14,7 +14,9 @@ from recursionlib.errors import InputError, LimitError
 
 T = TypeVar("T")
 _GB = 1e9
-_OVERHEAD = 0.25 * _GB  # of address space: to load kernels, whose BLAS hangs without it, and to start threads
+_OVERHEAD = (
+    0.25 * _GB
+)  # of address space: to load kernels, whose BLAS hangs without it, and to start threads
 
 
 def _setting(name: str, default: float) -> float:
@@ -33,8 +35,12 @@ def _cores() -> int:
 class Limits:
     """Set these on `recursionlib.limits`, or in the environment as RECURSIONLIB_MAX_LENGTH and so on."""
 
-    max_length: int = field(default_factory=lambda: int(_setting("MAX_LENGTH", 500)))  # tags in a sentence
-    max_memory_gb: float = field(default_factory=lambda: _setting("MAX_MEMORY_GB", 4))  # for one forest
+    max_length: int = field(
+        default_factory=lambda: int(_setting("MAX_LENGTH", 500))
+    )  # tags in a sentence
+    max_memory_gb: float = field(
+        default_factory=lambda: _setting("MAX_MEMORY_GB", 4)
+    )  # for one forest
     cores: int = field(default_factory=lambda: int(_setting("CORES", _cores())))
 
 
@@ -56,7 +62,10 @@ def room(held: float = 0) -> float:
 
 
 def reserve(
-    size: float, held: float = 0, work: str = "parsing these sentences", remedy: str = "Use fewer or shorter sentences"
+    size: float,
+    held: float = 0,
+    work: str = "parsing these sentences",
+    remedy: str = "Use fewer or shorter sentences",
 ) -> None:
     """Refuse, before they are taken, `size` more bytes than there is room for."""
     if size + held > limits.max_memory_gb * _GB:

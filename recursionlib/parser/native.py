@@ -32,7 +32,9 @@ def kernel(function: F) -> F:
     try:
         return cast(F, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # neither is writable
-        user = os.getuid() if hasattr(os, "getuid") else 0  # Windows has a temporary folder for each user, and owner 0
+        user = (
+            os.getuid() if hasattr(os, "getuid") else 0
+        )  # Windows has a temporary folder for each user, and owner 0
         folder = Path(tempfile.gettempdir()) / f"recursionlib-{user}"
         folder.mkdir(mode=0o700, exist_ok=True)
         if folder.lstat().st_uid != user:  # another user's cache could hold any code
@@ -59,12 +61,16 @@ def _primitive(typing: Callable[..., Any]) -> Callable[..., Any]:
 
 @_primitive
 def popcount(_: Any, word: Any) -> Any:
-    return types.int64(types.uint64), lambda context, builder, signature, args: builder.ctpop(args[0])
+    return types.int64(types.uint64), lambda context, builder, signature, args: builder.ctpop(
+        args[0]
+    )
 
 
 @_primitive
 def lowest_bit(_: Any, word: Any) -> Any:
-    return types.int64(types.uint64), lambda c, builder, s, args: builder.cttz(args[0], cgutils.true_bit)
+    return types.int64(types.uint64), lambda c, builder, s, args: builder.cttz(
+        args[0], cgutils.true_bit
+    )
 
 
 class Vector(types.Type):
@@ -83,9 +89,13 @@ def _row(context: Any, builder: Any, signature: Any, args: Any, vector: Vector) 
     return builder.bitcast(builder.gep(data, [offset]), vector.llvm.as_pointer())
 
 
-def _call(builder: Any, name: str, result: Any, args: list[Any], flags: tuple[str, ...] = ()) -> Any:
+def _call(
+    builder: Any, name: str, result: Any, args: list[Any], flags: tuple[str, ...] = ()
+) -> Any:
     kind = ir.FunctionType(result, [arg.type for arg in args])
-    function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{args[-1].type.count}f64")
+    function = cgutils.get_or_insert_function(
+        builder.module, kind, f"llvm.{name}.v{args[-1].type.count}f64"
+    )
     return builder.call(function, args, fastmath=flags)
 
 
@@ -93,7 +103,9 @@ def _call(builder: Any, name: str, result: Any, args: list[Any], flags: tuple[st
 def load(_: Any, matrix: Any, row: Any, lanes: Any) -> Any:
     """`matrix[row]`, for a contiguous matrix with a column for each lane."""
     vector = Vector(len(lanes))
-    return vector(matrix, row, lanes), lambda c, b, s, args: b.load(_row(c, b, s, args, vector), align=8)
+    return vector(matrix, row, lanes), lambda c, b, s, args: b.load(
+        _row(c, b, s, args, vector), align=8
+    )
 
 
 @_primitive

@@ -44,7 +44,9 @@ def _index(sentences: Sequence[Sequence[str]], tags: Mapping[str, int]) -> tuple
     if len(sentences):
         check_length(sentences[int(lengths.argmax())])
     reserve(8 * int(lengths.sum()))
-    text = np.fromiter(map(tags.get, chain.from_iterable(sentences), repeat(-1)), np.int64, lengths.sum())
+    text = np.fromiter(
+        map(tags.get, chain.from_iterable(sentences), repeat(-1)), np.int64, lengths.sum()
+    )
     starts = np.concatenate([[0], lengths.cumsum()])
     rows = np.empty(len(sentences), np.int64)
     table = np.zeros((min(2 * len(text) + 1, 1 << 17), _SIBLING + 2), np.int32)
@@ -66,7 +68,9 @@ def _slot(table: Table, row: int, tag: int) -> tuple[int, int]:
 
 
 @kernel
-def _add(text: Ints, starts: Ints, first: int, table: Table, size: int, rows: Ints) -> tuple[int, int]:
+def _add(
+    text: Ints, starts: Ints, first: int, table: Table, size: int, rows: Ints
+) -> tuple[int, int]:
     """Grow a suffix trie by whole sentences while they are sure to fit."""
     for sentence in range(first, len(rows)):
         length = starts[sentence + 1] - starts[sentence]

@@ -39,7 +39,14 @@ class Job(NamedTuple):
 
 @kernel
 def sweep(
-    edges: Nodes, roots: Nodes, job: Job, first: int, last: int, inside: Floats, outside: Floats, lanes: Lanes
+    edges: Nodes,
+    roots: Nodes,
+    job: Job,
+    first: int,
+    last: int,
+    inside: Floats,
+    outside: Floats,
+    lanes: Lanes,
 ) -> None:
     """Fits `first` to `last`. `inside` and `outside` are scratch space: [node, lane]."""
     width, size = len(lanes), job.weights.shape[1]
@@ -51,7 +58,11 @@ def sweep(
             inside[:size, lane] = job.weights[block + lane]
         for edge in range(len(edges)):
             head, a, b = edges[edge, 0], edges[edge, 1], edges[edge, 2]
-            store(inside, head, fma(load(inside, a, lanes), load(inside, b, lanes), load(inside, head, lanes)))
+            store(
+                inside,
+                head,
+                fma(load(inside, a, lanes), load(inside, b, lanes), load(inside, head, lanes)),
+            )
 
         for sentence in range(len(roots)):
             for lane in range(len(lanes)):
@@ -69,7 +80,11 @@ def sweep(
         for back in range(len(edges)):
             i = np.uint64(len(edges) - 1 - back)
             head, a, b = edges[i, 0], edges[i, 1], edges[i, 2]
-            above, left, right = load(outside, head, lanes), load(inside, a, lanes), load(inside, b, lanes)
+            above, left, right = (
+                load(outside, head, lanes),
+                load(inside, a, lanes),
+                load(inside, b, lanes),
+            )
             store(outside, a, fma(above, right, load(outside, a, lanes)))
             store(outside, b, fma(above, left, load(outside, b, lanes)))
         for lane in range(fits):
@@ -111,7 +126,9 @@ def _log(x: float) -> float:
 
 
 @kernel
-def sweep_in_logs(edges: Nodes, roots: Nodes, job: Job, fit: int, inside: Floats, uses: Floats) -> None:
+def sweep_in_logs(
+    edges: Nodes, roots: Nodes, job: Job, fit: int, inside: Floats, uses: Floats
+) -> None:
     """The same pass for one fit, safe from underflow. The way down carries expected uses, which are safe."""
     size, data = job.weights.shape[1], job.data[job.rows[fit]]
     inside[:], uses[:] = -np.inf, 0

@@ -9,4 +9,15 @@ from recursionlib.plots.scores import nine_way, tradeoff
 
 STYLE = Path(__file__).parent / "house.mplstyle"
 
-__all__ = ["STYLE", "bars", "depths", "legend", "lines", "nine_way", "panels", "plain_ticks", "trace", "tradeoff"]
+__all__ = [
+    "STYLE",
+    "bars",
+    "depths",
+    "legend",
+    "lines",
+    "nine_way",
+    "panels",
+    "plain_ticks",
+    "trace",
+    "tradeoff",
+]

@@ -10,7 +10,12 @@ from recursionlib.plots.layout import Colours, canvas, drawable, legend, palette
 
 
 def trace(
-    found: Any, narrow: bool = False, *, title: str | None = None, colors: Colours = None, axes: Axes | None = None
+    found: Any,
+    narrow: bool = False,
+    *,
+    title: str | None = None,
+    colors: Colours = None,
+    axes: Axes | None = None,
 ) -> Figure:
     """The best log posterior so far in each climb of a result of `search`, against the candidates tried."""
     if not hasattr(found, "climbs"):

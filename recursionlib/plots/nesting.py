@@ -34,20 +34,26 @@ def depths(
         table, default, names = found, "", []
     else:
         results = [
-            part for one in (found if isinstance(found, list | tuple) else [found]) for part in one.parts or [one]
+            part
+            for one in (found if isinstance(found, list | tuple) else [found])
+            for part in one.parts or [one]
         ]
         table = pd.concat([result.rates for result in results], ignore_index=True)
         names = [result.name for result in results]
         default = drawable("Site: " + "; ".join(dict.fromkeys(result.site for result in results)))
     if missing := {"treebank", by, "level", "links", "rate", "low", "high"} - set(table):
-        raise InputError(f"this figure needs the rates of rl.depth; the column {min(missing)} is missing")
+        raise InputError(
+            f"this figure needs the rates of rl.depth; the column {min(missing)} is missing"
+        )
     if table.empty:
         raise InputError("there are no rates to draw, as the site does not occur")
     names = list(dict.fromkeys([*names, *table["treebank"]]))
     aliases = stand_ins(names, "Treebank")
     headings = [aliases.get(name, name) for name in names]
     title = (default if axes is None else "") if title is None else title
-    figure, panels = _grid(headings, narrow, title) if axes is None else canvas(axes, headings, 0, narrow, title)
+    figure, panels = (
+        _grid(headings, narrow, title) if axes is None else canvas(axes, headings, 0, narrow, title)
+    )
     figure.set_label("The share of links at each level that hold another, with 95% intervals")
 
     series = list(table.groupby(by, sort=False)["links"].sum().nlargest(_MOST + 1).index)
@@ -56,7 +62,11 @@ def depths(
     tints = palette([name for name in series if name != "all"], colors)
     tints["all"] = palette(["all"], colors)["all"] if len(series) == 1 else "black"
     shifts = dict(
-        zip(series, np.linspace(0, 0.09 * (len(series) - 1), len(series)) - 0.045 * (len(series) - 1), strict=True)
+        zip(
+            series,
+            np.linspace(0, 0.09 * (len(series) - 1), len(series)) - 0.045 * (len(series) - 1),
+            strict=True,
+        )
     )
     handles = {}
     for panel, name in zip(panels, names, strict=True):
@@ -64,9 +74,15 @@ def depths(
             if len(rows := table[(table["treebank"] == name) & (table[by] == label)]):
                 handles[label] = _line(panel, rows, shifts[label], tints[label], label)
         if not panel.lines:
-            panel.text(0.5, 0.5, "No such links", ha="center", fontsize="small", transform=panel.transAxes)
+            panel.text(
+                0.5, 0.5, "No such links", ha="center", fontsize="small", transform=panel.transAxes
+            )
         deepest = table["level"].max()
-        panel.set(xticks=range(1, deepest + 1, 1 + deepest // 12), xlim=(0.5, deepest + 0.5), ylim=(0, _top(table)))
+        panel.set(
+            xticks=range(1, deepest + 1, 1 + deepest // 12),
+            xlim=(0.5, deepest + 0.5),
+            ylim=(0, _top(table)),
+        )
         panel.yaxis.set_major_formatter(PercentFormatter(1))
         if axes is not None:
             panel.set(xlabel="Level", ylabel="Links that hold another")
@@ -77,10 +93,19 @@ def depths(
 
 def _line(panel: Axes, rows: pd.DataFrame, shift: float, colour: Any, label: str) -> Line2D:
     """A rate of zero ends a line, so the step down to it is only dotted."""
-    at, rates, width = (rows["level"] + shift).to_numpy(), rows["rate"].to_numpy(), 1.8 if label == "all" else 1
+    at, rates, width = (
+        (rows["level"] + shift).to_numpy(),
+        rows["rate"].to_numpy(),
+        1.8 if label == "all" else 1,
+    )
     panel.vlines(at, rows["low"], rows["high"], color=colour, linewidth=width / 2, alpha=0.6)
     # An unclipped line with no points would stretch the layout to the figure's corner.
-    style: dict[str, Any] = {"color": colour, "markersize": 2 + width, "clip_on": False, "in_layout": False}
+    style: dict[str, Any] = {
+        "color": colour,
+        "markersize": 2 + width,
+        "clip_on": False,
+        "in_layout": False,
+    }
     solid, dotted = (slice(-1), slice(-2, None)) if rates[-1] == 0 else (slice(None), slice(0))
     panel.plot(at[solid], rates[solid], "o-", linewidth=width, label=drawable(label), **style)
     panel.plot(at[dotted], rates[dotted], "o:", linewidth=0.7, fillstyle="none", **style)
@@ -102,7 +127,9 @@ def _grid(headings: list[str], narrow: bool, title: str) -> tuple[Figure, list[A
         if place >= len(headings):
             panel.remove()
             continue
-        panel.set_title(headings[place], parse_math=False, **({"fontsize": "small"} if columns > 1 else {}))
+        panel.set_title(
+            headings[place], parse_math=False, **({"fontsize": "small"} if columns > 1 else {})
+        )
         panel.set_xlabel("Level" if place >= len(headings) - columns else "")
     for panel in grid[:, 0]:
         panel.set_ylabel("Links that hold another" if rows == 1 else "Hold another")

@@ -14,9 +14,13 @@ def predictions(lengths: pd.DataFrame, depths: pd.DataFrame) -> Figure:
     tables = [("length", lengths, "Length in tags"), ("depth", depths, "Depth of the best parse")]
     for axes, (name, table, label) in zip(both, tables, strict=True):
         last = table.loc[table["observed"] > 0, name].max() + 1
-        shares = table.groupby(table[name].fillna(last).clip(upper=last))[["observed", "predicted"]].sum()
+        shares = table.groupby(table[name].fillna(last).clip(upper=last))[
+            ["observed", "predicted"]
+        ].sum()
         axes.bar(shares.index, shares["observed"], color="#c5cbd1", label="Observed")
-        axes.plot(shares.index, shares["predicted"], "o", color="C1", markersize=4, label="Predicted")
+        axes.plot(
+            shares.index, shares["predicted"], "o", color="C1", markersize=4, label="Predicted"
+        )
         axes.set_xlabel(f"{label} ({last} is {last} or more)")
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.yaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:g}%"))

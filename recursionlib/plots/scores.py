@@ -21,7 +21,11 @@ from recursionlib.plots.layout import (
     stand_ins,
 )
 
-_SCORES = {"log_prior": "Prior (simplicity)", "log_likelihood": "Likelihood (fit)", "log_posterior": "Posterior (both)"}
+_SCORES = {
+    "log_prior": "Prior (simplicity)",
+    "log_likelihood": "Likelihood (fit)",
+    "log_posterior": "Posterior (both)",
+}
 _KINDS = {"R": "recursive", "B": "both", "D": "depth-limited"}
 
 
@@ -46,21 +50,30 @@ def tradeoff(
     aliases = stand_ins(comparison["grammar"])
     names = [fill(aliases.get(name, name), 18, break_on_hyphens=False) for name in ours.index]
     height = 0.5 * len(ours) + (0.4 if narrow else 1.1)
-    figure, three = canvas(axes, list(_SCORES.values()), height, narrow, _title(comparison, title, axes))
-    figure.set_label("Bars of each grammar's distance from the best in log prior, likelihood and posterior")
+    figure, three = canvas(
+        axes, list(_SCORES.values()), height, narrow, _title(comparison, title, axes)
+    )
+    figure.set_label(
+        "Bars of each grammar's distance from the best in log prior, likelihood and posterior"
+    )
     offset = 0 if published is None else 0.19
     for one, score in zip(three, _SCORES, strict=True):
         shortfalls(one, rows - offset, ours[score], height=0.33, color=colours, edgecolor=colours)
         if published is not None:
             theirs = published.set_index("grammar").loc[ours.index, score]
-            shortfalls(one, rows + offset, theirs, places=0, height=0.33, color="none", edgecolor=colours)
+            shortfalls(
+                one, rows + offset, theirs, places=0, height=0.33, color="none", edgecolor=colours
+            )
         one.set_yticks(rows, names, parse_math=False)
         one.tick_params(labelleft=narrow or one is three[0])
         one.set_ylim(len(ours) - 0.45, -0.55)
     _same_scale(three)
     three[-1 if narrow else 1].set_xlabel(f"{BEHIND} (shorter is better)")
     if published is not None:
-        legend(three[-1], [Patch(color="grey", label=labels[0]), Patch(fill=False, ec="grey", label=labels[1])])
+        legend(
+            three[-1],
+            [Patch(color="grey", label=labels[0]), Patch(fill=False, ec="grey", label=labels[1])],
+        )
     return figure
 
 
@@ -83,11 +96,17 @@ def nine_way(
     colours = [tints[object_] for _, object_ in pairs]
     headings = [f"Bare noun phrases as {role}s" for role in analyses]
     figure, panels = canvas(axes, headings, 3.2, narrow, _title(comparison, title, axes))
-    figure.set_label("Bars of each subject and object grammar's distance from the best log posterior")
+    figure.set_label(
+        "Bars of each subject and object grammar's distance from the best log posterior"
+    )
     for one, role in zip(panels, analyses, strict=True):
         nine = scores[scores["fragments"] == role].set_index(["subject", "object"])["log_posterior"]
         shortfalls(one, rows, nine.loc[pairs], height=0.78, color=colours, edgecolor=colours)
-        one.set(yticks=rows, yticklabels=[" / ".join(pair) for pair in pairs], ylim=(rows[-1] + 0.8, -0.8))
+        one.set(
+            yticks=rows,
+            yticklabels=[" / ".join(pair) for pair in pairs],
+            ylim=(rows[-1] + 0.8, -0.8),
+        )
         one.set(xlabel=BEHIND, ylabel="Subject / object")
     _same_scale(panels)
     keys = [Patch(color=tints[kind], label=f"{kind}: {name}") for kind, name in _KINDS.items()]
@@ -97,7 +116,9 @@ def nine_way(
 
 def _columns(table: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     if missing := [name for name in names if name not in getattr(table, "columns", ())]:
-        raise InputError(f"this figure needs a DataFrame with the columns {', '.join(names)}; {missing[0]} is missing")
+        raise InputError(
+            f"this figure needs a DataFrame with the columns {', '.join(names)}; {missing[0]} is missing"
+        )
     return table[names]
 
 

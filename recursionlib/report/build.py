@@ -40,7 +40,9 @@ def build_paper(out: StrPath, *, only: str | None = None, **parameters: Any) -> 
     or is None, keeps its default. The options of `load_corpus` apply too. After a failure `out` is as it was.
     """
     if unknown := sorted(set(parameters) - {*PARAMETERS, *READING}):
-        raise InputError(f"there is no parameter {unknown[0]}; there are {', '.join(PARAMETERS + READING)}")
+        raise InputError(
+            f"there is no parameter {unknown[0]}; there are {', '.join(PARAMETERS + READING)}"
+        )
     notebooks = _chosen(only)
     reading = {name: value for name in READING if (value := parameters.pop(name, None)) is not None}
     corpus = "adam" if parameters.get("corpus") is None else parameters["corpus"]
@@ -48,7 +50,9 @@ def build_paper(out: StrPath, *, only: str | None = None, **parameters: Any) -> 
     check_out(out, inputs)
     is_table = isinstance(corpus, str | os.PathLike) and located(corpus).suffix == ".tsv"
     if reading or not is_table or escaped(str(corpus)) != str(corpus):
-        parameters["corpus"] = legible(rl.load_corpus(corpus, **reading))  # once, and not in every notebook
+        parameters["corpus"] = legible(
+            rl.load_corpus(corpus, **reading)
+        )  # once, and not in every notebook
     return build(notebooks, out, parameters, inputs)
 
 
@@ -59,7 +63,9 @@ def _chosen(only: str | None) -> list[Path]:
         return paths
     wanted = {name for word in only.split(",") for name in GROUPS.get(word.strip(), [word.strip()])}
     if unknown := wanted - {*names.values(), *(path.stem for path in paths)}:
-        raise InputError(f"no part is named {min(unknown)!r}; there are {', '.join([*GROUPS, *names.values()])}")
+        raise InputError(
+            f"no part is named {min(unknown)!r}; there are {', '.join([*GROUPS, *names.values()])}"
+        )
     return [path for path in paths if wanted & {names[path], path.stem}]
 
 
@@ -77,7 +83,11 @@ def build(
     try:
         with scratch_folder() as scratch:
             kept = (cache.location() if keep else None) or scratch
-            given = {k: _as_file(v, kept) if k in INPUTS else v for k, v in parameters.items() if v is not None}
+            given = {
+                k: _as_file(v, kept) if k in INPUTS else v
+                for k, v in parameters.items()
+                if v is not None
+            }
             files = _make([Notebook(path) for path in notebooks], given, kept)
             check_targets([Path(out, name) for name in files], [*inputs, *map(given.get, INPUTS)])
             changed = publish(files, Path(out))
@@ -96,10 +106,17 @@ def _as_file(source: "StrPath | rl.Corpus", kept: Path) -> str:
         return absolute(source)
     name = f"{source.name.replace(os.sep, ' ')}.tsv"
     contents = name, source.occurrences, source.ledger, source.credit, source.licence
-    return str(cache.once(kept / f"corpus-{fingerprint(contents)}", lambda draft: source.save(draft / name)) / name)
+    return str(
+        cache.once(
+            kept / f"corpus-{fingerprint(contents)}", lambda draft: source.save(draft / name)
+        )
+        / name
+    )
 
 
-def _make(notebooks: Sequence[Notebook], parameters: Mapping[str, Any], kept: Path) -> dict[Path, Path]:
+def _make(
+    notebooks: Sequence[Notebook], parameters: Mapping[str, Any], kept: Path
+) -> dict[Path, Path]:
     """Each output's name, and the file in the cache that holds it."""
 
     def bind(draft: Path) -> None:
@@ -110,10 +127,15 @@ def _make(notebooks: Sequence[Notebook], parameters: Mapping[str, Any], kept: Pa
 
     every = _run(_in_order(notebooks), parameters, kept)
     entries = [every[notebook.path] for notebook in notebooks]
-    doubts = [*_disagreements(notebooks, parameters), *(line for entry in entries for line in warnings_of(entry))]
+    doubts = [
+        *_disagreements(notebooks, parameters),
+        *(line for entry in entries for line in warnings_of(entry)),
+    ]
     for line in dict.fromkeys(doubts):
         _tell(line)
-    report = cache.once(kept / f"report-{fingerprint([cache.seal(entry) for entry in entries])}", bind)
+    report = cache.once(
+        kept / f"report-{fingerprint([cache.seal(entry) for entry in entries])}", bind
+    )
     folders = [*(entry / "out" for entry in entries), report]
     return {file.relative_to(folder): file for folder in folders for file in files_in(folder)}
 
@@ -121,24 +143,33 @@ def _make(notebooks: Sequence[Notebook], parameters: Mapping[str, Any], kept: Pa
 def _in_order(notebooks: Sequence[Notebook]) -> list[Notebook]:
     """These and all that they read: first those that read no other, since a reader would only wait."""
     read = [other for notebook in notebooks for other in notebook.reads]
-    ordered = [notebook for notebook in notebooks if not notebook.reads] + (_in_order(read) if read else [])
+    ordered = [notebook for notebook in notebooks if not notebook.reads] + (
+        _in_order(read) if read else []
+    )
     return list({notebook.path: notebook for notebook in [*ordered, *notebooks]}.values())
 
 
-def _run(notebooks: Sequence[Notebook], parameters: Mapping[str, Any], kept: Path) -> dict[Path, Path]:
+def _run(
+    notebooks: Sequence[Notebook], parameters: Mapping[str, Any], kept: Path
+) -> dict[Path, Path]:
     """Each notebook's entry in the cache. Two run at a time."""
     kernels, began = Kernels(), time.monotonic()
 
     def run(place: int, notebook: Notebook) -> Path:
         def tell() -> None:
             minutes, seconds = divmod(round(time.monotonic() - began), 60)
-            _tell(f"[{minutes}:{seconds:02}] Running {notebook.path.name} ({place} of {len(notebooks)})")
+            _tell(
+                f"[{minutes}:{seconds:02}] Running {notebook.path.name} ({place} of {len(notebooks)})"
+            )
 
         return notebook.run(parameters, kept, kernels, tell)
 
     with ThreadPoolExecutor(min(limits.cores, 2)) as pool:
         try:
-            jobs = {pool.submit(run, place, notebook): notebook.path for place, notebook in enumerate(notebooks, 1)}
+            jobs = {
+                pool.submit(run, place, notebook): notebook.path
+                for place, notebook in enumerate(notebooks, 1)
+            }
             return {jobs[job]: job.result() for job in as_completed(jobs)}
         except BaseException:
             pool.shutdown(wait=False, cancel_futures=True)
@@ -156,7 +187,13 @@ def _disagreements(notebooks: Sequence[Notebook], parameters: Mapping[str, Any])
 
 def _listing(names: Iterable[Path]) -> str:
     shown = dict.fromkeys(f"{name.parts[0]}/" if name.parent.name else name.name for name in names)
-    return fill(" ".join(sorted(shown)), 100, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False)
+    return fill(
+        " ".join(sorted(shown)),
+        100,
+        initial_indent="  ",
+        subsequent_indent="  ",
+        break_on_hyphens=False,
+    )
 
 
 def _tell(message: str) -> None:

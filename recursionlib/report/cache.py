@@ -23,7 +23,10 @@ CHECKOUT = bundled("data").parent != PACKAGE
 VARIABLE = "RECURSIONLIB_CACHE"
 EDITED = "a grammar, a corpus or the library was edited during the run; run it again"
 _UNSTORABLE = (pickle.PicklingError, TypeError, AttributeError)
-_SEAL, _USES = ".seal", ".uses"  # in each entry: the hash of its files, and the files that it was made from
+_SEAL, _USES = (
+    ".seal",
+    ".uses",
+)  # in each entry: the hash of its files, and the files that it was made from
 
 
 def location() -> Path | None:
@@ -41,7 +44,9 @@ def once(entry: Path, fill: Callable[[Path], watching.Uses | None]) -> Path:
     if _is_whole(entry):
         return entry
     entry.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(entry.with_name(f".{entry.name}.lock")):  # whoever comes second waits for the result
+    with FileLock(
+        entry.with_name(f".{entry.name}.lock")
+    ):  # whoever comes second waits for the result
         if not _is_whole(entry):
             shutil.rmtree(entry, ignore_errors=True)
             with tempfile.TemporaryDirectory(prefix=".draft-", dir=entry.parent) as scratch:
@@ -50,7 +55,9 @@ def once(entry: Path, fill: Callable[[Path], watching.Uses | None]) -> Path:
                 (draft / _USES).write_text(json.dumps(fill(draft) or {}))
                 (draft / _SEAL).write_text(seal(draft))
                 draft.rename(entry)
-            _is_whole(entry)  # reads those files, so that a computation around this one depends on them too
+            _is_whole(
+                entry
+            )  # reads those files, so that a computation around this one depends on them too
     return entry
 
 
@@ -78,7 +85,9 @@ def remember(function: Callable[..., T], **arguments: Any) -> T:
     return remember_call(function, (), arguments)
 
 
-def remember_call(function: Callable[..., T], positional: tuple[Any, ...], keywords: dict[str, Any]) -> T:
+def remember_call(
+    function: Callable[..., T], positional: tuple[Any, ...], keywords: dict[str, Any]
+) -> T:
     def compute(draft: Path) -> watching.Uses:
         uses = watching.begin()
         try:
@@ -87,7 +96,11 @@ def remember_call(function: Callable[..., T], positional: tuple[Any, ...], keywo
                 computed.append(function(*positional, **keywords))
         finally:
             uses = watching.end(uses, entry.parent)
-            said = list(dict.fromkeys((str(one.message), one.category, one.filename, one.lineno) for one in caught))
+            said = list(
+                dict.fromkeys(
+                    (str(one.message), one.category, one.filename, one.lineno) for one in caught
+                )
+            )
             _repeat(said)
         if of_library(presentation=False) != library:
             raise InputError(EDITED)
@@ -99,9 +112,15 @@ def remember_call(function: Callable[..., T], positional: tuple[Any, ...], keywo
         return function(*positional, **keywords)
     library = of_library(presentation=False)
     try:
-        entry = folder / f"result-{fingerprint([library, of_value([function, positional, keywords])])}"
+        entry = (
+            folder / f"result-{fingerprint([library, of_value([function, positional, keywords])])}"
+        )
     except _UNSTORABLE as error:
-        warnings.warn(f"this result is not kept, as it uses a value that cannot be stored ({error})", InputWarning, 3)
+        warnings.warn(
+            f"this result is not kept, as it uses a value that cannot be stored ({error})",
+            InputWarning,
+            3,
+        )
         return function(*positional, **keywords)
     computed: list[T] = []
     stored = once(entry, compute) / "result.pickle"

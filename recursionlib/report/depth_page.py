@@ -29,7 +29,13 @@ def write_depth(result: Depth, out: StrPath, inputs: Sequence[object]) -> list[P
     each = result.parts or [result]
     with (
         scratch_folder() as folder,
-        plt.style.context(["default", plots.STYLE, {"font.size": 11, "axes.titlesize": 11, "figure.titlesize": 11}]),
+        plt.style.context(
+            [
+                "default",
+                plots.STYLE,
+                {"font.size": 11, "axes.titlesize": 11, "figure.titlesize": 11},
+            ]
+        ),
     ):
         figure = plots.depths(result)
         for kind in ("png", "pdf"):
@@ -37,10 +43,13 @@ def write_depth(result: Depth, out: StrPath, inputs: Sequence[object]) -> list[P
         plt.close(figure)
         save_table(pd.concat(one.rates for one in each), folder / "depth.csv")
         save_table(result.summary(), folder / "depth_verdicts.csv")
-        cases = [pd.concat([one.examples, one.centre_examples]).assign(treebank=one.name) for one in each]
+        cases = [
+            pd.concat([one.examples, one.centre_examples]).assign(treebank=one.name) for one in each
+        ]
         columns = ["treebank", "id", "depth", "degree", "text"]
         save_table(
-            pd.concat(cases)[columns].astype({"depth": "Int64", "degree": "Int64"}), folder / "depth_sentences.csv"
+            pd.concat(cases)[columns].astype({"depth": "Int64", "degree": "Int64"}),
+            folder / "depth_sentences.csv",
         )
         title = f"{_WIDE_TREES}<h1>How deep does the site “{escape(result.site)}” go?</h1>"
         page = document(f"{title}\n{result._repr_html_(drawn=10)}\n<p>{escape(_METHOD)}</p>")

@@ -29,7 +29,9 @@ logging.getLogger("traitlets").addHandler(logging.NullHandler())
 
 # Run before and after a notebook, to learn which files it read.
 _WATCH = "import recursionlib.report.watching as _watching; _uses = _watching.begin()"
-_TELL = "import json, pathlib; print(json.dumps(_watching.end(_uses, *map(pathlib.Path, {scratch!r}))))"
+_TELL = (
+    "import json, pathlib; print(json.dumps(_watching.end(_uses, *map(pathlib.Path, {scratch!r}))))"
+)
 
 
 class _OwnKernel(AsyncKernelManager):
@@ -37,25 +39,51 @@ class _OwnKernel(AsyncKernelManager):
 
     @property
     def kernel_spec(self) -> KernelSpec:
-        command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}", "--log-level=50"]
+        command = [
+            sys.executable,
+            "-m",
+            "ipykernel_launcher",
+            "-f",
+            "{connection_file}",
+            "--log-level=50",
+        ]
         command.append(f"--IPKernelApp.code_to_run={_WATCH}")
-        return KernelSpec(argv=command, language="python")  # level 50: no chatter at start-up and shutdown
+        return KernelSpec(
+            argv=command, language="python"
+        )  # level 50: no chatter at start-up and shutdown
 
 
-def execute(notebook: Path, parameters: Mapping[str, Any], results: Path, kept: Path, kernels: Kernels) -> Any:
+def execute(
+    notebook: Path, parameters: Mapping[str, Any], results: Path, kept: Path, kernels: Kernels
+) -> Any:
     """Run `notebook` with its `out` set to `results`, and return it with its outputs.
 
     It gets those of the parameters that it declares. `kept` is the cache that it shares with the others.
     """
     source = nbformat.read(notebook, as_version=4)
     declared = papermill.inspect_notebook(source)
-    values = {name: value for name, value in {**parameters, "out": str(results)}.items() if name in declared}
+    values = {
+        name: value
+        for name, value in {**parameters, "out": str(results)}.items()
+        if name in declared
+    }
     with tempfile.TemporaryDirectory() as home:
         # An empty profile, so that the user's start-up scripts cannot change a result.
-        environment = {**os.environ, "IPYTHONDIR": home, "MPLBACKEND": "inline", cache.VARIABLE: str(kept)}
-        environment["OPENBLAS_NUM_THREADS"] = "1"  # its idle threads spin, and would slow the notebook beside this
-        environment["RECURSIONLIB_PROGRESS"] = "0"  # nobody would see a bar until the notebook had ended
-        environment |= {f"RECURSIONLIB_{name.upper()}": str(value) for name, value in asdict(limits).items()}
+        environment = {
+            **os.environ,
+            "IPYTHONDIR": home,
+            "MPLBACKEND": "inline",
+            cache.VARIABLE: str(kept),
+        }
+        environment["OPENBLAS_NUM_THREADS"] = (
+            "1"  # its idle threads spin, and would slow the notebook beside this
+        )
+        environment["RECURSIONLIB_PROGRESS"] = (
+            "0"  # nobody would see a bar until the notebook had ended
+        )
+        environment |= {
+            f"RECURSIONLIB_{name.upper()}": str(value) for name, value in asdict(limits).items()
+        }
         if cache.CHECKOUT:  # this clone, even if another is the installed one
             paths = [str(PACKAGE.parent), os.environ.get("PYTHONPATH", "")]
             environment["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
@@ -69,16 +97,22 @@ def execute(notebook: Path, parameters: Mapping[str, Any], results: Path, kept: 
                 kernels.add(self.provisioner.process)  # type: ignore[union-attr]
 
         try:
-            done = papermill.execute_notebook(source, None, values, progress_bar=False, kernel_manager_class=Kernel)
+            done = papermill.execute_notebook(
+                source, None, values, progress_bar=False, kernel_manager_class=Kernel
+            )
         except papermill.PapermillExecutionError as error:
             if error.ename in {"InputError", "LimitError"}:
                 raise InputError(error.evalue) from None
             if error.ename == "MemoryError":
                 raise MemoryError from None
-            raise InputError(f"failed in cell {error.exec_count} ({error.ename}: {error.evalue})", notebook) from error
+            raise InputError(
+                f"failed in cell {error.exec_count} ({error.ename}: {error.evalue})", notebook
+            ) from error
         except RuntimeError as error:  # the kernel did not start, or was killed
             raise InputError(f"could not be run ({error})", notebook) from error
-    done.metadata["uses"] = json.loads("".join(o.text for o in done.cells.pop().outputs if o.get("name") == "stdout"))
+    done.metadata["uses"] = json.loads(
+        "".join(o.text for o in done.cells.pop().outputs if o.get("name") == "stdout")
+    )
     return done
 
 

@@ -17,8 +17,21 @@ from recursionlib.files import bundled
 from recursionlib.grammar import Grammar
 
 PACKAGE = Path(__file__).parents[1]
-_PACKAGES = ("numpy", "scipy", "numba", "pandas", "matplotlib", "nbconvert", "mistune", "latex2mathml")
-_FOLDERS = [PACKAGE, bundled("data"), *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))]
+_PACKAGES = (
+    "numpy",
+    "scipy",
+    "numba",
+    "pandas",
+    "matplotlib",
+    "nbconvert",
+    "mistune",
+    "latex2mathml",
+)
+_FOLDERS = [
+    PACKAGE,
+    bundled("data"),
+    *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
+]
 _INSTALLED = tuple(f"{folder}{os.sep}" for folder in _FOLDERS)
 
 
@@ -41,7 +54,9 @@ def of_library(presentation: bool) -> str:
     skipped = set() if presentation else {"plots", "report"}
     code = [p for p in files_in(PACKAGE) if p.suffix in {".py", ".pyi", ".j2", ".css", ".mplstyle"}]
     files = [p for p in code if p.relative_to(PACKAGE).parts[0] not in skipped]
-    return fingerprint(_versions(), files + [path for path in files_in(bundled("data")) if path.suffix != ".pyc"])
+    return fingerprint(
+        _versions(), files + [path for path in files_in(bundled("data")) if path.suffix != ".pyc"]
+    )
 
 
 @cache
@@ -82,7 +97,11 @@ def _parts(value: Any) -> Iterable[object]:
     if isinstance(value, type):
         return [
             value.__bases__,
-            {name: part for name, part in vars(value).items() if name[:2] != "__" or callable(part)},
+            {
+                name: part
+                for name, part in vars(value).items()
+                if name[:2] != "__" or callable(part)
+            },
         ]
     if isinstance(value, property | cached_property):
         return [value.fget if isinstance(value, property) else value.func]

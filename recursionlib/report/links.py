@@ -8,12 +8,17 @@ CONTENTS = "<!-- contents -->"
 def numbered(main: str, supplement: str) -> str:
     """Both texts, where a caption that opens with "Figure." or "Table." has a number, after those that had one."""
     for kind in ("Figure", "Table"):
-        blank, taken = f"<b>{kind}.</b>", [int(n) for n in re.findall(rf"<b>{kind} (\d+)\.</b>", main)]
+        blank, taken = (
+            f"<b>{kind}.</b>",
+            [int(n) for n in re.findall(rf"<b>{kind} (\d+)\.</b>", main)],
+        )
         for n in range(main.count(blank)):
             main = main.replace(blank, f"<b>{kind} {max(taken, default=0) + n + 1}.</b>", 1)
         for n in range(supplement.count(blank)):
             supplement = supplement.replace(blank, f"<b>{kind} S{n + 1}.</b>", 1)
-    page = re.sub(r"<b>((Figure|Table) (S?\d+)\.)</b>", r'<b id="\2-\3">\1</b>', f"{main}\n{supplement}")
+    page = re.sub(
+        r"<b>((Figure|Table) (S?\d+)\.)</b>", r'<b id="\2-\3">\1</b>', f"{main}\n{supplement}"
+    )
     own_link = r'(?s)(<b id="([^"]+)">(?:(?!</figure>|</details>).)*?<a download=")[^"]*'
     return re.sub(own_link, r"\1\2.csv", page)  # its data is saved under its number
 
@@ -25,10 +30,16 @@ def linked(page: str) -> str:
         if found["doi"]:
             return f'<a href="https://doi.org/{found["doi"]}">{found[0]}</a>'
         target = found[0].replace(" ", "-")
-        return f'<a href="#{target}">{found[0]}</a>' if found["label"] and f'id="{target}"' in page else found[0]
+        return (
+            f'<a href="#{target}">{found[0]}</a>'
+            if found["label"] and f'id="{target}"' in page
+            else found[0]
+        )
 
     skipped = r"<b id=.*?</b>|<a .*?</a>|<h\d>.*?</h\d>|<[^>]*>"
-    return re.sub(rf"{skipped}|(?P<label>(?:Figure|Table) S?\d+)|doi:(?P<doi>10\.[\w./-]*\w)", link, page)
+    return re.sub(
+        rf"{skipped}|(?P<label>(?:Figure|Table) S?\d+)|doi:(?P<doi>10\.[\w./-]*\w)", link, page
+    )
 
 
 def unbroken(html: str) -> str:

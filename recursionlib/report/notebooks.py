@@ -29,14 +29,18 @@ class Notebook:
         self.path = path
         # Plain JSON, since importing nbformat would cost each notebook two seconds.
         self._cells = json.loads(read_text(path))["cells"]
-        self._code = "\n".join("".join(cell["source"]) for cell in self._cells if cell["cell_type"] == "code")
+        self._code = "\n".join(
+            "".join(cell["source"]) for cell in self._cells if cell["cell_type"] == "code"
+        )
         self.defaults = _assignments("\n".join(self.tagged("parameters", "code")))
         self.defaults.pop("out", None)
 
     def tagged(self, tag: str, kind: str) -> list[str]:
         """The text of each "code" or "markdown" cell that has this tag."""
         cells = (cell for cell in self._cells if cell["cell_type"] == kind)
-        return ["".join(cell["source"]) for cell in cells if tag in cell["metadata"].get("tags", [])]
+        return [
+            "".join(cell["source"]) for cell in cells if tag in cell["metadata"].get("tags", [])
+        ]
 
     @property
     def reads(self) -> list["Notebook"]:
@@ -47,11 +51,23 @@ class Notebook:
     def key(self, parameters: Mapping[str, Any]) -> str:
         """A hash of the notebook, those that it reads, and the parameters that it declares, with their files."""
         values = {name: parameters.get(name, default) for name, default in self.defaults.items()}
-        paths = [Path(values[name]) for name in INPUTS if values.get(name) and os.path.exists(values[name])]  # noqa: PTH110
+        paths = [
+            Path(values[name])
+            for name in INPUTS
+            if values.get(name) and os.path.exists(values[name])
+        ]  # noqa: PTH110
         files = [file for path in paths if path.is_absolute() for file in files_in(path)]
-        return fingerprint([values, [other.key(values) for other in self.reads]], [self.path, *files])
+        return fingerprint(
+            [values, [other.key(values) for other in self.reads]], [self.path, *files]
+        )
 
-    def run(self, parameters: Mapping[str, Any], kept: Path, kernels: Kernels, tell: Callable[[], object]) -> Path:
+    def run(
+        self,
+        parameters: Mapping[str, Any],
+        kept: Path,
+        kernels: Kernels,
+        tell: Callable[[], object],
+    ) -> Path:
         """Its entry in the cache `kept`: the folder `out`, its `part.html` of the report, and its `warnings.txt`."""
 
         def key() -> str:
@@ -59,7 +75,9 @@ class Notebook:
 
         def fill(draft: Path) -> dict[str, str]:
             tell()
-            with _IMPORTING:  # two threads would otherwise race through nbconvert's circular imports
+            with (
+                _IMPORTING
+            ):  # two threads would otherwise race through nbconvert's circular imports
                 from recursionlib.report.execute import execute, warnings_in
                 from recursionlib.report.render import part
 
@@ -79,13 +97,19 @@ def results_of(notebook: str, **parameters: Any) -> "dict[str, pd.DataFrame]":
     """The tables that another notebook saves, by name. It is run with these parameters, unless the cache has that."""
     import pandas as pd
 
-    given = {name: absolute(value) if name in INPUTS else value for name, value in parameters.items()}
+    given = {
+        name: absolute(value) if name in INPUTS else value for name, value in parameters.items()
+    }
     with scratch_folder() as scratch:
-        entry = Notebook(_find(notebook)).run(given, cache.location() or scratch, Kernels(), lambda: None)
+        entry = Notebook(_find(notebook)).run(
+            given, cache.location() or scratch, Kernels(), lambda: None
+        )
         for line in warnings_of(entry):
             warnings.warn(line.removeprefix("warning: "), InputWarning, stacklevel=2)
         tables = [path for path in (entry / "out").glob("*.csv") if path.stat().st_size > 1]
-        return {path.stem: pd.read_csv(path, keep_default_na=False, na_values=[""]) for path in tables}
+        return {
+            path.stem: pd.read_csv(path, keep_default_na=False, na_values=[""]) for path in tables
+        }
 
 
 def warnings_of(entry: Path) -> list[str]:
@@ -94,13 +118,20 @@ def warnings_of(entry: Path) -> list[str]:
 
 def absolute(source: StrPath) -> str:
     """A bundled name as it is, and a path made absolute, since notebooks run in another folder."""
-    return str(source) if source in {*BUNDLED, *bundled_corpora()} else str(Path(source).expanduser().absolute())
+    return (
+        str(source)
+        if source in {*BUNDLED, *bundled_corpora()}
+        else str(Path(source).expanduser().absolute())
+    )
 
 
 def _find(name: str) -> Path:
     path = bundled("notebooks") / f"{name.removesuffix('.ipynb')}.ipynb"
     if not path.is_file():
-        raise InputError("there is no such notebook to read results from; check the name given to results_of", path)
+        raise InputError(
+            "there is no such notebook to read results from; check the name given to results_of",
+            path,
+        )
     return path
 
 

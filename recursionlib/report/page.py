@@ -33,7 +33,9 @@ def interpret(holds: object, template: str, **values: Any) -> None:
         say(template, **values)
     else:
         say("*The result no longer supports what was written here. Read the tables.*")
-        warnings.warn(f"the result no longer supports: {' '.join(template.split()[:12])} …", InputWarning, 2)
+        warnings.warn(
+            f"the result no longer supports: {' '.join(template.split()[:12])} …", InputWarning, 2
+        )
 
 
 def table(frame: pd.DataFrame, caption: str, folded: bool = False, **values: Any) -> None:
@@ -46,7 +48,11 @@ def table(frame: pd.DataFrame, caption: str, folded: bool = False, **values: Any
 
 
 def figure(
-    draw: Callable[..., Figure], path: StrPath, caption: str, data: pd.DataFrame | None = None, **values: Any
+    draw: Callable[..., Figure],
+    path: StrPath,
+    caption: str,
+    data: pd.DataFrame | None = None,
+    **values: Any,
 ) -> None:
     """Save `draw()` at `path` as PNG and PDF, and show it with a link to its `data`.
 
@@ -57,7 +63,10 @@ def figure(
     for kind in ("png", "pdf"):
         Path(f"{path}.{kind}").write_bytes(image(full, kind))
         full.set_layout_engine("none")  # laid out once, for all formats
-    wide, narrow = data_url(full), data_url(draw(narrow=True)) if "narrow" in signature(draw).parameters else ""
+    wide, narrow = (
+        data_url(full),
+        data_url(draw(narrow=True)) if "narrow" in signature(draw).parameters else "",
+    )
     caption = fill(caption, **values)
     description = full.get_label() or unescape(re.sub("<.*?>", "", caption))
     picture = (
@@ -71,9 +80,7 @@ def figure(
 def _download(frame: pd.DataFrame, name: str) -> str:
     """The link holds the file, so that the page can be sent on alone."""
     contents = b64encode(_csv(frame).encode(errors="replace")).decode()
-    return (
-        f'<span class="sources"><a download="{escape(name)}.csv" href="data:text/csv;base64,{contents}">Data</a></span>'
-    )
+    return f'<span class="sources"><a download="{escape(name)}.csv" href="data:text/csv;base64,{contents}">Data</a></span>'
 
 
 def trees(captioned: Mapping[str, Tree]) -> None:
@@ -104,6 +111,13 @@ def _csv(frame: pd.DataFrame) -> str:
     def plain(value: Any) -> Any:
         if isinstance(value, float):
             return "" if pd.isna(value) else f"{value:z.3f}"
-        return f"'{value}" if isinstance(value, str) and value.startswith(tuple("=+-@\t\r")) else value
+        return (
+            f"'{value}" if isinstance(value, str) and value.startswith(tuple("=+-@\t\r")) else value
+        )
 
-    return frame.astype(object).map(plain).rename(columns=plain).to_csv(index=False, lineterminator="\n")
+    return (
+        frame.astype(object)
+        .map(plain)
+        .rename(columns=plain)
+        .to_csv(index=False, lineterminator="\n")
+    )

@@ -33,14 +33,23 @@ def ledger(scored: Corpus, folded: bool = True) -> None:
         say("*Source of {name}:* {credit}.", name=scored.name, credit=scored.credit.rstrip("."))
     lines = [*scored.ledger.items(), ("scored", scored.tokens), ("total", scored.utterances)]
     frame = pd.DataFrame(lines, columns=["Where it went", "Utterances"])
-    table(frame, "The ledger: what became of each of the {read:utterance}", folded, read=scored.utterances)
+    table(
+        frame,
+        "The ledger: what became of each of the {read:utterance}",
+        folded,
+        read=scored.utterances,
+    )
 
 
 def cycle_table(grammars: Iterable[Grammar]) -> pd.DataFrame:
     def spell(rules: Iterable[object]) -> str:
         return ", ".join(str(rule).replace(" -> ", " → ", 1) for rule in rules)
 
-    rows = [(grammar.name, cycle.kind, spell(cycle.rules)) for grammar in grammars for cycle in grammar.cycles()]
+    rows = [
+        (grammar.name, cycle.kind, spell(cycle.rules))
+        for grammar in grammars
+        for cycle in grammar.cycles()
+    ]
     return pd.DataFrame(rows, columns=["Grammar", "Kind", "Rules"])
 
 
@@ -68,15 +77,27 @@ def settings(prior: Prior, restarts: int, seed: int, fits: Collection[Fit]) -> N
 def sentences(frame: pd.DataFrame, caption: str, **values: object) -> None:
     """Show the first rows of a table of types, and say how many there are."""
     if len(frame):
-        headings = {name: name.capitalize() for name in ("sentence", "count", "example", "difference", "why")}
+        headings = {
+            name: name.capitalize()
+            for name in ("sentence", "count", "example", "difference", "why")
+        }
         caption += " (the first {shown} of {all:type})" if len(frame) > _ROWS else ""
-        table(frame.head(_ROWS).rename(columns=headings), caption, False, shown=_ROWS, all=len(frame), **values)
+        table(
+            frame.head(_ROWS).rename(columns=headings),
+            caption,
+            False,
+            shown=_ROWS,
+            all=len(frame),
+            **values,
+        )
 
 
 def rules(grammar: Grammar, title: str) -> None:
     """Show a grammar, folded."""
     drawn = f'<div class="scroll">{grammar._repr_html_()}</div>'
-    display(HTML(f'<details class="mathjax_ignore"><summary>{escape(title)}</summary>{drawn}</details>'))
+    display(
+        HTML(f'<details class="mathjax_ignore"><summary>{escape(title)}</summary>{drawn}</details>')
+    )
 
 
 def scope(corpus: Corpus, scored: Corpus) -> str:
@@ -99,7 +120,10 @@ def cautions(grammars: Iterable[Grammar], corpus: Corpus, scored: Corpus) -> Non
 
 def is_adam(corpus: Corpus) -> bool:
     """Whether this is the paper's corpus: the adults' speech to Adam, in any tagging."""
-    return corpus.name.lower() in ("adam", "adam-2012", "adam-2025") and "spoken by a child" in corpus.ledger
+    return (
+        corpus.name.lower() in ("adam", "adam-2012", "adam-2025")
+        and "spoken by a child" in corpus.ledger
+    )
 
 
 def data(name: str) -> pd.DataFrame:

@@ -36,7 +36,9 @@ class _Renderer(mistune.HTMLRenderer):
 def part(notebook: Any, name: str) -> str:
     """A notebook's prose and outputs for each of the page's places, and then its code."""
     prose = mistune.create_markdown(renderer=_Renderer(escape=False), plugins=["math"])
-    exporter = TemplateExporter(raw_template=(HERE / "part.html.j2").read_text("utf-8"), filters={"prose": prose})
+    exporter = TemplateExporter(
+        raw_template=(HERE / "part.html.j2").read_text("utf-8"), filters={"prose": prose}
+    )
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     omitted = {output.get("metadata", {}).get("omit") for output in outputs}
     cells = [cell for cell in notebook.cells if not omitted & set(cell.metadata.get("tags", []))]
@@ -49,7 +51,9 @@ def part(notebook: Any, name: str) -> str:
         text = exporter.from_notebook_node(notebook)[0]
         pieces.append(text.replace(">Data</a>", f'>Data</a> · <a href="#{anchor}">Notebook</a>'))
     code = "".join(
-        highlight(_runnable(cell), PythonLexer(), HtmlFormatter()) for cell in cells if cell.cell_type == "code"
+        highlight(_runnable(cell), PythonLexer(), HtmlFormatter())
+        for cell in cells
+        if cell.cell_type == "code"
     )
     folded = f'<details class="code"><summary>{escape(name)}</summary><div id="{anchor}">{code}</div></details>'
     return _NEXT_PLACE.join([*pieces, folded])
@@ -75,7 +79,9 @@ def _kind(output: Any) -> str:
 
 
 def _place(cell: Any) -> str:
-    return next((tag for tag in cell.metadata.get("tags", []) if tag in ("lead", "supplement")), "main")
+    return next(
+        (tag for tag in cell.metadata.get("tags", []) if tag in ("lead", "supplement")), "main"
+    )
 
 
 def _runnable(cell: Any) -> str:
@@ -91,7 +97,9 @@ def whole(parts: Sequence[str]) -> str:
     lead, main, supplements, code = zip(*(part.split(_NEXT_PLACE) for part in parts), strict=True)
     header = ["<header>", *lead, "</header>", CONTENTS] if any(map(str.strip, lead)) else []
     body = "\n".join([*header, *main])
-    for scope in set(re.findall(r'<p class="scope .*?</p>', body)):  # each notebook says what it scored; once will do
+    for scope in set(
+        re.findall(r'<p class="scope .*?</p>', body)
+    ):  # each notebook says what it scored; once will do
         before, _, after = body.partition(scope)
         body = before + scope + after.replace(scope, "")
     if "<h1>" not in body:  # only some parts were built

@@ -34,7 +34,9 @@ def scratch_folder() -> Iterator[Path]:
     """A temporary folder. Python would leave it behind when told to terminate, so that becomes an orderly exit."""
     signals = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
     in_charge = threading.current_thread() is threading.main_thread()
-    ours = [number for number in signals if in_charge and signal.getsignal(number) is signal.SIG_DFL]
+    ours = [
+        number for number in signals if in_charge and signal.getsignal(number) is signal.SIG_DFL
+    ]
     for number in ours:
         signal.signal(number, lambda received, _: sys.exit(128 + received))
     try:

@@ -11,10 +11,14 @@ from recursionlib.report.cache import remember, remember_call
 T = TypeVar("T")
 
 
-def load_study(corpus: StrPath, base: StrPath, depth: int, p: float, grid: int, restarts: int, seed: int) -> Study:
+def load_study(
+    corpus: StrPath, base: StrPath, depth: int, p: float, grid: int, restarts: int, seed: int
+) -> Study:
     """`paper.replicate` with the notebooks' parameters."""
     prior = Prior(p, grid)
-    return remember(replicate, corpus=corpus, base=base, depth=depth, prior=prior, restarts=restarts, seed=seed)
+    return remember(
+        replicate, corpus=corpus, base=base, depth=depth, prior=prior, restarts=restarts, seed=seed
+    )
 
 
 def derive(analysis: Callable[..., T], study: Study, **options: Any) -> T:

@@ -25,7 +25,11 @@ def state(path: str) -> str:
 
 
 def _note(event: str, arguments: tuple[Any, ...]) -> None:
-    if not _watches or event not in ("open", "os.listdir", "os.scandir") or getattr(_inside, "busy", False):
+    if (
+        not _watches
+        or event not in ("open", "os.listdir", "os.scandir")
+        or getattr(_inside, "busy", False)
+    ):
         return
     if not isinstance(arguments[0], str | os.PathLike):
         return
@@ -37,7 +41,11 @@ def _note(event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR):
             found = "written"
         else:  # Python itself lists the folders that it imports from
-            found = "written" if Path(path) in (Path(entry).absolute() for entry in sys.path) else state(path)
+            found = (
+                "written"
+                if Path(path) in (Path(entry).absolute() for entry in sys.path)
+                else state(path)
+            )
         for uses in _watches:
             uses.setdefault(path, found)
     except OSError:  # the reader will meet the same error, and explain it
@@ -62,10 +70,18 @@ def end(uses: Uses, *scratch: Path) -> Uses:
         for name, module in list(sys.modules.items())
         if name != "__main__"
     ]
-    for file in (file for file in modules if isinstance(file, str) and not is_installed(file) and Path(file).is_file()):
+    for file in (
+        file
+        for file in modules
+        if isinstance(file, str) and not is_installed(file) and Path(file).is_file()
+    ):
         # A module that was edited in this process may be running its old code, so nothing is known of it.
         uses[file] = state(file) if Path(file).stat().st_mtime < _LOADED else "edited"
     lasting = [
-        path for path, found in uses.items() if found != "written" and (found == "absent" or Path(path).exists())
+        path
+        for path, found in uses.items()
+        if found != "written" and (found == "absent" or Path(path).exists())
     ]
-    return {path: uses[path] for path in lasting if not any(map(Path(path).is_relative_to, scratch))}
+    return {
+        path: uses[path] for path in lasting if not any(map(Path(path).is_relative_to, scratch))
+    }

@@ -34,9 +34,21 @@ def beginning(problem: Problem, rng: Generator, right_branching: bool) -> tuple[
 
 def _dense(problem: Problem, tags: list[str], size: int, right_branching: bool) -> Draft:
     """Every rule without a unary cycle. With many tags no rule has two; a right-branching one opens with one."""
-    others = (name for number in range(1, size + len(problem.tags)) if (name := f"X{number}") not in problem.tags)
+    others = (
+        name
+        for number in range(1, size + len(problem.tags))
+        if (name := f"X{number}") not in problem.tags
+    )
     heads, terminals = [problem.start, *others][:size], list(map(Terminal, tags))
     symbols: list[Symbol] = [*heads, *terminals]
     pairs = [*product(terminals, heads)] if right_branching else [*product(symbols, symbols)]
-    pairs = [pair for pair in pairs if len(tags) <= 6 or not all(isinstance(symbol, Terminal) for symbol in pair)]
-    return {(head, body): 1.0 for head in heads for body in [*pairs, *((terminal,) for terminal in terminals)]}
+    pairs = [
+        pair
+        for pair in pairs
+        if len(tags) <= 6 or not all(isinstance(symbol, Terminal) for symbol in pair)
+    ]
+    return {
+        (head, body): 1.0
+        for head in heads
+        for body in [*pairs, *((terminal,) for terminal in terminals)]
+    }

@@ -41,7 +41,9 @@ class Climb:
     origin: Draft | None
     budget: float
     tries: int  # beginnings in a row that bring nothing better, after which the climb ends
-    right_branching: bool = True  # the shape of the next beginning from nothing; the shapes alternate
+    right_branching: bool = (
+        True  # the shape of the next beginning from nothing; the shapes alternate
+    )
     candidates: int = 0
     best: Scored | None = None
     steps: list[Step] = field(default_factory=list)
@@ -52,7 +54,9 @@ class Climb:
 
     @property
     def is_over(self) -> bool:
-        return self._fruitless > self.tries or (self.best is not None and self.at.work >= self.budget)
+        return self._fruitless > self.tries or (
+            self.best is not None and self.at.work >= self.budget
+        )
 
     def advance(self, work: float) -> "Climb":
         until = self.at.work + work
@@ -65,7 +69,9 @@ class Climb:
                     self._begin()
                 else:
                     self._step(self._current)
-            except LimitError:  # a candidate that needs too much memory is passed over, unless there is no other
+            except (
+                LimitError
+            ):  # a candidate that needs too much memory is passed over, unless there is no other
                 if self.best is None:
                     raise
         return self
@@ -84,7 +90,9 @@ class Climb:
         propose = list(MOVES)[self.at.rng.choice(len(MOVES), p=list(MOVES.values()))]
         move = propose(current.draft, self.at)
         if move and is_admissible(move[1], self.at.problem):
-            slack = _SLACK * max(1 - self.at.work / self.budget, 0) * self.at.rng.standard_exponential()
+            slack = (
+                _SLACK * max(1 - self.at.work / self.budget, 0) * self.at.rng.standard_exponential()
+            )
             self._try(*move, current.draft, current.log_posterior - slack)
 
     def _try(self, move: str, draft: Draft, parent: Draft, floor: float) -> None:
@@ -94,9 +102,18 @@ class Climb:
             return
         if found.draft.keys() != parent.keys():
             gain = found.log_posterior - self._current.log_posterior if self._current else 0.0
-            new = [" ".join([head, "->", *map(str, body)]) for head, body in found.draft if (head, body) not in parent]
+            new = [
+                " ".join([head, "->", *map(str, body)])
+                for head, body in found.draft
+                if (head, body) not in parent
+            ]
             self.steps.append(
-                Step(self.candidates, f"add {', '.join(new)}" if move == "add" else move, gain, found.log_posterior)
+                Step(
+                    self.candidates,
+                    f"add {', '.join(new)}" if move == "add" else move,
+                    gain,
+                    found.log_posterior,
+                )
             )
         self._current = found
         if found.log_posterior > self._peak + 0.5:

@@ -40,7 +40,10 @@ def gathered(weighted: Iterable[tuple[Key, float]]) -> Draft:
 
 def tidied(draft: Draft, start: str) -> Draft:
     """Only the rules that some complete derivation can use."""
-    return {(rule.head, rule.body): draft[rule.head, rule.body] for rule in useful(rules_of(draft), start)}
+    return {
+        (rule.head, rule.body): draft[rule.head, rule.body]
+        for rule in useful(rules_of(draft), start)
+    }
 
 
 def fresh_name(draft: Draft, source: Symbol) -> str:
@@ -74,7 +77,10 @@ def from_grammar(grammar: Grammar) -> Draft:
     for head, members in components(rule for rule in grammar.rules if len(rule.body) == 1).items():
         same[head] = grammar.start if grammar.start in members else min(members, default=head)
     weighted = zip(grammar.rules, grammar.probabilities, strict=True)
-    draft = gathered(((same.get(r.head, r.head), tuple(same.get(s, s) for s in r.body)), p + 1e-3) for r, p in weighted)
+    draft = gathered(
+        ((same.get(r.head, r.head), tuple(same.get(s, s) for s in r.body)), p + 1e-3)
+        for r, p in weighted
+    )
     while long := next((key for key in draft if len(key[1]) > 2), None):
         head, (first, *rest) = long
         name = fresh_name(draft, head)
@@ -96,18 +102,35 @@ def unfolded(draft: Draft, old: str) -> Draft | None:
     rules = []
     for (head, body), weight in draft.items():
         if head != old:
-            for parts in product(*(bodies.items() if symbol == old else [((symbol,), 1.0)] for symbol in body)):
-                rules.append(((head, sum((part for part, _ in parts), ())), weight * math.prod(p for _, p in parts)))
+            for parts in product(
+                *(bodies.items() if symbol == old else [((symbol,), 1.0)] for symbol in body)
+            ):
+                rules.append(
+                    (
+                        (head, sum((part for part, _ in parts), ())),
+                        weight * math.prod(p for _, p in parts),
+                    )
+                )
     return gathered(rules) if all(len(body) <= 2 for (_, body), _ in rules) else None
 
 
 def simplified(draft: Draft, start: str) -> Draft:
     """The draft without the non-terminals that are only a detour: those with one rule or one use, where they unfold."""
-    rules, uses = Counter(head for head, _ in draft), Counter(symbol for _, body in draft for symbol in body)
+    rules, uses = (
+        Counter(head for head, _ in draft),
+        Counter(symbol for _, body in draft for symbol in body),
+    )
     wide = {head for head, body in draft if len(body) == 2}
     paired = {symbol for _, body in draft if len(body) == 2 for symbol in body}
     for head in rules:
-        is_detour = rules[head] * uses[head] <= rules[head] + uses[head] and not (head in wide and head in paired)
-        if is_detour and head != start and (shorter := unfolded(draft, head)) and len(shorter) < len(draft):
+        is_detour = rules[head] * uses[head] <= rules[head] + uses[head] and not (
+            head in wide and head in paired
+        )
+        if (
+            is_detour
+            and head != start
+            and (shorter := unfolded(draft, head))
+            and len(shorter) < len(draft)
+        ):
             return simplified(shorter, start)
     return draft

@@ -43,7 +43,11 @@ def search(
     With `finite_state` no non-terminal may return with material on both sides. `effort` scales the work of each of the
     independent `climbs`. Sentences that `start` cannot parse, or that are longer than `max_length`, go on the ledger.
     """
-    read, origin, prior = load_corpus(corpus), None if start is None else load_grammar(start), prior or Prior()
+    read, origin, prior = (
+        load_corpus(corpus),
+        None if start is None else load_grammar(start),
+        prior or Prior(),
+    )
     scored = _scorable(read, origin, max_length)
     tags = tuple(sorted({tag for sentence in scored for tag in sentence}))
     if (symbols := len(tags) + len(origin.nonterminals if origin else ())) > _MOST_SYMBOLS:
@@ -53,15 +57,23 @@ def search(
         )
     if origin and finite_state and self_embeds(useful(origin.rules, origin.start)):
         raise InputError(
-            "it embeds a symbol in its own centre, so it cannot start a finite-state search; give no start", origin.name
+            "it embeds a symbol in its own centre, so it cannot start a finite-state search; give no start",
+            origin.name,
         )
-    root = origin.start if origin else next(name for n in count() if (name := f"S{n or ''}") not in tags)
+    root = (
+        origin.start
+        if origin
+        else next(name for n in count() if (name := f"S{n or ''}") not in tags)
+    )
     problem = Problem(scored.sentences, tags, root, prior, bool(finite_state))
     draft = from_grammar(origin) if origin else None
 
     seed, budget = whole_number(seed, "seed", least=0), scaled(WORK, effort)
     tries = math.ceil(scaled(600, effort) / 100)
-    streams = [Stream.SEARCH.generator(seed, number) for number in range(whole_number(climbs, "climbs", least=1))]
+    streams = [
+        Stream.SEARCH.generator(seed, number)
+        for number in range(whole_number(climbs, "climbs", least=1))
+    ]
     ended = [
         Climb(Situation(problem, rng), draft, budget, tries, right_branching=number % 2 == 0)
         for number, rng in enumerate(streams)
@@ -69,25 +81,38 @@ def search(
     interrupted = run(ended)
     found = {number: climb.best for number, climb in enumerate(ended, 1) if climb.best}
     if not found:
-        raise InputError("no grammar could be fitted, as some sentences are too long; set a maximum length", read.name)
+        raise InputError(
+            "no grammar could be fitted, as some sentences are too long; set a maximum length",
+            read.name,
+        )
     rows = [
-        (number, ended[number - 1].candidates, len(best.draft), best.log_posterior) for number, best in found.items()
+        (number, ended[number - 1].candidates, len(best.draft), best.log_posterior)
+        for number, best in found.items()
     ]
     table = pd.DataFrame(rows, columns=["climb", "candidates", "rules", "log_posterior"])
     table = table.sort_values("log_posterior", ascending=False, kind="stable", ignore_index=True)
     trace = pd.DataFrame(
-        [(number, *step) for number in found for step in ended[number - 1].steps], columns=["climb", *Step._fields]
+        [(number, *step) for number in found for step in ended[number - 1].steps],
+        columns=["climb", *Step._fields],
     )
 
     # Fitted as `compare` fits, so that it gives the same score. A start with long rules may be the best as it stands.
     rivals = [
-        _readable(found[table["climb"][0]].draft, root, origin.nonterminals if origin else (), tags),
+        _readable(
+            found[table["climb"][0]].draft, root, origin.nonterminals if origin else (), tags
+        ),
         *filter(None, [origin]),
     ]
     fitted = max(
-        (fit(grammar, scored) for grammar in rivals), key=lambda one: one.log_likelihood + log_prior(one.initial, prior)
+        (fit(grammar, scored) for grammar in rivals),
+        key=lambda one: one.log_likelihood + log_prior(one.initial, prior),
     )
-    if not interrupted and effort >= 1 and (tried := table["candidates"].max()) < 100 and ended[0].at.work >= budget:
+    if (
+        not interrupted
+        and effort >= 1
+        and (tried := table["candidates"].max()) < 100
+        and ended[0].at.work >= budget
+    ):
         warnings.warn(
             f"long sentences left time for only {tried} candidates; try a maximum length of 15, or more effort",
             InputWarning,
@@ -110,17 +135,26 @@ def _scorable(read: Corpus, origin: Grammar | None, max_length: int | None) -> C
     scored = read
     if max_length is not None:
         longest = whole_number(max_length, "max_length", least=1)
-        scored = read.without([sentence for sentence in read if len(sentence) > longest], f"longer than {longest} tags")
+        scored = read.without(
+            [sentence for sentence in read if len(sentence) > longest],
+            f"longer than {longest} tags",
+        )
     if origin:
         which_parse([origin], scored, common=False)  # says why, if it parses nothing
         scored = scored.parsed_by(origin)
     if not scored.types:
-        raise InputError("there are no sentences to search on; is the maximum length too low?", read.name)
+        raise InputError(
+            "there are no sentences to search on; is the maximum length too low?", read.name
+        )
     if scored.types < read.types:
         lost = {reason: n - read.ledger.get(reason, 0) for reason, n in scored.ledger.items()}
         lines = "; ".join(f"{reason}, {n:,}" for reason, n in lost.items() if n)
-        notice = f"Left out {read.types - scored.types:,} of {read.types:,} types. In tokens: {lines}."
-        warnings.warn(" ".join([notice, *(doubts([origin], read, scored) if origin else [])]), InputWarning, 3)
+        notice = (
+            f"Left out {read.types - scored.types:,} of {read.types:,} types. In tokens: {lines}."
+        )
+        warnings.warn(
+            " ".join([notice, *(doubts([origin], read, scored) if origin else [])]), InputWarning, 3
+        )
     return scored
 
 
@@ -131,11 +165,18 @@ def _readable(draft: Draft, root: str, given: Collection[str], tags: Collection[
     names = {head: head for head in heads if head in given or head == root}
     for head in heads:
         stem, taken = re.sub(r"\d+$", "", head), {*names.values(), *tags}
-        names.setdefault(head, next(name for n in count(1) if (name := f"{stem}{n if n > 1 else ''}") not in taken))
+        names.setdefault(
+            head,
+            next(name for n in count(1) if (name := f"{stem}{n if n > 1 else ''}") not in taken),
+        )
     keys = sorted(draft, key=lambda key: (heads.index(key[0]), -draft[key]))
     return Grammar(
         [
-            Rule(names[head], tuple(names[s] if isinstance(s, str) else s for s in body), draft[head, body])
+            Rule(
+                names[head],
+                tuple(names[s] if isinstance(s, str) else s for s in body),
+                draft[head, body],
+            )
             for head, body in keys
         ],
         root,

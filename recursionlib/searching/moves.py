@@ -54,10 +54,13 @@ def split(draft: Draft, at: Situation) -> Move:
     new = fresh_name(draft, old)
     rules: Draft = {}
     for (head, body), weight in draft.items():
-        copies = list(product(*([old, new] if symbol == old else [symbol] for symbol in (head, *body))))
+        copies = list(
+            product(*([old, new] if symbol == old else [symbol] for symbol in (head, *body)))
+        )
         noise = at.rng.lognormal(0, 1, len(copies)) if len(copies) > 1 else [1]
         rules |= {
-            (str(copy[0]), copy[1:]): weight * share / sum(noise) for copy, share in zip(copies, noise, strict=True)
+            (str(copy[0]), copy[1:]): weight * share / sum(noise)
+            for copy, share in zip(copies, noise, strict=True)
         }
     return f"split {new} from {old}", rules
 
@@ -71,7 +74,10 @@ def specialize(draft: Draft, at: Situation) -> Move:
     new, share = fresh_name(draft, old), draft[key] / totals_of(draft)[old]
     rules = {(new, body): weight * share for (head, body), weight in draft.items() if head == old}
     rules[new, (old,)] = draft[key] / 2  # so that the copy may keep only what is special about it
-    rules |= {(_with(key, place, new) if other == key else other): weight for other, weight in draft.items()}
+    rules |= {
+        (_with(key, place, new) if other == key else other): weight
+        for other, weight in draft.items()
+    }
     return f"give {Rule(*key)} its own {old}", rules
 
 
@@ -85,16 +91,25 @@ def merge(draft: Draft, at: Situation) -> Move:
     def renamed(symbol: Symbol) -> Symbol:
         return kept if symbol == gone else symbol
 
-    merged = (((str(renamed(head)), tuple(map(renamed, body))), weight) for (head, body), weight in draft.items())
+    merged = (
+        ((str(renamed(head)), tuple(map(renamed, body))), weight)
+        for (head, body), weight in draft.items()
+    )
     return f"merge {gone} into {kept}", gathered(merged)
 
 
 def abstract(draft: Draft, at: Situation) -> Move:
     """A new non-terminal for either of two symbols that stand in the same places."""
-    if not (pair := _alike(draft, list(dict.fromkeys(symbol for _, body in draft for symbol in body)), at.rng)):
+    if not (
+        pair := _alike(
+            draft, list(dict.fromkeys(symbol for _, body in draft for symbol in body)), at.rng
+        )
+    ):
         return None
     new = fresh_name(draft, pair[0])
-    places = [(key, place) for key in draft for place, symbol in enumerate(key[1]) if symbol in pair]
+    places = [
+        (key, place) for key in draft for place, symbol in enumerate(key[1]) if symbol in pair
+    ]
     rules = [(_with(key, place, new), draft[key]) for key, place in places]
     rules += [((new, (key[1][place],)), draft[key]) for key, place in places]
     return f"make {new} of {pair[0]} or {pair[1]}", gathered([*draft.items(), *rules])
@@ -108,8 +123,13 @@ def unfold(draft: Draft, at: Situation) -> Move:
     rules = []
     for (head, body), weight in draft.items():
         for place in (place for place, symbol in enumerate(body) if symbol == old):
-            longer = {(*body[:place], *inner, *body[place + 1 :]): share for inner, share in bodies.items()}
-            rules += [((head, new), 3 * weight * share) for new, share in longer.items() if len(new) <= 2]
+            longer = {
+                (*body[:place], *inner, *body[place + 1 :]): share
+                for inner, share in bodies.items()
+            }
+            rules += [
+                ((head, new), 3 * weight * share) for new, share in longer.items() if len(new) <= 2
+            ]
     return (f"unfold {old}", gathered([*draft.items(), *rules])) if rules else None
 
 
@@ -141,7 +161,10 @@ def add(draft: Draft, at: Situation) -> Move:
         ranked = {key: gain / 2 ** at.tried[key] for key, gain in gains.items() if key not in draft}
         at.promising = sorted(ranked, key=ranked.__getitem__)[-4 * _ADDED :]
         at.work += 350 * found.splits
-    drawn = [at.promising.pop(-1 - at.rng.integers(min(len(at.promising), 20))) for _ in at.promising[:_ADDED]]
+    drawn = [
+        at.promising.pop(-1 - at.rng.integers(min(len(at.promising), 20)))
+        for _ in at.promising[:_ADDED]
+    ]
     at.tried.update(drawn)
     keys = _admissible(draft, drawn, at.problem)
     return ("add", draft | {key: 0.02 * totals[key[0]] for key in keys}) if keys else None
@@ -150,7 +173,11 @@ def add(draft: Draft, at: Situation) -> Move:
 def replace(draft: Draft, at: Situation) -> Move:
     """A rare rule goes, and the rules come that would best parse the sentences which needed it."""
     gone = _pick(at.rng, list(draft), [1 / (weight + 10) for weight in draft.values()])
-    if not (rest := tidied({key: weight for key, weight in draft.items() if key != gone}, at.problem.start)):
+    if not (
+        rest := tidied(
+            {key: weight for key, weight in draft.items() if key != gone}, at.problem.start
+        )
+    ):
         return None
     lost = np.flatnonzero(~parses(Grammar(rules_of(rest), at.problem.start), at.problem.sentences))
     faint, steps = (
@@ -159,17 +186,27 @@ def replace(draft: Draft, at: Situation) -> Move:
     )
     sentences = [at.problem.sentences[i] for i in at.rng.permutation(lost)[:5]]
     each = [slopes(faint, at.problem._replace(sentences=(sentence,))) for sentence in sentences]
-    at.work += sum(500_000 + 350 * found.splits for found in each) + 50 * sum(map(len, at.problem.sentences))
+    at.work += sum(500_000 + 350 * found.splits for found in each) + 50 * sum(
+        map(len, at.problem.sentences)
+    )
     if not each:
         return f"delete {Rule(*gone)}", rest
-    gains = each[0]._replace(values=np.sum([np.log1p(found.values * steps) for found in each], axis=0)).best(30)
+    gains = (
+        each[0]
+        ._replace(values=np.sum([np.log1p(found.values * steps) for found in each], axis=0))
+        .best(30)
+    )
     ranked = {key: gain + len(each) * at.rng.gumbel() for key, gain in gains.items() if key != gone}
-    keys = _admissible(rest, sorted(ranked, key=ranked.__getitem__, reverse=True), at.problem)[:_OFFERED]
+    keys = _admissible(rest, sorted(ranked, key=ranked.__getitem__, reverse=True), at.problem)[
+        :_OFFERED
+    ]
     return (f"replace {Rule(*gone)}", rest | dict.fromkeys(keys, draft[gone] / 2)) if keys else None
 
 
 def is_admissible(draft: Draft, problem: Problem) -> bool:
-    return not has_unary_cycle(draft) and not (problem.finite_state and self_embeds(rules_of(draft)))
+    return not has_unary_cycle(draft) and not (
+        problem.finite_state and self_embeds(rules_of(draft))
+    )
 
 
 def _admissible(draft: Draft, keys: list[Key], problem: Problem) -> list[Key]:
@@ -177,14 +214,21 @@ def _admissible(draft: Draft, keys: list[Key], problem: Problem) -> list[Key]:
     heads, grown = set(heads_of(draft)), dict(draft)
     for key in keys:
         if all(symbol in heads for symbol in (key[0], *key[1]) if isinstance(symbol, str)):
-            is_harmless = not problem.finite_state and (len(key[1]) == 2 or not isinstance(key[1][0], str))
+            is_harmless = not problem.finite_state and (
+                len(key[1]) == 2 or not isinstance(key[1][0], str)
+            )
             if is_harmless or is_admissible(grown | {key: 1.0}, problem):
                 grown[key] = 1.0
     return [key for key in grown if key not in draft]
 
 
 def _places(draft: Draft) -> list[tuple[Key, int]]:
-    return [(key, place) for key in draft for place, symbol in enumerate(key[1]) if isinstance(symbol, str)]
+    return [
+        (key, place)
+        for key in draft
+        for place, symbol in enumerate(key[1])
+        if isinstance(symbol, str)
+    ]
 
 
 def _with(key: Key, place: int, symbol: Symbol) -> Key:

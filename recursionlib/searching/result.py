@@ -31,7 +31,9 @@ class Search:
     @property
     def moves(self) -> pd.DataFrame:
         """The moves that led to the best grammar, those that gained most first. Symbols are named as they were."""
-        steps = self.trace[self.trace["climb"] == self.climbs["climb"].iloc[0]].reset_index(drop=True)
+        steps = self.trace[self.trace["climb"] == self.climbs["climb"].iloc[0]].reset_index(
+            drop=True
+        )
         steps = steps.loc[: steps["log_posterior"].idxmax()]
         steps = steps.loc[steps.index[steps["move"] == "begin"][-1] + 1 :]
         ranked: pd.DataFrame = steps.loc[steps["gain"] > 0.05, ["move", "gain", "candidate"]]
@@ -55,5 +57,7 @@ class Search:
         from recursionlib.plots.climbs import trace
         from recursionlib.plots.images import embedded
 
-        moves = titled_table("The moves that gained most, with symbols as they were named at the time", self.moves)
+        moves = titled_table(
+            "The moves that gained most, with symbols as they were named at the time", self.moves
+        )
         return html_block(repr(self), html_frame(self.symbols), embedded(trace(self)), moves)

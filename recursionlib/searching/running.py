@@ -19,7 +19,9 @@ def run(climbs: list[Climb]) -> bool:
     # Each climb's share of the memory is the same on any number of cores, or a seed would not give one result.
     settings = limits.max_length, limits.max_memory_gb / len(climbs)
     workers = min(limits.cores, len(climbs))
-    with closing(_in_parallel(climbs, workers, settings) if workers > 1 else _in_turn(climbs, settings)) as stretches:
+    with closing(
+        _in_parallel(climbs, workers, settings) if workers > 1 else _in_turn(climbs, settings)
+    ) as stretches:
         try:
             for _ in progress(range(_STRETCHES * len(climbs)), "searching"):
                 next(stretches, None)
@@ -38,11 +40,16 @@ def _in_turn(climbs: list[Climb], settings: tuple[int, float]) -> Generator[None
             yield
 
 
-def _in_parallel(climbs: list[Climb], workers: int, settings: tuple[int, float]) -> Generator[None, None, None]:
+def _in_parallel(
+    climbs: list[Climb], workers: int, settings: tuple[int, float]
+) -> Generator[None, None, None]:
     """Processes, since much of a candidate's time is Python's. Only this one answers Ctrl-C."""
     environment = {"OPENBLAS_NUM_THREADS": "1", "RECURSIONLIB_PROGRESS": "0"}
     pool = ProcessPoolExecutor(
-        workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN), env=environment
+        workers,
+        initializer=signal.signal,
+        initargs=(signal.SIGINT, signal.SIG_IGN),
+        env=environment,
     )
     try:
         jobs = {pool.submit(_advance, climb, settings): place for place, climb in enumerate(climbs)}

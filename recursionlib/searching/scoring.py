@@ -47,18 +47,28 @@ class _TrialForest(Forest):
 
     def __init__(self, grammar: Grammar, sentences: tuple[Sentence, ...]) -> None:
         super().__init__(grammar, sentences)
-        self.work = 40.0 * self._splits + 20 * self.edges  # in about the time that an edge takes in a pass
+        self.work = (
+            40.0 * self._splits + 20 * self.edges
+        )  # in about the time that an edge takes in a pass
         # A head's only rule, which the engine does not count, is used whenever the head is.
         self.only = np.flatnonzero(np.bincount(self.heads)[self.heads] == 1)
         heads = [grammar.rules[rule].head for rule in self.only]
-        self._uses = np.array([[rule.body.count(head) for head in heads] for rule in grammar.rules], np.float64)
+        self._uses = np.array(
+            [[rule.body.count(head) for head in heads] for rule in grammar.rules], np.float64
+        )
         self._at_root = np.array([len(sentences) * (head == grammar.start) for head in heads])
         self._chains = np.linalg.pinv(np.eye(len(heads)) - self._uses[self.only]).round()
 
     def expect(self, theta: Floats, data: Floats, rows: Ints) -> tuple[Floats, Floats]:
         log_likelihood, counts = super().expect(theta, data, rows)
         counts[:, self.only] = (counts @ self._uses + self._at_root) @ self._chains
-        passes = len(theta) / 4 if self._tiles else len(theta) if len(theta) <= 2 else 3.5 * -(-len(theta) // 8)
+        passes = (
+            len(theta) / 4
+            if self._tiles
+            else len(theta)
+            if len(theta) <= 2
+            else 3.5 * -(-len(theta) // 8)
+        )
         self.work += passes * (self.edges + 10 * len(self.parsed)) + 60_000
         return log_likelihood, counts
 
@@ -82,9 +92,13 @@ class Trial:
         prior, rules = self._problem.prior, self.forest.totals(alive.astype(np.float64))
         heads, symbols, rules = (rules > 0).sum(axis=1), alive @ self._lengths, np.maximum(rules, 1)
         theta = (gammaln(prior.grid + rules) - gammaln(rules) - gammaln(prior.grid + 1)).sum(axis=1)
-        draws = 1 + heads + alive.sum(axis=1)  # each geometric draw is at least 1, and together they count the rest
+        draws = (
+            1 + heads + alive.sum(axis=1)
+        )  # each geometric draw is at least 1, and together they count the rest
         lengths = draws * math.log(prior.p) + (symbols - 1) * math.log1p(-prior.p)
-        total: Floats = lengths - theta - symbols * np.log(prior.vocabulary or heads + len(self._problem.tags))
+        total: Floats = (
+            lengths - theta - symbols * np.log(prior.vocabulary or heads + len(self._problem.tags))
+        )
         return total
 
     def _log_posteriors(self, likelihoods: Floats | float, counts: Floats) -> Floats:
@@ -92,12 +106,16 @@ class Trial:
 
     def expect(self, counts: Floats) -> tuple[Floats, Floats]:
         """One update for each row of weights: the log likelihood before it, and the expected counts."""
-        return self.forest.expect(self.forest.normalize(counts, counts), self._data, np.zeros(len(counts), np.int64))
+        return self.forest.expect(
+            self.forest.normalize(counts, counts), self._data, np.zeros(len(counts), np.int64)
+        )
 
     def fit(self, starts: Floats, steps: int) -> tuple[Floats, Floats]:
         """The log likelihoods and expected counts after at most so many updates."""
         rows = np.zeros(len(starts), np.int64)
-        return self.expect(em(self.forest, starts, self._data, rows, max_iter=steps, tol=_TOL).points)
+        return self.expect(
+            em(self.forest, starts, self._data, rows, max_iter=steps, tol=_TOL).points
+        )
 
     def refit(self, parent: Draft) -> Scored:
         """EM, and then a few updates in which the new rules are taxed, so that the weak ones fade without a trial."""
@@ -113,17 +131,26 @@ class Trial:
         likelihood, counts = likelihoods[0], counts[0]
         # The parent was pruned already, so a rule that is used nearly as much as it was there still pays.
         doubtful = 0.85 * np.array([parent.get(key, np.inf) for key in self._keys])
-        doubtful[self.forest.only] = 0  # a head's only rule goes with the last rule that uses the head
-        while len(suspects := np.flatnonzero((counts > 0) & (counts < doubtful))) and likelihood > -np.inf:
+        doubtful[self.forest.only] = (
+            0  # a head's only rule goes with the last rule that uses the head
+        )
+        while (
+            len(suspects := np.flatnonzero((counts > 0) & (counts < doubtful)))
+            and likelihood > -np.inf
+        ):
             gains, without = self._deletions(likelihood, counts, suspects)
             doubtful[suspects[np.isneginf(gains)]] = 0
             paying = [i for i in np.argsort(-gains, kind="stable") if gains[i] > 0]
             if not paying:
                 break
-            together = np.tile(without[paying[0]], (len(paying), 1))  # the best deletion, the best two, and so on
+            together = np.tile(
+                without[paying[0]], (len(paying), 1)
+            )  # the best deletion, the best two, and so on
             for row, i in enumerate(paying):
                 together[row:, suspects[i]] = 0
-            likelihoods, together = self.expect(self.expect(together)[1] if len(paying) > 1 else together)
+            likelihoods, together = self.expect(
+                self.expect(together)[1] if len(paying) > 1 else together
+            )
             best = np.argmax(self._log_posteriors(likelihoods, together))
             likelihood, counts = likelihoods[best], together[best]
         likelihoods, found = self.fit(counts[None], steps=6)
@@ -132,7 +159,11 @@ class Trial:
     def _deletions(self, likelihood: float, counts: Floats, rules: Ints) -> tuple[Floats, Floats]:
         """For each rule, the gain in log posterior without it, and the counts then. Only the best get more updates."""
         posterior = self._log_posteriors(likelihood, counts[None])[0]
-        without, gains, going = np.tile(counts, (len(rules), 1)), np.zeros(len(rules)), np.arange(len(rules))
+        without, gains, going = (
+            np.tile(counts, (len(rules), 1)),
+            np.zeros(len(rules)),
+            np.arange(len(rules)),
+        )
         without[going, rules] = 0
         for keep in (2 * _LANES, _LANES, _LANES):
             likelihoods, without[going] = self.expect(without[going])
@@ -143,7 +174,9 @@ class Trial:
         return gains, without
 
     def _scored(self, likelihood: float, counts: Floats) -> Scored:
-        draft = {key: count for key, count in zip(self._keys, counts.tolist(), strict=True) if count > 0}
+        draft = {
+            key: count for key, count in zip(self._keys, counts.tolist(), strict=True) if count > 0
+        }
         return Scored(draft, float(self.log_priors(counts[None] > 0)[0]), float(likelihood))
 
     def hope(self, refitted: Scored, parent: Draft) -> float:
@@ -152,10 +185,15 @@ class Trial:
         before = np.array([parent.get(key, np.inf) for key in self._keys])
         staying = counts > 0.6 * before
         staying[np.argmax(np.where(np.isinf(before), counts, -1))] = True
-        return float(self._log_posteriors(refitted.log_likelihood, counts[None] * staying)[0]) + _DETOUR
+        return (
+            float(self._log_posteriors(refitted.log_likelihood, counts[None] * staying)[0])
+            + _DETOUR
+        )
 
 
-def score(draft: Draft, parent: Draft, problem: Problem, floor: float = -np.inf) -> tuple[Scored | None, float]:
+def score(
+    draft: Draft, parent: Draft, problem: Problem, floor: float = -np.inf
+) -> tuple[Scored | None, float]:
     """The draft refitted, pruned and simplified (None if it loses a sentence or is under `floor`), and the work."""
     trial = Trial(draft, problem)
     if not trial.forest.parsed.all():
@@ -163,11 +201,18 @@ def score(draft: Draft, parent: Draft, problem: Problem, floor: float = -np.inf)
     found, work = trial.refit(parent), 0.0
     if not trial.hope(found, parent) > floor:
         return None, trial.forest.work
-    if len(draft) - len(found.draft) > 10 and trial.forest.edges > 50_000:  # a smaller forest will pay for its building
+    if (
+        len(draft) - len(found.draft) > 10 and trial.forest.edges > 50_000
+    ):  # a smaller forest will pay for its building
         work, trial = trial.forest.work, Trial(tidied(found.draft, problem.start), problem)
     found = trial.prune(found.draft, parent)
-    if found.log_likelihood > -np.inf and (shorter := simplified(found.draft, problem.start)) is not found.draft:
+    if (
+        found.log_likelihood > -np.inf
+        and (shorter := simplified(found.draft, problem.start)) is not found.draft
+    ):
         found = Scored(
-            shorter, log_prior(Grammar(rules_of(shorter), problem.start), problem.prior), found.log_likelihood
+            shorter,
+            log_prior(Grammar(rules_of(shorter), problem.start), problem.prior),
+            found.log_likelihood,
         )
     return found if found.log_posterior > floor else None, work + trial.forest.work

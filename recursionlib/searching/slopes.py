@@ -35,9 +35,13 @@ class Slopes(NamedTuple):
     def best(self, count: int) -> dict[Key, float]:
         """The rules with the greatest values, if those are positive."""
         flat = self.values.ravel()
-        places = np.flatnonzero(flat >= max(np.partition(flat, -min(count, len(flat)))[-min(count, len(flat))], 1e-9))
+        places = np.flatnonzero(
+            flat >= max(np.partition(flat, -min(count, len(flat)))[-min(count, len(flat))], 1e-9)
+        )
         found = {}
-        for left, right, head in zip(*np.unravel_index(places[:count], self.values.shape), strict=True):
+        for left, right, head in zip(
+            *np.unravel_index(places[:count], self.values.shape), strict=True
+        ):
             body = tuple(self.symbols[i] for i in (left, right) if i < len(self.symbols))
             found[str(self.symbols[head]), body] = float(self.values[left, right, head])
         return found
@@ -61,10 +65,15 @@ def slopes(draft: Draft, problem: Problem, steps: Floats | None = None) -> Slope
 
     def arrays(keys: list[Key]) -> _Rules:
         rows = [(number[head], number[body[0]], number[body[-1]]) for head, body in keys]
-        return _Rules(np.array(rows, np.int64).reshape(-1, 3), np.array([draft[key] / totals[key[0]] for key in keys]))
+        return _Rules(
+            np.array(rows, np.int64).reshape(-1, 3),
+            np.array([draft[key] / totals[key[0]] for key in keys]),
+        )
 
     binary = arrays([key for key in draft if len(key[1]) == 2])
-    unary = arrays(sorted((key for key in draft if len(key[1]) == 1), key=lambda key: order.index(key[0])))
+    unary = arrays(
+        sorted((key for key in draft if len(key[1]) == 1), key=lambda key: order.index(key[0]))
+    )
     table, roots = index(problem.sentences, {tag: i for i, tag in enumerate(problem.tags)})
     shape = len(symbols), len(symbols) + 1, len(heads)
     reserve(24 * len(table) * len(symbols) + 8 * int(np.prod(shape)))
@@ -73,7 +82,9 @@ def slopes(draft: Draft, problem: Problem, steps: Floats | None = None) -> Slope
     outside[roots, root] = 1 / np.maximum(inside[roots, root], 1e-300)
     _outside(table, binary, unary, len(heads), inside, outside)
     values, bend = np.zeros(shape), np.zeros(len(heads)) if steps is None else steps / _LEVEL
-    _gather(table, _occurrences(table, roots), inside, outside[:, : len(heads)].copy(), bend, values)
+    _gather(
+        table, _occurrences(table, roots), inside, outside[:, : len(heads)].copy(), bend, values
+    )
     return Slopes(symbols, values, int(table[:, LENGTH].sum()))
 
 
@@ -87,27 +98,37 @@ def _inside(table: Table, binary: _Rules, unary: _Rules, heads: int, symbols: in
         splits = split(table, row, lefts, rights)
         for rule in range(len(binary.theta)):
             left, right, total = binary.symbols[rule, 1], binary.symbols[rule, 2], 0.0
-            for k in range(max(splits - 1, 0) if right >= heads else 0, min(splits, 1) if left >= heads else splits):
+            for k in range(
+                max(splits - 1, 0) if right >= heads else 0,
+                min(splits, 1) if left >= heads else splits,
+            ):
                 total += inside[lefts[k], left] * inside[rights[k], right]
             inside[row, binary.symbols[rule, 0]] += binary.theta[rule] * total
         for rule in range(len(unary.theta)):
-            inside[row, unary.symbols[rule, 0]] += unary.theta[rule] * inside[row, unary.symbols[rule, 1]]
+            inside[row, unary.symbols[rule, 0]] += (
+                unary.theta[rule] * inside[row, unary.symbols[rule, 1]]
+            )
     return inside
 
 
 @kernel
-def _outside(table: Table, binary: _Rules, unary: _Rules, heads: int, inside: Floats, outside: Floats) -> None:
+def _outside(
+    table: Table, binary: _Rules, unary: _Rules, heads: int, inside: Floats, outside: Floats
+) -> None:
     lefts, rights = room_to_split(table, 0, len(table))
     for row in range(len(table) - 1, 0, -1):
         for rule in range(len(unary.theta) - 1, -1, -1):
-            outside[row, unary.symbols[rule, 1]] += unary.theta[rule] * outside[row, unary.symbols[rule, 0]]
+            outside[row, unary.symbols[rule, 1]] += (
+                unary.theta[rule] * outside[row, unary.symbols[rule, 0]]
+            )
         splits = split(table, row, lefts, rights)
         for rule in range(len(binary.theta)):
             left, right = binary.symbols[rule, 1], binary.symbols[rule, 2]
             share = binary.theta[rule] * outside[row, binary.symbols[rule, 0]]
             if share > 0:
                 for k in range(
-                    max(splits - 1, 0) if right >= heads else 0, min(splits, 1) if left >= heads else splits
+                    max(splits - 1, 0) if right >= heads else 0,
+                    min(splits, 1) if left >= heads else splits,
                 ):
                     outside[lefts[k], left] += share * inside[rights[k], right]
                     outside[rights[k], right] += share * inside[lefts[k], left]
@@ -125,17 +146,25 @@ def _occurrences(table: Table, roots: Ints) -> Floats:
 
 
 @kernel
-def _gather(table: Table, occurrences: Floats, inside: Floats, above: Floats, bend: Floats, found: Floats) -> None:
+def _gather(
+    table: Table, occurrences: Floats, inside: Floats, above: Floats, bend: Floats, found: Floats
+) -> None:
     """For each rule, the sum over substrings of its body's inside times its head's outside value, levelled off."""
     symbols, heads = inside.shape[1], above.shape[1]
     lefts, rights = room_to_split(table, 0, len(table))
-    present, counts = np.empty(inside.shape, np.int64), np.zeros(len(table), np.int64)  # the symbols over each row
+    present, counts = (
+        np.empty(inside.shape, np.int64),
+        np.zeros(len(table), np.int64),
+    )  # the symbols over each row
     bodies, met = np.zeros(symbols * (symbols + 1)), np.empty(symbols * (symbols + 1), np.int64)
     sums = found.reshape(-1, heads)
     for row in range(1, len(table)):
         for symbol in range(symbols):
             if inside[row, symbol] > 1e-150:
-                present[row, counts[row]], met[counts[row]] = symbol, symbol * (symbols + 1) + symbols
+                present[row, counts[row]], met[counts[row]] = (
+                    symbol,
+                    symbol * (symbols + 1) + symbols,
+                )
                 bodies[met[counts[row]]] = inside[row, symbol]
                 counts[row] += 1
         many = counts[row]

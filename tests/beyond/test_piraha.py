@@ -69,7 +69,9 @@ def test_only_an_utterance_strings_clauses_but_a_sentence_may_report_one():
 
 
 def test_every_cycle_is_one_site():
-    assert sorted(cycle.symbols for cycle in UTTERANCES.cycles()) == sorted([(STRINGS,), *((s.symbol,) for s in SITES)])
+    assert sorted(cycle.symbols for cycle in UTTERANCES.cycles()) == sorted(
+        [(STRINGS,), *((s.symbol,) for s in SITES)]
+    )
     assert cycle_kinds(UTTERANCES, EVERYWHERE) == ["left", "right"]
 
 
@@ -79,7 +81,12 @@ def test_the_bound_is_the_least_that_loses_nothing(text):
     variants = Variants(grammar, Site("a", "S"))
     assert [len(lost) for lost in variants.losses(corpus)] == [2, 1, 1]
     assert variants.on(corpus) == rl.family(grammar, "S", 3)
-    assert [g.name for g in variants.on(corpus_of("b"))] == ["recursive", "both", "absent", "bounded"]
+    assert [g.name for g in variants.on(corpus_of("b"))] == [
+        "recursive",
+        "both",
+        "absent",
+        "bounded",
+    ]
     _, plain, tied = Variants(grammar, EVERYWHERE).on(corpus)
     assert plain == rl.unroll(grammar, corpus=corpus) and tied.tie and not tied.cycles()
     with pytest.raises(InputError, match="must parse every sentence"):
@@ -92,16 +99,22 @@ def test_embedded_speech_and_a_flat_string_of_clauses_cannot_be_told_apart():
     strings = [s for n in range(1, 6) for s in product(["PRP", "VBS", "VB", "RB"], repeat=n)]
     assert (parses(flat, strings) == parses(UTTERANCES, strings)).all()
     corpus = rl.load_corpus("piraha-utterances").parsed_by(flat)
-    one, other = (rl.fit(grammar, corpus, restarts=2).log_likelihood for grammar in (flat, UTTERANCES))
+    one, other = (
+        rl.fit(grammar, corpus, restarts=2).log_likelihood for grammar in (flat, UTTERANCES)
+    )
     assert one == pytest.approx(other, abs=0.01)
-    assert [flattened(UTTERANCES, symbol, STRINGS) for symbol in ("Row", "NP", STRINGS)] == [None] * 3
+    assert [flattened(UTTERANCES, symbol, STRINGS) for symbol in ("Row", "NP", STRINGS)] == [
+        None
+    ] * 3
 
 
 def test_recursion_wins_on_little_data_whatever_is_true_and_on_much_only_if_it_is():
     # Ten tags make many types, among which the recursive grammar soon expects longer runs.
     items = " | ".join("abcdefghij")
     grammar = rl.Grammar.from_text(f"S -> X z X\nX -> Item X | Item\nItem -> {items}")
-    corpus = corpus_of(*(f"{a} {b} z {c}" for a, b, c in product("abcdefghij", repeat=3)), "a z a b")
+    corpus = corpus_of(
+        *(f"{a} {b} z {c}" for a, b, c in product("abcdefghij", repeat=3)), "a z a b"
+    )
     curve = power.simulate(Variants(grammar, Site("x", "X")), corpus, {5: 4, 400: 4}, None, 0)
     assert list(curve.largest_false_lead > 0) == list(curve.false_alarms > 0)
     assert list(curve.power) == [1, 1] and list(curve.false_alarms) == [1, 0]
@@ -119,13 +132,20 @@ def test_recursion_wins_on_little_data_whatever_is_true_and_on_much_only_if_it_i
         (-9, -1, 37 / 40, 0, 40, "cannot tell"),
     ],
 )
-def test_a_verdict_needs_a_clear_lead_that_the_other_truth_seldom_gives(low, high, found, false, corpora, expected):
+def test_a_verdict_needs_a_clear_lead_that_the_other_truth_seldom_gives(
+    low, high, found, false, corpora, expected
+):
     assert power.verdict(low, high, found, false, corpora) == expected
 
 
-@pytest.mark.parametrize(("false", "expected"), [([0.2, 0, 0], 1), ([0, 0.5, 0], 3), ([0, 0, 0.4], None)])
+@pytest.mark.parametrize(
+    ("false", "expected"), [([0.2, 0, 0], 1), ([0, 0.5, 0], 3), ([0, 0, 0.4], None)]
+)
 def test_a_size_is_enough_only_if_every_larger_one_is(false, expected):
-    assert power.size_needed(pd.DataFrame({"size": [1, 2, 3], "power": 0.8, "false_alarms": false})) == expected
+    assert (
+        power.size_needed(pd.DataFrame({"size": [1, 2, 3], "power": 0.8, "false_alarms": false}))
+        == expected
+    )
 
 
 @pytest.mark.parametrize(
@@ -146,11 +166,15 @@ def test_iteration_is_kept_apart_from_embedding(embeds, cycles, flat, shows):
 def test_a_swapped_grammar_is_scored_as_compare_scores_it(swapped):
     grammar = rl.Grammar.from_text(MINE)
     row = swapped.verdicts.set_index(["division", "site"]).loc["utterances", "possessors"]
-    table = rl.compare(rl.family(grammar, "NP", row.bound), rl.load_corpus("piraha-utterances").parsed_by(grammar))
+    table = rl.compare(
+        rl.family(grammar, "NP", row.bound), rl.load_corpus("piraha-utterances").parsed_by(grammar)
+    )
     ours = swapped.scores.query("division == 'utterances' and site == 'possessors'")
     assert list(ours.log_posterior) == pytest.approx(list(table.log_posterior), abs=0.01)
     bounded = table.grammar.str.contains("depth")
-    assert row.lead == pytest.approx(table.log_posterior[~bounded].max() - table.log_posterior[bounded].max(), abs=0.01)
+    assert row.lead == pytest.approx(
+        table.log_posterior[~bounded].max() - table.log_posterior[bounded].max(), abs=0.01
+    )
     assert len(swapped.verdicts) == 5 and not swapped.scores.eliminated.any()
     assert (swapped.scores.groupby("division").types.nunique() == 1).all()
     assert set(swapped.english["size"]) == set(swapped.coverage.scored)
@@ -158,11 +182,18 @@ def test_a_swapped_grammar_is_scored_as_compare_scores_it(swapped):
 
 def test_the_summary_follows_the_verdicts(swapped):
     assert swapped.summary.endswith("too few corpora for a verdict.")
-    table = swapped.verdicts.assign(corpora=40, lead=[1, 1, 1, -1, -1], false_alarms=[0, 1, 1, 1, 1])
+    table = swapped.verdicts.assign(
+        corpora=40, lead=[1, 1, 1, -1, -1], false_alarms=[0, 1, 1, 1, 1]
+    )
     summary = replace(swapped, verdicts=table).summary
-    assert "best in 3 of 5 comparisons, but in 2 of those" in summary and "cannot tell at any site" in summary
+    assert (
+        "best in 3 of 5 comparisons, but in 2 of those" in summary
+        and "cannot tell at any site" in summary
+    )
     table.loc[0, ["verdict", "shows"]] = "recursive", "embedding"
-    assert replace(swapped, verdicts=table).summary.endswith("on possessors in the utterances (embedding).")
+    assert replace(swapped, verdicts=table).summary.endswith(
+        "on possessors in the utterances (embedding)."
+    )
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,9 @@ def best(*counts):
 def posteriors(*weights):
     """In closed form, for weights on the sentences of one, two and three tags."""
     chain = best(sum(weights), weights[1] + 2 * weights[2])
-    return pytest.approx([chain + rl.log_prior(CHAIN), best(*weights) + rl.log_prior(LISTED)], abs=1e-6)
+    return pytest.approx(
+        [chain + rl.log_prior(CHAIN), best(*weights) + rl.log_prior(LISTED)], abs=1e-6
+    )
 
 
 def exact_evidence(grammar, sentences, alpha):
@@ -38,7 +40,9 @@ def exact_evidence(grammar, sentences, alpha):
         ways, before = Counter(), ways
         for (a, m), (b, n) in product(before.items(), uses.items()):
             ways[tuple(np.add(a, b))] += m * n
-    heads = np.array([[rule.head == head for head in grammar.nonterminals] for rule in grammar.rules])
+    heads = np.array(
+        [[rule.head == head for head in grammar.nonterminals] for rule in grammar.rules]
+    )
 
     def log_beta(omega):
         return gammaln(omega).sum(axis=-1) - gammaln(omega @ heads).sum(axis=-1)
@@ -49,14 +53,22 @@ def exact_evidence(grammar, sentences, alpha):
 
 @pytest.mark.parametrize("alpha", [1.0, 0.5])
 def test_the_evidence_of_an_unambiguous_grammar_has_a_closed_form(alpha):
-    grammar, sentences = rl.Grammar.from_text("S -> a S | b S | c"), ["c", "a c", "a a b c", "a a a a c"]
+    grammar, sentences = (
+        rl.Grammar.from_text("S -> a S | b S | c"),
+        ["c", "a c", "a a b c", "a a a a c"],
+    )
     exact = (
-        gammaln(np.array([7, 1, 4]) + alpha).sum() - gammaln(12 + 3 * alpha) + gammaln(3 * alpha) - 3 * gammaln(alpha)
+        gammaln(np.array([7, 1, 4]) + alpha).sum()
+        - gammaln(12 + 3 * alpha)
+        + gammaln(3 * alpha)
+        - 3 * gammaln(alpha)
     )
     row = checks.evidence([grammar], sentences, alpha=alpha).iloc[0]
     assert row["bound"] == pytest.approx(exact, abs=1e-8)
     assert row["estimate"] == pytest.approx(exact, abs=0.1)
-    assert row["log_prior"] == pytest.approx(rl.log_prior(grammar) - rl.Prior().terms(grammar)["theta"])
+    assert row["log_prior"] == pytest.approx(
+        rl.log_prior(grammar) - rl.Prior().terms(grammar)["theta"]
+    )
 
 
 @pytest.mark.parametrize(
@@ -68,7 +80,9 @@ def test_the_evidence_of_an_unambiguous_grammar_has_a_closed_form(alpha):
             ["n v n", "n p v n", "n v n p p", "n p v n p p p"],
         ),
         (
-            rl.Grammar.from_text("S -> A A A A A | B B B B B\nA -> a | b | c\nB -> a | b | c"),  # two mirror modes
+            rl.Grammar.from_text(
+                "S -> A A A A A | B B B B B\nA -> a | b | c\nB -> a | b | c"
+            ),  # two mirror modes
             ["a a a a a", "a a a a c", "c a a a a", "b b b b b", "b b b b c", "c b b b b"],
         ),
     ],
@@ -96,7 +110,9 @@ def test_bootstrap_weights_are_dirichlet():
 
 def test_reweightings_against_closed_forms():
     both = [CHAIN, LISTED]
-    assert list(checks.token_weights(both, CORPUS, [0, 0.5, 1]).loc[0.5]) == posteriors(10**0.5, 3**0.5, 1)
+    assert list(checks.token_weights(both, CORPUS, [0, 0.5, 1]).loc[0.5]) == posteriors(
+        10**0.5, 3**0.5, 1
+    )
     assert list(checks.thresholds(both, CORPUS, [3, 1]).loc[3, 2]) == posteriors(1, 1, 0)
     left_out = checks.jackknife(both, CORPUS)
     assert [list(left_out.loc[name]) for name in "xy"] == [posteriors(1, 0, 1), posteriors(1, 1, 1)]
@@ -107,21 +123,29 @@ def test_reweightings_against_closed_forms():
 
 def test_leave_one_out_against_add_one_counts():
     held_out = checks.cross_validate([CHAIN, LISTED], CORPUS, folds=3)
-    assert list(np.exp(held_out["chain"])) == pytest.approx([3 / 7, 3 / 6 * 3 / 6, (2 / 5) ** 2 * 3 / 5])
+    assert list(np.exp(held_out["chain"])) == pytest.approx(
+        [3 / 7, 3 / 6 * 3 / 6, (2 / 5) ** 2 * 3 / 5]
+    )
     assert list(np.exp(held_out["listed"])) == pytest.approx([1 / 5] * 3)
 
 
 def test_the_prior_is_varied_and_its_flip_found():
     varied = checks.vary_prior([CHAIN, LISTED], CORPUS)
     assert list(varied.loc["own", 0.5, 100]) == posteriors(1, 1, 1)
-    assert varied.loc["none", 0.9, 10]["chain"] == pytest.approx(best(3, 3) + rl.log_prior(CHAIN, rl.Prior(0.9, 10, 1)))
+    assert varied.loc["none", 0.9, 10]["chain"] == pytest.approx(
+        best(3, 3) + rl.log_prior(CHAIN, rl.Prior(0.9, 10, 1))
+    )
     flip = checks.prior_flips([CHAIN, LISTED], CORPUS).iloc[0]
     assert flip["winner"] == "chain"
-    assert flip["factor"] * (rl.log_prior(CHAIN) - rl.log_prior(LISTED)) == pytest.approx(best(1, 1, 1) - best(3, 3))
+    assert flip["factor"] * (rl.log_prior(CHAIN) - rl.log_prior(LISTED)) == pytest.approx(
+        best(1, 1, 1) - best(3, 3)
+    )
 
 
 def test_recovery_eliminates_a_bounded_grammar_as_often_as_it_should():
-    table = checks.recovery([CHAIN, LISTED], CORPUS, {10: 300}, truths=["chain"], unit="tokens").set_index("chosen")
+    table = checks.recovery(
+        [CHAIN, LISTED], CORPUS, {10: 300}, truths=["chain"], unit="tokens"
+    ).set_index("chosen")
     going_on = 5 / 19  # the chain's rule, fitted to tokens
     assert table.loc["listed", "eliminated"] == pytest.approx(1 - (1 - going_on**3) ** 10, abs=0.06)
     assert list(table["share"]) == [1, 0]
@@ -130,7 +154,9 @@ def test_recovery_eliminates_a_bounded_grammar_as_often_as_it_should():
 def test_recovery_finds_a_true_grammar_that_costs_more():
     rigid = rl.Grammar.from_text("S -> a T | c\nT -> a S | b S", "rigid")
     loose = rl.Grammar.from_text("S -> a S | b S | c", "loose")
-    table = checks.recovery([rigid, loose], ["c", "a a c", "a b a a c"], {1: 10, 60: 10}, truths=["rigid"])
+    table = checks.recovery(
+        [rigid, loose], ["c", "a a c", "a b a a c"], {1: 10, 60: 10}, truths=["rigid"]
+    )
     assert list(table.query("chosen == 'rigid'")["share"]) == [0, 1]
 
 
@@ -139,14 +165,19 @@ def test_baselines_and_ablation():
     anything, bigrams = checks.baselines(sentences)
     assert rl.fit(anything, sentences).log_likelihood == pytest.approx(2 * best(2, 3))
     assert rl.fit(bigrams, sentences).log_likelihood == pytest.approx(best(1, 1, 1))
-    sizes = {g.name: len(g.rules) for g in checks.ablation(rl.Grammar.from_text("S -> N v N\nN -> N p | n"), "N")}
+    sizes = {
+        g.name: len(g.rules)
+        for g in checks.ablation(rl.Grammar.from_text("S -> N v N\nN -> N p | n"), "N")
+    }
     assert sizes == {"neither": 3, "inside": 5, "outside": 7, "both": 8}
 
 
 def test_compare_offers_the_interval_and_the_evidence():
     short = rl.Grammar.from_text("S -> a | z", "short")
     with pytest.warns(rl.InputWarning, match="eliminated"):
-        table = rl.compare([short, LISTED, CHAIN], CORPUS, interval=True, evidence=True).set_index("grammar")
+        table = rl.compare([short, LISTED, CHAIN], CORPUS, interval=True, evidence=True).set_index(
+            "grammar"
+        )
     assert list(table["win_share"]) == [1, 0, 0]
     listed = table.loc["listed"]
     assert listed["low"] < listed["behind"] < listed["high"]

@@ -28,7 +28,10 @@ def test_an_eliminated_grammar_in_a_table_and_in_json(capsys):
     assert main(["compare", "corpus.tsv", "short.cfg", "any.cfg"]) == 0
     out, err = capsys.readouterr()
     assert out.splitlines()[2].split()[::6] == ["short", "eliminated"]
-    assert "3 scored, 1 set aside" in out and "Best: any, on 75.0% of the types and 71.4% of the tokens" in out
+    assert (
+        "3 scored, 1 set aside" in out
+        and "Best: any, on 75.0% of the types and 71.4% of the tokens" in out
+    )
     assert "fails on 'a a a'" in err
     main(["compare", "corpus.tsv", "short.cfg", "any.cfg", "--json"])
     last = json.loads(capsys.readouterr().out, parse_constant=pytest.fail)[-1]
@@ -37,7 +40,12 @@ def test_an_eliminated_grammar_in_a_table_and_in_json(capsys):
 
 def test_corpus_totals(capsys):
     main(["corpus", "corpus.tsv", "--json"])
-    assert json.loads(capsys.readouterr().out) == {"utterances": 7, "tokens": 7, "types": 4, "ledger": {}}
+    assert json.loads(capsys.readouterr().out) == {
+        "utterances": 7,
+        "tokens": 7,
+        "types": 4,
+        "ledger": {},
+    }
 
 
 @pytest.mark.parametrize(
@@ -65,7 +73,9 @@ def test_bad_input_is_one_message_and_status_2(arguments, cause, capsys):
 def run(*arguments, **environment):
     """The command as a process."""
     environment = {**os.environ, "PYTHONPATH": str(Path(rl.__file__).parents[1]), **environment}
-    return subprocess.run([sys.executable, *arguments], env=environment, capture_output=True, text=True)
+    return subprocess.run(
+        [sys.executable, *arguments], env=environment, capture_output=True, text=True
+    )
 
 
 def output(capsys, *arguments, status=0):
@@ -78,11 +88,14 @@ def test_the_examples_in_help_are_valid(command, capsys):
     with pytest.raises(SystemExit, match="0"):
         main([command, "--help"])
     examples = capsys.readouterr().out.partition("examples:\n")[2].splitlines()
-    assert {parser().parse_args(shlex.split(example)[1:]).run.__name__ for example in examples} == {command}
+    assert {parser().parse_args(shlex.split(example)[1:]).run.__name__ for example in examples} == {
+        command
+    }
 
 
 @pytest.mark.parametrize(
-    ("arguments", "absent"), [("--help", "numpy"), ("--version", "numpy"), ("compare corpus.tsv any.cfg", "pandas")]
+    ("arguments", "absent"),
+    [("--help", "numpy"), ("--version", "numpy"), ("compare corpus.tsv any.cfg", "pandas")],
 )
 def test_a_command_imports_only_what_it_needs(arguments, absent):
     done = run("-X", "importtime", "-m", "recursionlib", *arguments.split())
@@ -92,15 +105,34 @@ def test_a_command_imports_only_what_it_needs(arguments, absent):
 
 def test_common_ground_says_what_it_leaves_out_and_who_failed(capsys):
     main(["compare", "corpus.tsv", "short.cfg", "any.cfg", "--common"])
-    assert "1 left out (only some do).\nshort fails on 1 of them:\n  a a a\n" in capsys.readouterr().out
+    assert (
+        "1 left out (only some do).\nshort fails on 1 of them:\n  a a a\n"
+        in capsys.readouterr().out
+    )
 
 
 def test_corpus_and_prior_options_reach_the_library(capsys):
-    Path("aged.tsv").write_text("count\tsentence\ttranscript\tage\n1\tx\tone\t20\n1\tx x\ttwo\t31\n")
+    Path("aged.tsv").write_text(
+        "count\tsentence\ttranscript\tage\n1\tx\tone\t20\n1\tx x\ttwo\t31\n"
+    )
     Path("more.tsv").write_text("count\tsentence\ttranscript\tage\n1\tx x x\tthree\t40\n")
     Path("map.txt").write_text("x a\n")
-    options = ["--also", "more.tsv", "--tags", "map.txt", "--ages", "2;6", "any", "--p", ".2", "--grid", "7"]
-    (row,) = output(capsys, "compare", "aged.tsv", "any.cfg", *options, "--vocabulary", "9", "--json")
+    options = [
+        "--also",
+        "more.tsv",
+        "--tags",
+        "map.txt",
+        "--ages",
+        "2;6",
+        "any",
+        "--p",
+        ".2",
+        "--grid",
+        "7",
+    ]
+    (row,) = output(
+        capsys, "compare", "aged.tsv", "any.cfg", *options, "--vocabulary", "9", "--json"
+    )
     assert row["log_prior"] == rl.log_prior("any.cfg", rl.Prior(0.2, 7, 9))
     assert row["log_likelihood"] == pytest.approx(3 * log(3 / 5) + 2 * log(2 / 5))
 
@@ -134,11 +166,19 @@ def test_parse_with_its_own_weights_with_fitted_ones_and_in_vain(capsys):
     ],
 )
 def test_no_input_is_overwritten_by_any_name(arguments, capsys):
-    for name, text in {"folder/one.txt": "a\n", "out/report.html": "S -> a\n", "map.txt": "a b\nz b\n"}.items():
+    for name, text in {
+        "folder/one.txt": "a\n",
+        "out/report.html": "S -> a\n",
+        "map.txt": "a b\nz b\n",
+    }.items():
         Path(name).parent.mkdir(exist_ok=True)
         Path(name).write_text(text)
     Path("hard").hardlink_to("corpus.tsv")
-    for link, target in {"soft": "corpus.tsv", "alias": "folder", "folder/linked.tsv": "../corpus.tsv"}.items():
+    for link, target in {
+        "soft": "corpus.tsv",
+        "alias": "folder",
+        "folder/linked.tsv": "../corpus.tsv",
+    }.items():
         Path(link).symlink_to(target)
     os.mkfifo("pipe")
 
@@ -151,7 +191,9 @@ def test_no_input_is_overwritten_by_any_name(arguments, capsys):
     assert state() == before
 
 
-@pytest.mark.parametrize(("error", "cause"), [(MemoryError, "out of memory"), (RecursionError, "RecursionError")])
+@pytest.mark.parametrize(
+    ("error", "cause"), [(MemoryError, "out of memory"), (RecursionError, "RecursionError")]
+)
 def test_no_failure_is_a_traceback(error, cause, monkeypatch, capsys):
     monkeypatch.setattr("recursionlib.corpus.load_corpus", Mock(side_effect=error))
     assert main(["corpus", "corpus.tsv"]) == 2
@@ -171,5 +213,9 @@ def test_a_name_that_is_not_utf8_and_a_terminal_that_is_not_either():
 def test_the_interval_and_the_evidence_are_flags(capsys):
     main(["compare", "corpus.tsv", "short.cfg", "any.cfg", "--common", "--interval", "--evidence"])
     tables = [block.splitlines() for block in capsys.readouterr().out.split("\n\n")]
-    assert [table[0].split()[-1] for table in tables[:3]] == ["behind", "win_share", "evidence_posterior"]
+    assert [table[0].split()[-1] for table in tables[:3]] == [
+        "behind",
+        "win_share",
+        "evidence_posterior",
+    ]
     assert ["short", "-1.79"] in [line.split()[:2] for line in tables[2]]  # log(1! 1! / 3!)

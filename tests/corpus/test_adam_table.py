@@ -17,4 +17,6 @@ def test_the_bundled_table_is_what_the_code_derives(shared):
     derived, bundled = load_corpus(folder), load_corpus("adam")
     assert list(derived.ledger.items()) == list(bundled.ledger.items())
     assert derived.occurrences == bundled.occurrences
-    assert derived.utterances == sum(file.read_bytes().count(b"\n*") for file in folder.glob("*.cha"))
+    assert derived.utterances == sum(
+        file.read_bytes().count(b"\n*") for file in folder.glob("*.cha")
+    )

@@ -44,7 +44,9 @@ def test_an_utterance_has_its_speaker_age_and_words():
     assert second.role == "Target_Child"
 
 
-@pytest.mark.parametrize(("age", "months"), [("2;", 24), ("2;3", 27), ("2;03.", 27), ("0;1.06", 1.2), ("", None)])
+@pytest.mark.parametrize(
+    ("age", "months"), [("2;", 24), ("2;3", 27), ("2;03.", 27), ("0;1.06", 1.2), ("", None)]
+)
 def test_ages(age, months):
     assert chat.months(age) == months
 
@@ -89,7 +91,10 @@ def test_words_follow_the_mor_tier_and_pauses_the_main_line(said, pause):
 @pytest.mark.parametrize(
     ("old", "new", "line"),
     [
-        *[("the otter swims", f"the otter {x} swims", "unintelligible") for x in ("xxx", "yyy", "www", "xx")],
+        *[
+            ("the otter swims", f"the otter {x} swims", "unintelligible")
+            for x in ("xxx", "yyy", "www", "xx")
+        ],
         ("the otter swims", "<the xxx> [/] the otter swims", "unintelligible"),
         ("swims .", "swims +...", "broken off"),
         ("swims .", "swims +/.", "broken off"),
@@ -97,7 +102,11 @@ def test_words_follow_the_mor_tier_and_pauses_the_main_line(said, pause):
         ("%gra", "%com", "no %gra tier"),
         (" 3|0|ROOT 4|3|PUNCT", "", "%gra does not match %mor"),
         ("n|otter", "zz:top|otter", "unknown tag zz:top"),
-        ("det:art|the n|otter v|swim-3S", "neg|not adv|very adv|often", "empty without adverbs and negation"),
+        (
+            "det:art|the n|otter v|swim-3S",
+            "neg|not adv|very adv|often",
+            "empty without adverbs and negation",
+        ),
         ("*MOT", "*CHI", "spoken by a child"),
         ("*MOT", "*WHO", "speaker not known to be an adult"),
     ],
@@ -108,7 +117,9 @@ def test_what_cannot_be_used_is_on_the_ledger(tmp_path, old, new, line):
 
 
 def test_a_transcribers_remark_is_not_unintelligible_speech(tmp_path):
-    assert corpus_of(tmp_path, HEAD + SWIMS.replace("swims .", "swims [= not xxx here] .")).tokens == 1
+    assert (
+        corpus_of(tmp_path, HEAD + SWIMS.replace("swims .", "swims [= not xxx here] .")).tokens == 1
+    )
 
 
 @pytest.mark.parametrize(
@@ -116,7 +127,10 @@ def test_a_transcribers_remark_is_not_unintelligible_speech(tmp_path):
     [
         CLEAN.replace("\n", "\r\n").encode(),
         CLEAN.encode("utf-8-sig"),
-        CLEAN.replace(" v|swim", "\n\tv|swim").replace(" 3|0", "\n\t3|0").replace(" , ", " ,\n\t").encode(),
+        CLEAN.replace(" v|swim", "\n\tv|swim")
+        .replace(" 3|0", "\n\t3|0")
+        .replace(" , ", " ,\n\t")
+        .encode(),
     ],
 )
 def test_line_ends_marks_and_continued_tiers(tmp_path, data):
@@ -179,7 +193,9 @@ def test_a_folder_without_transcripts_says_what_to_download(tmp_path):
 @pytest.mark.parametrize("indent", [" ", "    ", "\t"])
 @pytest.mark.parametrize("start", ["*", "%mor", "%", "@ID"])
 def test_an_indented_tier_is_a_new_tier(tmp_path, indent, start):
-    assert corpus_of(tmp_path, CLEAN.replace(f"\n{start}", f"\n{indent}{start}")) == corpus_of(tmp_path, CLEAN)
+    assert corpus_of(tmp_path, CLEAN.replace(f"\n{start}", f"\n{indent}{start}")) == corpus_of(
+        tmp_path, CLEAN
+    )
 
 
 def test_an_indented_utterance_survives_a_damaged_neighbour(tmp_path):
@@ -189,7 +205,9 @@ def test_an_indented_utterance_survives_a_damaged_neighbour(tmp_path):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("head", [HEAD.replace("eng", "deu"), HEAD.partition("@ID")[0] + "@Languages:\tdeu, eng\n"])
+@pytest.mark.parametrize(
+    "head", [HEAD.replace("eng", "deu"), HEAD.partition("@ID")[0] + "@Languages:\tdeu, eng\n"]
+)
 def test_another_language_gets_one_warning_with_the_papers_tags(tmp_path, head):
     for name in "ab":
         (tmp_path / f"{name}.cha").write_text(head + SWIMS.replace("otter", name))

@@ -22,7 +22,9 @@ def read(text, **options):
 def categorize(sentence):
     """Words are form/lemma/UPOS/XPOS, and then perhaps /FEATS/head/relation."""
     rows = [[*word.split("/"), "_", "0", "dep"][:7] for word in sentence.split()]
-    (utterance,) = read("".join("\t".join([str(n), *row, "_", "_\n"]) for n, row in enumerate(rows, 1)))
+    (utterance,) = read(
+        "".join("\t".join([str(n), *row, "_", "_\n"]) for n, row in enumerate(rows, 1))
+    )
     tags, reason = mapping.categorize(utterance.words)
     return utterance.fault or reason or " ".join(tags)
 
@@ -32,7 +34,9 @@ def test_speaker_role_age_and_text_come_from_each_sentences_comments():
     first, second = read(comments + SWIMS + "\n# speaker_age = nan\n" + SWIMS)
     assert first[:5] == ("Kit", "Mother", "toy", 30.5, "The otter = swims.")
     assert second[:5] == ("", "", "toy", None, "The otter swims .")
-    assert first.words[1] == Word("NOUN", "otter", ("Sing", "NN"), 2, "nsubj", ud=True, form="otter")
+    assert first.words[1] == Word(
+        "NOUN", "otter", ("Sing", "NN"), 2, "nsubj", ud=True, form="otter"
+    )
     assert [word.head for word in first.words] == [1, 2, None]
 
 
@@ -102,7 +106,10 @@ def test_the_screen_gives_the_fault():
         ("paddle/paddle/VERB/VB Pip/Pip/PROPN/NNP/_/1/vocative", "v c"),
         ("paddle/paddle/VERB/VB Pip/Pip/PROPN/NNP/_/1/obj", "v prop"),
         ("a/a/DET/DT/_/2/det seal/seal/NOUN/NN/_/3/reparandum otters/otter/NOUN/NNS", "n"),
-        ("wet/wet/ADJ/JJ/_/2/amod otters/otter/NOUN/NNS/_/1/dep", "adj n"),  # the heads form a cycle
+        (
+            "wet/wet/ADJ/JJ/_/2/amod otters/otter/NOUN/NNS/_/1/dep",
+            "adj n",
+        ),  # the heads form a cycle
     ],
 )
 def test_categories(sentence, outcome):
@@ -110,9 +117,13 @@ def test_categories(sentence, outcome):
     assert categorize(" ".join(words)) == outcome
 
 
-@pytest.mark.parametrize(("folder", "sentences"), [("ud-childes", 5324), ("gum-conversation", 2122)])
+@pytest.mark.parametrize(
+    ("folder", "sentences"), [("ud-childes", 5324), ("gum-conversation", 2122)]
+)
 def test_the_treebanks_are_read_whole_with_no_unknown_tag(shared, folder, sentences):
     files = (shared / "corpora" / folder).glob("*.conllu")
     found = [utterance for file in files for utterance in read(file.read_text(encoding="utf-8"))]
     assert len(found) == sentences
-    assert not any(mapping.UNKNOWN_TAG in mapping.categorize(utterance.words)[1] for utterance in found)
+    assert not any(
+        mapping.UNKNOWN_TAG in mapping.categorize(utterance.words)[1] for utterance in found
+    )

@@ -34,7 +34,9 @@ def test_a_corpus_is_an_immutable_value():
 
 
 def test_without_moves_tokens_to_the_ledger():
-    corpus = load_corpus(TOY).without(["det n v", "det n v"], "odd").without([["c"], "absent"], "odd")
+    corpus = (
+        load_corpus(TOY).without(["det n v", "det n v"], "odd").without([["c"], "absent"], "odd")
+    )
     assert (corpus.sentences, corpus.ledger, corpus.utterances) == ((("pro", "v"),), {"odd": 3}, 4)
     assert corpus.without([], "unused").ledger == {"odd": 3}
 
@@ -75,7 +77,9 @@ def test_a_saved_table_reads_back_the_same(tmp_path, rows):
 
 def test_a_table_may_reorder_its_columns_and_repeat_a_type(tmp_path):
     path = tmp_path / "t.tsv"
-    path.write_text("# a remark\nSentence\tCount\n\n# n\t2\ndet  n\t1\ndet n\t2\n", encoding="utf-16")
+    path.write_text(
+        "# a remark\nSentence\tCount\n\n# n\t2\ndet  n\t1\ndet n\t2\n", encoding="utf-16"
+    )
     assert load_corpus(path).counts == {("det", "n"): 3, ("#", "n"): 2}
 
 

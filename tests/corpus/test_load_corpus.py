@@ -23,7 +23,9 @@ BOTH = """*MOT:\tgo feed otters and seals .
 %gra:\t1|2|SRL 2|0|ROOT 3|2|OBJ 4|3|CONJ 5|4|COORD 6|2|PUNCT
 """
 CHAT = HEAD + SWIMS + SWIMS.replace("MOT", "CHI") * 2 + SWIMS.replace("MOT", "SIS") * 4
-CONLLU = "1\tOtters\totter\tNOUN\tNNS\t_\t2\tnsubj\t_\t_\n2\tswim\tswim\tVERB\tVBP\t_\t0\troot\t_\t_\n"
+CONLLU = (
+    "1\tOtters\totter\tNOUN\tNNS\t_\t2\tnsubj\t_\t_\n2\tswim\tswim\tVERB\tVBP\t_\t0\troot\t_\t_\n"
+)
 TREE = "(S (NNS otters) (VBP swim))\n"
 
 
@@ -69,10 +71,17 @@ def test_a_file_is_not_counted_twice_in_silence():
 
 def test_transcripts_with_one_name_stay_distinct():
     paths = [write("a/x.cha", CHAT), write("b/x.cha", CHAT + SWIMS), write("b/x.conllu", CONLLU)]
-    assert [row.transcript for row in load_corpus(paths).occurrences] == ["a/x", "b/x.cha", "b/x.conllu"]
+    assert [row.transcript for row in load_corpus(paths).occurrences] == [
+        "a/x",
+        "b/x.cha",
+        "b/x.conllu",
+    ]
     load_corpus("a").save("one.tsv"), load_corpus(paths[1]).save("two.tsv")
     pooled = load_corpus("one.tsv", "two.tsv")
-    assert ([row.transcript for row in pooled.occurrences], pooled.utterances) == (["one/x", "two/x"], 15)
+    assert ([row.transcript for row in pooled.occurrences], pooled.utterances) == (
+        ["one/x", "two/x"],
+        15,
+    )
 
 
 def test_paths_are_told_from_sentences():
@@ -110,7 +119,15 @@ def test_counts_series_and_frames():
 
 @pytest.mark.parametrize(
     ("speakers", "tokens"),
-    [(None, 1), ("adults", 1), ("child", 2), ("all", 7), ("sis", 4), ("MOT,Sister", 5), (["adults", "child"], 3)],
+    [
+        (None, 1),
+        ("adults", 1),
+        ("child", 2),
+        ("all", 7),
+        ("sis", 4),
+        ("MOT,Sister", 5),
+        (["adults", "child"], 3),
+    ],
 )
 def test_speakers(speakers, tokens):
     corpus = load_corpus(write("a.cha", CHAT), speakers=speakers)
@@ -123,7 +140,9 @@ def test_everyone_is_kept_only_where_no_role_is_known():
     assert (corpus.tokens, corpus.ledger) == (1, {"speaker not known to be an adult": 1})
 
 
-@pytest.mark.parametrize(("ages", "tokens"), [((30, 30), 1), (("2;7", None), 2), ((None, "3;0"), 3)])
+@pytest.mark.parametrize(
+    ("ages", "tokens"), [((30, 30), 1), (("2;7", None), 2), ((None, "3;0"), 3)]
+)
 def test_ages_in_transcripts_tables_and_corpora(ages, tokens):
     write("c/a.cha", HEAD + SWIMS), write("c/b.cha", HEAD.replace("2;6", "3;0") + SWIMS * 2)
     write("c/c.cha", HEAD.replace("2;6.", "") + SWIMS)
@@ -148,7 +167,9 @@ def test_exclusions(options, ledger):
     assert load_corpus(write("a.cha", HEAD + SWIMS + BOTH), **options).ledger == ledger
 
 
-@pytest.mark.parametrize("tags", [{"n": "N", "v": None}, "# mine\nn\tN\nv -\n", "n,N\nv,\n", "n -> N\nv -> -"])
+@pytest.mark.parametrize(
+    "tags", [{"n": "N", "v": None}, "# mine\nn\tN\nv -\n", "n,N\nv,\n", "n -> N\nv -> -"]
+)
 def test_a_mapping_renames_deletes_and_names_what_it_lacks(tags):
     tags = write("map.txt", tags) if isinstance(tags, str) else tags
     for source in (write("a.cha", HEAD + SWIMS + BOTH), ["n v", "n coord n"]):
@@ -191,7 +212,10 @@ def test_an_option_is_never_ignored(text, options, message):
 
 @pytest.mark.parametrize(
     ("text", "line"),
-    [(HEAD + SWIMS + "stray\n" + SWIMS, "malformed CHAT"), (f"{CONLLU}\n1\tshort\n", "malformed CoNLL-U")],
+    [
+        (HEAD + SWIMS + "stray\n" + SWIMS, "malformed CHAT"),
+        (f"{CONLLU}\n1\tshort\n", "malformed CoNLL-U"),
+    ],
 )
 def test_a_malformed_line_is_an_error_or_on_the_ledger(text, line):
     with pytest.raises(InputError, match=r"a\.txt, line [48]"):
@@ -204,10 +228,15 @@ def test_examples_follow_their_types_but_are_not_saved():
     text = "".join(TREE.replace("otters", word) for word in ("<b>", "<b>", "cats", "eels", "rats"))
     corpus = load_corpus(write("<i>.mrg", text + "(X (UH oh))"))
     examples = {("NNS", "VBP"): ("<b> swim", "cats swim", "eels swim")}
-    for less in (corpus.without(["UH"], "<u>"), corpus.parsed_by(Grammar.from_text("S -> NNS VBP", "<u>"))):
+    for less in (
+        corpus.without(["UH"], "<u>"),
+        corpus.parsed_by(Grammar.from_text("S -> NNS VBP", "<u>")),
+    ):
         assert less.examples == pickle.loads(pickle.dumps(less)).examples == examples
         page = less._repr_html_()
-        assert all(text in page for text in ("&lt;b&gt; swim", "&lt;i&gt;", "&lt;u&gt;", "5 tokens of 6"))
+        assert all(
+            text in page for text in ("&lt;b&gt; swim", "&lt;i&gt;", "&lt;u&gt;", "5 tokens of 6")
+        )
     assert list(corpus.to_frame()["example"]) == ["<b> swim", "oh"]
     corpus.save("t.tsv")
     assert load_corpus("t.tsv") == corpus

@@ -49,14 +49,17 @@ def test_other_layouts(tmp_path, text):
     assert load(tmp_path, text).counts == COUNTS
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_encodings_and_line_ends(tmp_path, encoding, end):
     assert load(tmp_path, f"3\tdet né v{end}1\tpro v{end}", encoding).counts == COUNTS
 
 
 @pytest.mark.parametrize(
-    "sentence", ["名詞 動詞", "اسم فعل", "NN , PRP$ ;", '" n v "', "ART $, NN", "( n )", "n pos", "V FREQ"]
+    "sentence",
+    ["名詞 動詞", "اسم فعل", "NN , PRP$ ;", '" n v "', "ART $, NN", "( n )", "n pos", "V FREQ"],
 )
 def test_tags_are_the_users_own(tmp_path, sentence):
     for text in (f"{sentence}\n", f"1\t{sentence}\n", f"count\tsentence\n1\t{sentence}\n"):
@@ -111,14 +114,19 @@ def test_a_guess_is_announced(tmp_path, text, message, tokens):
         assert load(tmp_path, text).tokens == tokens
 
 
-@pytest.mark.parametrize(("name", "cell"), [("sentence", "otters swim"), ("speaker", "MOT"), ("Satz", "er schwimmt")])
+@pytest.mark.parametrize(
+    ("name", "cell"), [("sentence", "otters swim"), ("speaker", "MOT"), ("Satz", "er schwimmt")]
+)
 def test_a_column_named_pos_holds_the_tags(tmp_path, name, cell):
     with pytest.warns(InputWarning, match=f"not read: {name.lower()}"):
         assert load(tmp_path, f"{name},pos\n{cell},n\n").counts == {("n",): 1}
 
 
 def test_a_row_of_tags_is_not_taken_for_a_header(tmp_path):
-    assert load(tmp_path, "prop,pos,n\nprop,v,\n").sentences == (("prop", "v"), ("prop", "pos", "n"))
+    assert load(tmp_path, "prop,pos,n\nprop,v,\n").sentences == (
+        ("prop", "v"),
+        ("prop", "pos", "n"),
+    )
 
 
 def test_malformed_lines_go_to_the_ledger_on_request(tmp_path):
@@ -126,12 +134,20 @@ def test_malformed_lines_go_to_the_ledger_on_request(tmp_path):
     assert (corpus.tokens, corpus.ledger) == (2, {"malformed line": 2})
 
 
-TAGS = st.sampled_from(["=A1", "+", "-", "@", "#", '"', '"a"', "'", ",", ";", "(", "3", "total", "#N/A", "%mor:"])
+TAGS = st.sampled_from(
+    ["=A1", "+", "-", "@", "#", '"', '"a"', "'", ",", ";", "(", "3", "total", "#N/A", "%mor:"]
+)
 
 
 @given(
     rows=st.lists(
-        st.builds(Occurrence, st.lists(TAGS, min_size=1).map(tuple), TAGS | st.just(""), st.none(), st.just(1)),
+        st.builds(
+            Occurrence,
+            st.lists(TAGS, min_size=1).map(tuple),
+            TAGS | st.just(""),
+            st.none(),
+            st.just(1),
+        ),
         min_size=1,
     )
 )
@@ -145,7 +161,11 @@ def test_awkward_tags_read_back_and_are_not_formulas(tmp_path, rows):
 def test_a_table_saved_again_by_a_spreadsheet_keeps_its_notes(tmp_path):
     notes = '# format: recursionlib corpus 1,\n"# credit: Pip, Kit",\n# ledger: 4 lost,\n'
     corpus = load(tmp_path, notes + 'count,sentence\n2,"n , v"\n')
-    assert (corpus.counts, corpus.ledger, corpus.credit) == ({("n", ",", "v"): 2}, {"lost": 4}, "Pip, Kit")
+    assert (corpus.counts, corpus.ledger, corpus.credit) == (
+        {("n", ",", "v"): 2},
+        {"lost": 4},
+        "Pip, Kit",
+    )
 
 
 @pytest.mark.parametrize("text", ["→ n", "S €", "ü S ->", "ñ det ñ ñ ñ ñ n", "名詞"])

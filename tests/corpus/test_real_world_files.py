@@ -50,13 +50,22 @@ def treebank(*sentences, comments=""):
     [
         (THETA, {"DT NN VBZ .": 1, "PRP COP NOT VBN .": 1, "PRP AUX VB .": 1}),
         ("( (IP (N newt) (CP (WNP-1 0) (C 0) (VBD fed)) (NUM 0)) (ID POND,1))", {"N VBD NUM": 1}),
-        ("(S (NN a) (-LRB- \\() (NN b) (-RRB- \\)))\n(S (NN a) (SYM \\))", {"NN -LRB- NN -RRB-": 1, "NN SYM": 1}),
+        (
+            "(S (NN a) (-LRB- \\() (NN b) (-RRB- \\)))\n(S (NN a) (SYM \\))",
+            {"NN -LRB- NN -RRB-": 1, "NN SYM": 1},
+        ),
         ("(S (NNP Newt Pond) (VBZ dries))", {"NNP VBZ": 1}),
         ("( (S (sn (da0 El el) (nc sapo sapo)) (grup.verb (vm nada nadar))))", {"da0 nc vm": 1}),
         (CHAT + "*MOT:\tbueno , cm .\n%mor:\tco|bueno lp|cm x|bq n|cm .\n", {"co n": 1}),
         (treebank("siglo/NOUN  XX/NUM", "xx/NUM", "XXX/X  no/ADV"), {"NOUN NUM": 1, "NUM": 1}),
-        (treebank("Newts/NOUN  _/SPACE  swim/VERB").replace("2\t_\t_", "2\t \t "), {"NOUN VERB": 1}),
-        ("# global.columns = ID FORM UPOS\n1\tNewts\tNOUN\n2\tswim\tVERB\n\n1\tOh\tINTJ", {"NOUN VERB": 1, "INTJ": 1}),
+        (
+            treebank("Newts/NOUN  _/SPACE  swim/VERB").replace("2\t_\t_", "2\t \t "),
+            {"NOUN VERB": 1},
+        ),
+        (
+            "# global.columns = ID FORM UPOS\n1\tNewts\tNOUN\n2\tswim\tVERB\n\n1\tOh\tINTJ",
+            {"NOUN VERB": 1, "INTJ": 1},
+        ),
         ("# global.columns = UPOS FORM\nNOUN\tNewts\nVERB\tswim\n", {"NOUN VERB": 1}),
         ("The/DT newt/NN swims/VBZ ./.\nA/DT toad/NN naps/VBZ ./.\n", {"DT NN VBZ .": 2}),
         ("The_AT0 newt_NN1 ,_PUN swims_VVZ\n", {"AT0 NN1 PUN VVZ": 1}),
@@ -81,7 +90,8 @@ def test_the_papers_tags_for_the_childes_treebank_and_ud_version_1(load):
 
 
 @pytest.mark.parametrize(
-    ("label", "bare"), [("WHNP-1-<INANIM>", "WHNP"), ("NP-ANIM>", "NP"), ("IP-MAT=2", "IP"), ("-NONE-", "-NONE-")]
+    ("label", "bare"),
+    [("WHNP-1-<INANIM>", "WHNP"), ("NP-ANIM>", "NP"), ("IP-MAT=2", "IP"), ("-NONE-", "-NONE-")],
 )
 def test_a_phrases_bare_label(label, bare):
     assert brackets.bare_label(label, phrase=True) == bare
@@ -94,8 +104,13 @@ def test_heads_pass_over_spaces_and_spacys_root_has_none():
 
 
 def test_each_target_child_has_its_own_age(load):
-    text = f"{CHAT}@ID:\teng|x|BIG|5;00.||||Target_Child|||\n*BIG:\t{SWIM}*CHI:\t{SWIM}*MOT:\t{SWIM}"
-    assert [(row.age, row.count) for row in load(text, speakers="all").occurrences] == [(30, 2), (60, 1)]
+    text = (
+        f"{CHAT}@ID:\teng|x|BIG|5;00.||||Target_Child|||\n*BIG:\t{SWIM}*CHI:\t{SWIM}*MOT:\t{SWIM}"
+    )
+    assert [(row.age, row.count) for row in load(text, speakers="all").occurrences] == [
+        (30, 2),
+        (60, 1),
+    ]
 
 
 def test_an_utterance_in_another_language_gets_no_english_categories(load):
@@ -105,7 +120,8 @@ def test_an_utterance_in_another_language_gets_no_english_categories(load):
 
 
 @pytest.mark.parametrize(
-    ("name", "words"), [("t.conllu", "Sanon/VERB  että/SCONJ  sataa/VERB"), ("fi_x-ud-test.conllu", "Sataa/VERB")]
+    ("name", "words"),
+    [("t.conllu", "Sanon/VERB  että/SCONJ  sataa/VERB"), ("fi_x-ud-test.conllu", "Sataa/VERB")],
 )
 def test_a_treebank_that_is_not_english(load, name, words):
     with pytest.warns(InputWarning, match=f'{name} does not look English; use tags="source"'):
@@ -173,7 +189,9 @@ def test_a_doubtful_mapping_names_its_line(tmp_path):
 
 
 def test_tags_that_look_alike_are_alike(tmp_path):
-    assert as_sentence("ne\u0301 v\u200b") == as_sentence(["ne\u0301", "\u200bv"]) == ("n\u00e9", "v")
+    assert (
+        as_sentence("ne\u0301 v\u200b") == as_sentence(["ne\u0301", "\u200bv"]) == ("n\u00e9", "v")
+    )
     (tmp_path / "map.txt").write_text("ne\u0301 e\u0301", encoding="utf-8")
     for tags in ({"ne\u0301": "e\u0301"}, tmp_path / "map.txt"):
         assert spelt(load_corpus(["n\u00e9"], tags=tags)) == {"\u00e9": 1}
@@ -182,7 +200,10 @@ def test_tags_that_look_alike_are_alike(tmp_path):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (treebank("Oh/INTJ", "a/DET  b/NOUN").replace("2\tb", "3\tb"), "line 4: .*the ID 2 is skipped"),
+        (
+            treebank("Oh/INTJ", "a/DET  b/NOUN").replace("2\tb", "3\tb"),
+            "line 4: .*the ID 2 is skipped",
+        ),
         ("(S (NN a))\n(S (NN b)\n", "line 2: unbalanced"),
         (f"{CHAT}*MOT:\t{SWIM}*MOT:\t{SWIM}stray\n", "line 10: a CHAT line"),
         ("count,sentence\n1,n\nmany,v\n", "line 3: the count"),
@@ -217,14 +238,22 @@ def test_the_childes_treebank_agrees_with_a_count_of_its_leaves(shared):
     text = "".join(file.read_text() for file in folder.iterdir())
     corpus = load_corpus(folder)
     assert corpus.tokens == text.count("(ROOT") == 16689
-    assert tag_counts(corpus) == Counter(re.findall(r"\(([A-Z$.,]+)[^\s()]*\s+[^\s()*]+\s*\)", text))
+    assert tag_counts(corpus) == Counter(
+        re.findall(r"\(([A-Z$.,]+)[^\s()]*\s+[^\s()*]+\s*\)", text)
+    )
     assert set(load_corpus(folder, tags="paper").ledger) <= {"conjunction", "no tags"}
 
 
 def test_the_ud_treebanks_agree_with_a_count_of_their_lines(shared):
     folder = shared / "corpora" / "ud"
-    blocks = [block for file in folder.glob("*/*.conllu") for block in file.read_text("utf-8").split("\n\n")]
-    sentences = [words for block in blocks if (words := re.findall(r"(?m)^\d+\t(.*?)\t.*?\t(.*?)\t", block))]
+    blocks = [
+        block
+        for file in folder.glob("*/*.conllu")
+        for block in file.read_text("utf-8").split("\n\n")
+    ]
+    sentences = [
+        words for block in blocks if (words := re.findall(r"(?m)^\d+\t(.*?)\t.*?\t(.*?)\t", block))
+    ]
     whole = [
         words
         for words in sentences
@@ -239,7 +268,11 @@ def test_the_ud_treebanks_agree_with_a_count_of_their_lines(shared):
 
 def test_only_the_english_treebanks_pass_for_english(shared):
     corpora, quiet = shared / "corpora", set()
-    for folder in [*(corpora / "ud").iterdir(), corpora / "gum-conversation", corpora / "ud-childes"]:
+    for folder in [
+        *(corpora / "ud").iterdir(),
+        corpora / "gum-conversation",
+        corpora / "ud-childes",
+    ]:
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
             load_corpus(folder)

@@ -31,15 +31,24 @@ SHORT = {
 
 # For each rule: the %mor tier, with the short forms above, and the categories.
 EXAMPLES = {
-    "function_words": [("is pro:rel|that a otter", "aux pro det n"), ("what adv|about the otter", "wh prep det n")],
+    "function_words": [
+        ("is pro:rel|that a otter", "aux pro det n"),
+        ("what adv|about the otter", "wh prep det n"),
+    ],
     "ambiguous_words": [
         ("qn|no , the otter swims", "c det n v"),
         ("she fed co|no otters", "pro v det n"),
         ("conj|when is it", "wh aux pro"),
         ("she fed a n|tin can", "pro v det n"),
     ],
-    "semi_modals": [("otters mod:aux|have_to v|swim", "n v to inf"), ("you adj|good&CP v|swim", "pro aux inf")],
-    "existentials": [("is adv|there a otter", "aux pro det n"), ("the otter swims pro:exist|there", "det n v")],
+    "semi_modals": [
+        ("otters mod:aux|have_to v|swim", "n v to inf"),
+        ("you adj|good&CP v|swim", "pro aux inf"),
+    ],
+    "existentials": [
+        ("is adv|there a otter", "aux pro det n"),
+        ("the otter swims pro:exist|there", "det n v"),
+    ],
     "adverbial_phrases": [
         ("she fed otters adj|last n|night", "pro v n"),
         ("the otter swims prep|in adv|there", "det n v"),
@@ -53,10 +62,19 @@ EXAMPLES = {
         ("the otter is n|right", "det n aux adj"),
         ("it is adv|real&dadj-LY a otter", "pro aux det n"),
     ],
-    "adverbs": [("the otter can neg|not v|swim adv|today", "det n aux inf"), ("qn|all the otters v|swim", "det n v")],
-    "parentheticals": [("it is a otter , pro:sub|I v|guess", "pro aux det n c"), ("pro:sub|I v|guess", "pro v")],
+    "adverbs": [
+        ("the otter can neg|not v|swim adv|today", "det n aux inf"),
+        ("qn|all the otters v|swim", "det n v"),
+    ],
+    "parentheticals": [
+        ("it is a otter , pro:sub|I v|guess", "pro aux det n c"),
+        ("pro:sub|I v|guess", "pro v"),
+    ],
     "names": [("n:prop|Mrs Pip swims", "prop v"), ("adj|wet Pip swims", "adj n v")],
-    "hidden_nouns": [("she fed the v|seal", "pro v det n"), ("the part|sleep-PRESP otter", "det adj n")],
+    "hidden_nouns": [
+        ("she fed the v|seal", "pro v det n"),
+        ("the part|sleep-PRESP otter", "det adj n"),
+    ],
     "hidden_verbs": [
         ("can the otter n|jump", "aux det n inf"),
         ("otters pro:rel|that n|bite n|fish", "n comp v n"),
@@ -68,7 +86,11 @@ EXAMPLES = {
         ("otters v|want prep|to v|swim", "n v to inf"),
         ("it swims inf|to the pond", "pro v prep det n"),
     ],
-    "vocatives": [("v|feed the otter , Pip", "v det n c"), ("v|feed Pip", "v prop"), ("Pip", "prop")],
+    "vocatives": [
+        ("v|feed the otter , Pip", "v det n c"),
+        ("v|feed Pip", "v prop"),
+        ("Pip", "prop"),
+    ],
     "opening_conjunctions": [("coord|and the otter swims", "c det n v")],
     "numerals": [("det:num|forty det:num|six otters", "det n")],
     "compounds": [("the n|river otter swims", "det n v")],
@@ -77,7 +99,10 @@ EXAMPLES = {
         ("it is n:prop|Pip~poss|s", "pro aux pro"),
         ("n:prop|Pip~poss|s part|swim-PRESP", "prop aux part"),
     ],
-    "pro_nouns": [("the adj|wet pro:indef|one swims", "det adj n v"), ("she fed a what", "pro v det n")],
+    "pro_nouns": [
+        ("the adj|wet pro:indef|one swims", "det adj n v"),
+        ("she fed a what", "pro v det n"),
+    ],
     "determiners": [
         ("she fed qn|some", "pro v pro"),
         ("the qn|other otter", "det adj n"),
@@ -137,7 +162,9 @@ def test_each_rule_gives_its_categories_and_is_needed(rule, monkeypatch):
     examples = EXAMPLES[rule.__name__]
     expected = [(categories, "") for _, categories in examples]
     assert [categorize(mor) for mor, _ in examples] == expected
-    monkeypatch.setattr(rules, "RULES", {other: on for other, on in rules.RULES.items() if other is not rule})
+    monkeypatch.setattr(
+        rules, "RULES", {other: on for other, on in rules.RULES.items() if other is not rule}
+    )
     assert [categorize(mor) for mor, _ in examples] != expected
 
 
@@ -178,7 +205,11 @@ def test_the_manual_names_every_rule_and_exclusion():
     assert [name for name in names if f"`{name}`" not in manual] == []
 
 
-LEMMAS = sorted(lexicon.ARTICLES | lexicon.RELATIVES | {"be", "do", "have_to", "to", "all", "see", "there", "it"})
+LEMMAS = sorted(
+    lexicon.ARTICLES
+    | lexicon.RELATIVES
+    | {"be", "do", "have_to", "to", "all", "see", "there", "it"}
+)
 WORDS = st.builds(
     Word,
     st.sampled_from(sorted(classic.KINDS)),

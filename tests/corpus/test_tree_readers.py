@@ -58,13 +58,18 @@ def test_the_leaves_tags_in_order(tmp_path, text):
 
 
 def test_a_hyphen_may_be_part_of_a_tag(tmp_path):
-    assert spelt(load(tmp_path, "(S (PRO-N a) (N-LOC b) (N-7 c) (N-SBJ d))")) == {"PRO-N N-LOC N-7 N": 1}
+    assert spelt(load(tmp_path, "(S (PRO-N a) (N-LOC b) (N-7 c) (N-SBJ d))")) == {
+        "PRO-N N-LOC N-7 N": 1
+    }
 
 
 def test_brackets_hashes_and_slashes_as_words(tmp_path):
     text = "(NP (-LRB- -LRB-) (# #) (CD 1/2) (: ;) (SYM *) (-RRB- -RRB-)) (X (CC and/or))\n(S (-NONE- *))"
     corpus = load(tmp_path, text)
-    assert (spelt(corpus), corpus.ledger) == ({"-LRB- # CD : SYM -RRB-": 1, "CC": 1}, {"no tags": 1})
+    assert (spelt(corpus), corpus.ledger) == (
+        {"-LRB- # CD : SYM -RRB-": 1, "CC": 1},
+        {"no tags": 1},
+    )
 
 
 @pytest.mark.parametrize(
@@ -98,15 +103,27 @@ def test_penn_tags_map_to_the_papers(tmp_path):
 
 def test_glossed_sentences_get_placeholder_and_speech_verbs(tmp_path):
     corpus = load(tmp_path, GLOSSED)
-    assert (spelt(corpus), corpus.ledger) == ({"PRP VBS VB": 1, "VB0": 1, "NN VB": 1}, {"no tags": 1})
+    assert (spelt(corpus), corpus.ledger) == (
+        {"PRP VBS VB": 1, "VB0": 1, "NN VB": 1},
+        {"no tags": 1},
+    )
     assert [row.transcript for row in corpus.occurrences] == ["first", "second", "first"]
 
 
 def test_an_utterance_is_the_join_of_its_sentences(tmp_path):
     corpus = load(tmp_path, GLOSSED, division="utterances")
-    assert (spelt(corpus), corpus.ledger) == ({"PRP VBS VB VB0": 1, "NN VB": 1}, {"no tags": 1, "no tree": 1})
-    broken = load(tmp_path, GLOSSED.replace("up )))", "up ))"), division="utterances", on_error="ledger")
-    assert (spelt(broken), broken.ledger["malformed tree"], broken.utterances) == ({"NN VB": 1}, 1, 4)
+    assert (spelt(corpus), corpus.ledger) == (
+        {"PRP VBS VB VB0": 1, "NN VB": 1},
+        {"no tags": 1, "no tree": 1},
+    )
+    broken = load(
+        tmp_path, GLOSSED.replace("up )))", "up ))"), division="utterances", on_error="ledger"
+    )
+    assert (spelt(broken), broken.ledger["malformed tree"], broken.utterances) == (
+        {"NN VB": 1},
+        1,
+        4,
+    )
 
 
 def test_the_piraha_corpus(shared):

@@ -13,7 +13,9 @@ from recursionlib.corpus.utterance import Word
 HEAD = "@Participants:\tMOT Mother\n"
 SAID = "*MOT:\tPip feeds otters .\n"
 CLASSIC = "%mor:\tn:prop|Pip v|feed-3S n|otter-PL .\n%gra:\t1|2|SUBJ 2|0|ROOT 3|2|OBJ 4|2|PUNCT\n"
-UD = "%mor:\tnoun|Pip verb|feed-Fin-Ind-Pres-S3 noun|otter-Plur\n%gra:\t1|2|NSUBJ 2|3|ROOT 3|2|OBJ\n"
+UD = (
+    "%mor:\tnoun|Pip verb|feed-Fin-Ind-Pres-S3 noun|otter-Plur\n%gra:\t1|2|NSUBJ 2|3|ROOT 3|2|OBJ\n"
+)
 BESIDE = UD.replace("%", "%u")
 
 # The same speech in UD tags and in classic tags, and what becomes of it.
@@ -111,7 +113,9 @@ def test_the_tagging_is_detected_and_the_root_found_by_its_label(tiers, tag):
 
 
 def test_the_file_decides_where_both_taggings_have_the_tag():
-    shared_tags = "*MOT:\tnot wet .\n%mor:\tpart|not adj|wet-Pos-S1 .\n%gra:\t1|2|ADVMOD 2|2|ROOT 3|2|PUNCT\n"
+    shared_tags = (
+        "*MOT:\tnot wet .\n%mor:\tpart|not adj|wet-Pos-S1 .\n%gra:\t1|2|ADVMOD 2|2|ROOT 3|2|PUNCT\n"
+    )
     first, _ = chat.read(HEAD + shared_tags + SAID + UD, "toy", "toy.cha")
     assert mapping.categorize(first.words) == (("adj",), "")
 
@@ -125,7 +129,9 @@ def test_a_folder_may_mix_taggings(tmp_path):
 WORDS = st.builds(
     Word,
     st.sampled_from(sorted(ud.KINDS)),
-    st.sampled_from(["Pip", "s", "not", "to", "be", "do", "gonna", "so", "all", "that", "what", "we", ""]),
+    st.sampled_from(
+        ["Pip", "s", "not", "to", "be", "do", "gonna", "so", "all", "that", "what", "we", ""]
+    ),
     st.sampled_from([(), ("Acc",), ("Gen",), ("Part", "Past"), ("VBZ",), ("Plur",)]),
     head=st.sampled_from([None, 0]),
     relation=st.sampled_from(["", "vocative", "reparandum", "compound:prt"]),

@@ -32,8 +32,12 @@ def conllu(path, *sentences, comments=""):
         upos = "PUNCT" if relation == "punct" else "NOUN"
         return f"{number}\t{form}\t_\t{upos}\t_\t{features[0] if features else '_'}\t{head}\t{relation}\t_\t_\n"
 
-    blocks = ["".join(line(*pair) for pair in enumerate(sentence.split(), 1)) for sentence in sentences]
-    path.write_text("".join(f"{comments}# sent_id = s{i}\n{block}\n" for i, block in enumerate(blocks)))
+    blocks = [
+        "".join(line(*pair) for pair in enumerate(sentence.split(), 1)) for sentence in sentences
+    ]
+    path.write_text(
+        "".join(f"{comments}# sent_id = s{i}\n{block}\n" for i, block in enumerate(blocks))
+    )
     return path
 
 
@@ -44,11 +48,19 @@ def file(tmp_path):
 
 def test_levels_and_rates_by_relation(file):
     found = rl.depth(conllu(file, "otter/0/root", CHAIN, "xxx/0/root mine/1/nmod:poss"), "noun")
-    assert (found.sentences, found.links, found.holding, found.deepest) == ([1, 1, 1], [3, 1], [1, 0], 2)
+    assert (found.sentences, found.links, found.holding, found.deepest) == (
+        [1, 1, 1],
+        [3, 1],
+        [1, 0],
+        2,
+    )
     counts = found.rates.set_index(["relation", "level"])[["links", "holding"]]
     assert list(counts.loc["nmod", 1]) == [2, 1] and list(counts.loc["acl", 1]) == [1, 0]
     assert list(found.examples.iloc[0]) == [2, "s1", "hat feather goose fed"]
-    assert rl.depth(file, "nmod:poss").links == [1] and rl.depth(file, ["acl", "nmod"]).links == found.links
+    assert (
+        rl.depth(file, "nmod:poss").links == [1]
+        and rl.depth(file, ["acl", "nmod"]).links == found.links
+    )
 
 
 @given(st.lists(st.tuples(st.integers(0, 99), st.booleans()), min_size=1, max_size=12))
@@ -69,11 +81,14 @@ def test_dependencies_and_brackets_agree_with_counting_ancestors(tmp_path_factor
     levels = [sum(linked[above] for above in path(node)) for node in links]
     holding = [any(node in path(other)[1:] for other in links) for node in links]
     words = " ".join(
-        f"w/{0 if p is None else p + 1}/{'nmod' if ok else 'dep'}" for p, ok in zip(parents, linked, strict=True)
+        f"w/{0 if p is None else p + 1}/{'nmod' if ok else 'dep'}"
+        for p, ok in zip(parents, linked, strict=True)
     )
     file = conllu(tmp_path_factory.mktemp("trees") / "t.conllu", words)
     for found in rl.depth(file, "nmod"), rl.depth([brackets(0)], "*>L"):
-        assert found.links == list(np.bincount(levels)[1:]) and found.holding == list(np.bincount(levels, holding)[1:])
+        assert found.links == list(np.bincount(levels)[1:]) and found.holding == list(
+            np.bincount(levels, holding)[1:]
+        )
         assert len(found.sentences) - 1 == max(levels)
 
 
@@ -87,7 +102,11 @@ def test_a_grammars_parses_are_counted_alike_but_get_no_verdict():
     trees = rl.parse(rl.Grammar.from_text("NP -> NP PP | n\nPP -> p NP"), "n p n p n", k=2)
     for site in "NP>NP", "NP>PP":  # one parse stacks, and the other nests
         found = rl.depth(trees, site)
-        assert found.sentences == [0, 1, 1] and found.bayes_factor is None and "no verdict" in found.verdict
+        assert (
+            found.sentences == [0, 1, 1]
+            and found.bayes_factor is None
+            and "no verdict" in found.verdict
+        )
 
 
 def test_chat_is_read_with_its_speakers_and_a_caveat(tmp_path):
@@ -103,9 +122,13 @@ def test_chat_is_read_with_its_speakers_and_a_caveat(tmp_path):
     assert sorted(found.ledger.values()) == [1, 1, 1] and "spoken by a child" in found.ledger
 
 
-@pytest.mark.parametrize("bad", ["a/2/nmod b/1/nmod", "a/1/nmod", "a/0/root b/9/nmod", "a/0/root b/_/nmod c/2/nmod"])
+@pytest.mark.parametrize(
+    "bad", ["a/2/nmod b/1/nmod", "a/1/nmod", "a/0/root b/9/nmod", "a/0/root b/_/nmod c/2/nmod"]
+)
 def test_bad_heads_are_named_or_counted(file, bad):
-    with pytest.raises(rl.InputError, match=r"toy\.conllu, line 8: the heads form a cycle or point outside.*ledger"):
+    with pytest.raises(
+        rl.InputError, match=r"toy\.conllu, line 8: the heads form a cycle or point outside.*ledger"
+    ):
         rl.depth(conllu(file, CHAIN, bad), "noun")
     with pytest.warns(rl.InputWarning, match="Left out"):
         found = rl.depth(file, "noun", on_error="ledger")
@@ -129,7 +152,10 @@ def test_version_1_gets_a_warning(file):
 def test_labels_that_never_form_a_cycle_give_no_verdict():
     flat, open_ = "(S (NP (N hat) (POS (N my))))", "(S (NP (N hat) (POS (NP (N my)))))"
     assert "cannot show nesting" in rl.depth([flat] * 30, "NP>POS").verdict
-    assert "No nesting was seen in 30 links. Its rate is under 10.00%" in rl.depth([open_] * 30, "NP>POS").verdict
+    assert (
+        "No nesting was seen in 30 links. Its rate is under 10.00%"
+        in rl.depth([open_] * 30, "NP>POS").verdict
+    )
 
 
 @pytest.mark.parametrize(
@@ -145,19 +171,34 @@ def test_labels_that_never_form_a_cycle_give_no_verdict():
         ("run/0/root otter/4/nsubj fed/2/acl swims/1/conj", 1),
         ("say/0/root so/5/mark that/2/fixed hungry/5/advcl eat/1/advcl", 0),
         ("pond/0/root in/3/case which/5/obl/PronType=Rel hungry/5/advcl swims/1/acl:relcl", 0),
-        ("boy/0/root whose/3/nmod:poss/PronType=Rel dog/5/nsubj hungry/5/advcl bites/1/acl:relcl", 0),
-        ("boy/0/root whose/3/nmod:poss/PronType=Rel dog/1/acl:relcl wet/3/advcl it/3/nsubj is/3/cop", 0),
-        ("pond/0/root in/3/case which/6/obl/PronType=Rel it/6/nsubj hungry/6/advcl swims/1/acl:relcl", 1),
+        (
+            "boy/0/root whose/3/nmod:poss/PronType=Rel dog/5/nsubj hungry/5/advcl bites/1/acl:relcl",
+            0,
+        ),
+        (
+            "boy/0/root whose/3/nmod:poss/PronType=Rel dog/1/acl:relcl wet/3/advcl it/3/nsubj is/3/cop",
+            0,
+        ),
+        (
+            "pond/0/root in/3/case which/6/obl/PronType=Rel it/6/nsubj hungry/6/advcl swims/1/acl:relcl",
+            1,
+        ),
     ],
 )
 def test_what_is_central(file, sentence, degree):
-    assert max(rl.depth(conllu(file, sentence), "clause").centre_examples.degree, default=0) == degree
+    assert (
+        max(rl.depth(conllu(file, sentence), "clause").centre_examples.degree, default=0) == degree
+    )
 
 
 def test_the_number_of_double_embeddings_expected(file):
     double, right = "a/5/nsubj b/4/nsubj c/2/acl d/1/acl e/0/root", "a/0/root b/1/ccomp c/2/ccomp"
     centre = rl.depth(conllu(file, double, right), "clause").centre.set_index("degree")
-    assert list(centre.loc[2]) == [1, 1, 2 * 0.5**2]  # two pairs of links, and half of all links are central
+    assert list(centre.loc[2]) == [
+        1,
+        1,
+        2 * 0.5**2,
+    ]  # two pairs of links, and half of all links are central
 
 
 def test_an_interval_widens_when_nesting_keeps_to_some_documents(file):
@@ -169,7 +210,9 @@ def test_an_interval_widens_when_nesting_keeps_to_some_documents(file):
         return rates.high[0] - rates.low[0]
 
     flat = "a/0/root b/1/nmod"
-    assert width(lambda i: [CHAIN if i % 2 else flat] * 10) == pytest.approx(2 * 1.96 * 0.5 / 20**0.5, rel=0.15)
+    assert width(lambda i: [CHAIN if i % 2 else flat] * 10) == pytest.approx(
+        2 * 1.96 * 0.5 / 20**0.5, rel=0.15
+    )
     assert width(lambda i: [CHAIN, flat] * 5) == 0
 
 
@@ -180,11 +223,20 @@ def log_marginal(links, holding):
 
     def density(p, r):
         rates = [p * r**level for level in range(len(links))]
-        logs = sum(h * math.log(q) + (n - h) * math.log1p(-q) for n, h, q in zip(links, holding, rates, strict=True))
+        logs = sum(
+            h * math.log(q) + (n - h) * math.log1p(-q)
+            for n, h, q in zip(links, holding, rates, strict=True)
+        )
         return math.exp(logs - steady) / (math.pi * math.sqrt(p * (1 - p)))
 
     peak = [(holding[0] + 0.5) / (links[0] + 1) * factor for factor in (0.8, 1, 1.2)]
-    fading = quad(lambda r: quad(density, 0, 1, (r,), points=peak, epsabs=0)[0], 0, 1, points=[0.01, 0.1], epsabs=0)[0]
+    fading = quad(
+        lambda r: quad(density, 0, 1, (r,), points=peak, epsabs=0)[0],
+        0,
+        1,
+        points=[0.01, 0.1],
+        epsabs=0,
+    )[0]
     return steady + math.log((1 + fading) / 2)
 
 
@@ -199,19 +251,31 @@ def log_marginal(links, holding):
     ],
 )
 def test_the_bayes_factor_agrees_with_quadrature(links, holding):
-    k, ratio = len(links), math.exp(log_marginal(links[:-1], holding[:-1]) - log_marginal(links, holding))
+    k, ratio = (
+        len(links),
+        math.exp(log_marginal(links[:-1], holding[:-1]) - log_marginal(links, holding)),
+    )
     test = rl.bound_test(links, holding, 1000)
     assert test.bayes_factor == pytest.approx(ratio / (k * (k + 1)) + 1 / (k + 1), rel=1e-4)
     assert test.bounded == (test.bayes_factor > 20) and "unbounded" not in test.verdict.lower()
 
 
 def test_the_sentences_needed():
-    assert rl.bound_test([1000, 100], [100, 0], 5000).needed == 40_000  # 10 deeper cases are expected, of 80
+    assert (
+        rl.bound_test([1000, 100], [100, 0], 5000).needed == 40_000
+    )  # 10 deeper cases are expected, of 80
     assert rl.bound_test([1000, 100, 10], [100, 10, 0], 5000).needed == 50_000  # 1, of 10
 
 
 def test_the_error_rates():
-    assert max(error_rates.called_bounded(first, 40, fading) for first in (300, 30_000) for fading in (1, 0.1)) <= 0.05
+    assert (
+        max(
+            error_rates.called_bounded(first, 40, fading)
+            for first in (300, 30_000)
+            for fading in (1, 0.1)
+        )
+        <= 0.05
+    )
     assert error_rates.with_expected(10, bound=3, runs=40) >= 0.85
     assert [error_rates.with_expected(cases, bound=2, runs=40) for cases in (10, 80)] == [0, 1]
 
@@ -247,7 +311,9 @@ def test_the_reference_values(shared, path, site, sentences, links, holding, fac
 
 def test_the_committed_tables_are_those_that_the_treebanks_give(shared):
     for name, table in derive.tables(shared / "corpora").items():
-        pd.testing.assert_frame_equal(table, pd.read_csv(bundled("data") / f"depths/{name}.csv"), check_dtype=False)
+        pd.testing.assert_frame_equal(
+            table, pd.read_csv(bundled("data") / f"depths/{name}.csv"), check_dtype=False
+        )
 
 
 def test_claims_9_and_10_in_trees():
@@ -263,7 +329,12 @@ def test_claims_9_and_10_in_trees():
         roles = derive.role_counts(
             derive.Treebank(trees, derive.Options.of(None, None, None, None, "raise", "sentences"))
         )
-        return run_cells("13-nesting", "roles").claims_in(roles)[["holds_in_trees", "value"]].to_numpy().tolist()
+        return (
+            run_cells("13-nesting", "roles")
+            .claims_in(roles)[["holds_in_trees", "value"]]
+            .to_numpy()
+            .tolist()
+        )
 
     assert claims(trees) == [[True, 1], [True, 2]]
     assert claims([*trees, f"(ROOT (S {nested} (VP (VBZ fits))))"]) == [[False, 2], [False, 5 / 3]]
@@ -274,9 +345,27 @@ def test_the_command_sets_treebanks_side_by_side_and_keeps_words_as_text(tmp_pat
         conllu(tmp_path / "<i>one.conllu", CHAIN.replace("goose", "<b>$x^$")),
         conllu(tmp_path / "two.conllu", CHAIN, "=a/0/root"),
     )
-    assert main(["depth", str(one), str(two), "--site", "noun", "--json", "--out", str(tmp_path / "out")]) == 0
+    assert (
+        main(
+            [
+                "depth",
+                str(one),
+                str(two),
+                "--site",
+                "noun",
+                "--json",
+                "--out",
+                str(tmp_path / "out"),
+            ]
+        )
+        == 0
+    )
     found = json.loads(capsys.readouterr().out)
-    assert [found["sentences"], *(part["sentences"] for part in found["parts"])] == [[1, 0, 2], [0, 0, 1], [1, 0, 1]]
+    assert [found["sentences"], *(part["sentences"] for part in found["parts"])] == [
+        [1, 0, 2],
+        [0, 0, 1],
+        [1, 0, 1],
+    ]
     assert list(pd.read_csv(tmp_path / "out/depth.csv").treebank.unique()) == ["<i>one", "two"]
     page = browser.new_page(viewport={"width": 390, "height": 800}, offline=True)
     page.goto((tmp_path / "out/depth.html").as_uri())
@@ -306,7 +395,9 @@ def test_many_panels_keep_clear_of_one_another(narrow):
     with plt.style.context(["default", rl.plots.STYLE]):
         figure = rl.plots.depths(rates, narrow, by="site")
         figure.draw_without_rendering()
-    assert not any(a.overlaps(b) for a, b in combinations([axes.get_tightbbox() for axes in figure.axes], 2))
+    assert not any(
+        a.overlaps(b) for a, b in combinations([axes.get_tightbbox() for axes in figure.axes], 2)
+    )
     plt.close(figure)
 
 
@@ -324,14 +415,28 @@ def test_deep_brackets_without_a_cycle_give_no_verdict(file, tmp_path):
     (flat := tmp_path / "flat.mrg").write_text("(S (VP (V a) (NP (N b))))\n" * 500)
     for paths in [flat], [flat, conllu(file, CHAIN)]:
         found = rl.depth(paths, "S>VP,VP>NP")
-        assert (found.deepest, found.bayes_factor, found.bounded) == (2, None, False) and "cannot show" in found.verdict
+        assert (found.deepest, found.bayes_factor, found.bounded) == (
+            2,
+            None,
+            False,
+        ) and "cannot show" in found.verdict
 
 
 @pytest.mark.parametrize(
     ("mor", "gra", "site", "links"),
     [
-        ("n|newt~poss|s n|aunt~poss|s n|hat", "1|3|MOD 2|1|POSS 3|5|MOD 4|3|POSS 5|0|INCROOT", "possessor", [1, 1]),
-        ("pro:poss:det|my n|aunt~poss|s n|hat", "1|2|MOD 2|4|MOD 3|4|MOD 4|0|ROOT", "possessor", [1, 1]),
+        (
+            "n|newt~poss|s n|aunt~poss|s n|hat",
+            "1|3|MOD 2|1|POSS 3|5|MOD 4|3|POSS 5|0|INCROOT",
+            "possessor",
+            [1, 1],
+        ),
+        (
+            "pro:poss:det|my n|aunt~poss|s n|hat",
+            "1|2|MOD 2|4|MOD 3|4|MOD 4|0|ROOT",
+            "possessor",
+            [1, 1],
+        ),
         ("n|newt~cop|be&3S n|food", "1|3|MOD 2|1|POSS 3|0|ROOT", "possessor", []),
         ("n|newt~poss|s det:art|a n|pet", "1|4|MOD 2|1|POSS 3|4|DET 4|0|ROOT", "possessor", []),
         ("n|hat prep|on n|newt v|swim", "1|0|ROOT 2|1|MOD 3|2|POBJ 4|3|CMOD", "noun", [1, 1]),
@@ -348,7 +453,9 @@ def test_the_sites_of_classic_gra(tmp_path, mor, gra, site, links):
     if links:
         assert rl.depth(path, site).links == links
     else:
-        with pytest.raises(rl.InputError, match=r"occurs nowhere.*(sites are clause|no named site occurs in them)$"):
+        with pytest.raises(
+            rl.InputError, match=r"occurs nowhere.*(sites are clause|no named site occurs in them)$"
+        ):
             rl.depth(path, site)
 
 

@@ -9,7 +9,14 @@ from oracle import grammars
 import recursionlib as rl
 from recursionlib import Grammar, Rule, Terminal
 
-PLAIN = Grammar([Rule("S", ("NP", "v")), Rule("NP", ("det", "n")), Rule("NP", ("pro:sub",)), Rule("NP", ("PRP$",))])
+PLAIN = Grammar(
+    [
+        Rule("S", ("NP", "v")),
+        Rule("NP", ("det", "n")),
+        Rule("NP", ("pro:sub",)),
+        Rule("NP", ("PRP$",)),
+    ]
+)
 
 
 @pytest.mark.filterwarnings("ignore:.*PRP")
@@ -31,14 +38,21 @@ def test_notations_give_the_same_grammar(text, encoding, tmp_path):
 
 
 def test_weights_are_normalized_and_uniform_where_missing():
-    assert Grammar.from_text("S -> A [3] | b [1]\nA -> a | b").probabilities == (0.75, 0.25, 0.5, 0.5)
+    assert Grammar.from_text("S -> A [3] | b [1]\nA -> a | b").probabilities == (
+        0.75,
+        0.25,
+        0.5,
+        0.5,
+    )
 
 
 def test_a_quoted_symbol_is_a_terminal_even_if_it_heads_a_rule():
     grammar = Grammar.from_text("N -> 'N' | N 'N' | '#' '|' \"it's\"")
     assert [rule.body for rule in grammar.rules[:2]] == [(Terminal("N"),), ("N", Terminal("N"))]
     assert grammar.terminals == ("N", "#", "|", "it's")
-    assert all(Grammar.from_text(grammar.to_text(form)) == grammar for form in ("paper", "nltk", "johnson"))
+    assert all(
+        Grammar.from_text(grammar.to_text(form)) == grammar for form in ("paper", "nltk", "johnson")
+    )
 
 
 def test_roles_are_read_and_written():
@@ -50,9 +64,16 @@ def test_roles_are_read_and_written():
 @given(grammars(unary_cycles=True))
 def test_round_trips_keep_rules_and_weights(grammar):
     copies = [Grammar.from_text(grammar.to_text(form)) for form in ("paper", "nltk", "johnson")]
-    copies += [rl.load_grammar(grammar.to_nltk()), Grammar.from_nltk(nltk.PCFG.fromstring(grammar.to_text("nltk")))]
+    copies += [
+        rl.load_grammar(grammar.to_nltk()),
+        Grammar.from_nltk(nltk.PCFG.fromstring(grammar.to_text("nltk"))),
+    ]
     for copy in copies:
-        assert (copy.start, copy.rules, copy.probabilities) == (grammar.start, grammar.rules, grammar.probabilities)
+        assert (copy.start, copy.rules, copy.probabilities) == (
+            grammar.start,
+            grammar.rules,
+            grammar.probabilities,
+        )
 
 
 @pytest.mark.parametrize(
@@ -130,11 +151,18 @@ def test_ordinary_grammars_get_none(text):
 def test_cycles_and_their_kinds():
     grammar = Grammar.from_text("S -> S a | b S | a T | U | c\nT -> S b\nU -> S")
     found = {(cycle.symbols, cycle.kind) for cycle in grammar.cycles()}
-    assert found == {(("S",), "left"), (("S",), "right"), (("S", "T"), "centre"), (("S", "U"), "unary")}
+    assert found == {
+        (("S",), "left"),
+        (("S",), "right"),
+        (("S", "T"), "centre"),
+        (("S", "U"), "unary"),
+    }
     assert PLAIN.cycles() == []
 
 
-@pytest.mark.parametrize("text", ["S \u2013> \u2018a\u2019 \u201cb\u201d", "S \u2014> a\u200b b", "S ⟶ a b"])
+@pytest.mark.parametrize(
+    "text", ["S \u2013> \u2018a\u2019 \u201cb\u201d", "S \u2014> a\u200b b", "S ⟶ a b"]
+)
 def test_rules_pasted_from_a_word_processor(text):
     assert rl.Grammar.from_text(text) == rl.Grammar.from_text("S -> a b")
 
@@ -168,7 +196,9 @@ def bodies(text):
     [("A # A", ["A # A"]), ("A b|c", ["A b|c"]), ("A # a comment", ["A"]), ("A | b", ["A", "b"])],
 )
 def test_a_line_of_johnson_that_can_be_read_two_ways_gets_a_warning(body, expected):
-    with pytest.warns(rl.InputWarning, match="line 1: .*Johnson's notation.*The line is: 1 S --> A"):
+    with pytest.warns(
+        rl.InputWarning, match="line 1: .*Johnson's notation.*The line is: 1 S --> A"
+    ):
         assert bodies(f"1 S --> {body}\n1 A --> a") == [*expected, "a"]
 
 
@@ -200,13 +230,17 @@ def test_start_may_follow_a_space():
 def test_symbols_that_look_alike_are_alike():
     composed = Grammar([Rule("É", ("É", "né")), Rule("É", ("a",))])
     text = "E\u0301 -> É 'ne\u0301' | 'a\u200b'"
-    built = Grammar([Rule("E\u0301", ("É", Terminal("ne\u0301"))), Rule("É", ("a\u200b",))], "E\u0301")
+    built = Grammar(
+        [Rule("E\u0301", ("É", Terminal("ne\u0301"))), Rule("É", ("a\u200b",))], "E\u0301"
+    )
     assert composed == built == Grammar.from_text(text) == Grammar.from_nltk(built.to_nltk())
     assert rl.limit_depth(built, "E\u0301", 1) == rl.limit_depth(composed, "É", 1)
 
 
 def test_huge_weights_are_normalized():
-    assert Grammar.from_text("S -> a [1.5e308] | b [0.5e308]").probabilities == pytest.approx((0.75, 0.25))
+    assert Grammar.from_text("S -> a [1.5e308] | b [0.5e308]").probabilities == pytest.approx(
+        (0.75, 0.25)
+    )
 
 
 def test_the_nearest_bundled_name_is_offered():
@@ -230,14 +264,18 @@ ODD = [
     "",
 ]
 SYMBOLS = st.sampled_from(ODD) | st.lists(st.sampled_from(ODD), min_size=2, max_size=3).map("".join)
-RULES = st.tuples(st.just("S") | SYMBOLS, st.lists(SYMBOLS.map(Terminal), min_size=1, max_size=2), st.booleans())
+RULES = st.tuples(
+    st.just("S") | SYMBOLS, st.lists(SYMBOLS.map(Terminal), min_size=1, max_size=2), st.booleans()
+)
 
 
 @pytest.mark.filterwarnings("ignore::recursionlib.InputWarning")
 @settings(max_examples=200)
 @given(st.lists(RULES, min_size=1, max_size=3), st.sampled_from(["paper", "nltk", "johnson"]))
 def test_a_saved_grammar_reads_back_the_same_or_saving_refuses(tmp_path_factory, drawn, notation):
-    rules = dict.fromkeys(Rule(head, (*tags, *[drawn[0][0]] * recurs)) for head, tags, recurs in drawn)
+    rules = dict.fromkeys(
+        Rule(head, (*tags, *[drawn[0][0]] * recurs)) for head, tags, recurs in drawn
+    )
     grammar = Grammar(rules).with_weights(range(1, len(rules) + 1))
     path = tmp_path_factory.getbasetemp() / "saved.cfg"
     assert str(grammar).startswith("%start")
@@ -253,7 +291,12 @@ def test_a_saved_grammar_reads_back_the_same_or_saving_refuses(tmp_path_factory,
 
 @pytest.mark.parametrize("notation", ["paper", "nltk", "johnson"])
 def test_odd_terminals_are_saved_and_a_refusal_names_the_symbol(notation):
-    grammar = Grammar([Rule("S", (Terminal(tag),)) for tag in ("ε", "a->b", "\\", "%start", "#", "|", "it's", "(a)")])
+    grammar = Grammar(
+        [
+            Rule("S", (Terminal(tag),))
+            for tag in ("ε", "a->b", "\\", "%start", "#", "|", "it's", "(a)")
+        ]
+    )
     with warnings.catch_warnings(action="ignore"):
         assert Grammar.from_text(grammar.to_text(notation)) == grammar
     with pytest.raises(rl.InputError, match="cannot spell the non-terminal a b;"):

@@ -22,7 +22,11 @@ def test_shadowing_and_splitting_keep_the_language(grammar, data):
     symbol = data.draw(st.sampled_from(grammar.nonterminals))
     inside, outside = data.draw(st.booleans()), data.draw(st.booleans())
     shadowed = rl.add_shadow_rules(grammar, symbol, inside=inside, outside=outside)
-    for variant in shadowed, rl.split_symbol(grammar, symbol), rl.add_shadow_rules(shadowed, symbol):
+    for variant in (
+        shadowed,
+        rl.split_symbol(grammar, symbol),
+        rl.add_shadow_rules(shadowed, symbol),
+    ):
         assert language(variant) == language(grammar)
         assert set(variant.terminals) <= set(grammar.terminals)
 
@@ -52,13 +56,20 @@ def test_the_shadow_of_an_indirectly_recursive_symbol_cannot_embed():
 
 def test_positions_are_roles_or_else_parents():
     text = "S -> NP{} VP\nVP -> v NP\nNP -> n | NP m"
-    assert rl.split_symbol(rl.Grammar.from_text(text.format("")), "NP").nonterminals[2:] == ("NP_S", "NP_VP")
+    assert rl.split_symbol(rl.Grammar.from_text(text.format("")), "NP").nonterminals[2:] == (
+        "NP_S",
+        "NP_VP",
+    )
     marked = rl.split_symbol(rl.Grammar.from_text(text.format("@subject")), "NP")
     assert str(marked.rules_for("NP_subject")[1]) == "NP_subject -> NP_subject m"
 
 
 def test_a_family_needs_a_recursive_non_terminal():
-    assert [len(g.cycles()) > 0 for g in rl.family(rl.Grammar.from_text("S -> a S | a"), "S")] == [True, True, False]
+    assert [len(g.cycles()) > 0 for g in rl.family(rl.Grammar.from_text("S -> a S | a"), "S")] == [
+        True,
+        True,
+        False,
+    ]
     with pytest.raises(rl.InputError, match="X is not a non-terminal; there are S, VP"):
         rl.family(CLAUSES, "X")
     with pytest.warns(rl.InputWarning, match="not recursive"):
@@ -72,9 +83,17 @@ def test_the_note_says_what_is_bounded_and_what_remains():
     limited = stacked[2].named("other").with_weights(stacked[2].probabilities)
     assert all(note in shown for shown in (repr(stacked), str(limited), limited._repr_html_()))
     assert rename(limited, {"NP": "X"}).note == note.replace("NP", "X")
-    assert rl.limit_depth(CLAUSES, "S", 1).note.startswith("The nesting of S is bounded at 1. Recursion remains")
-    assert rl.limit_depth(rl.Grammar.from_text("S -> a S | a"), "S", 2).note.endswith("No recursion remains.")
-    assert [bool(rl.load_grammar(name).note) for name in ("R-CFG", "B-CFG", "N-CFG")] == [False, False, True]
+    assert rl.limit_depth(CLAUSES, "S", 1).note.startswith(
+        "The nesting of S is bounded at 1. Recursion remains"
+    )
+    assert rl.limit_depth(rl.Grammar.from_text("S -> a S | a"), "S", 2).note.endswith(
+        "No recursion remains."
+    )
+    assert [bool(rl.load_grammar(name).note) for name in ("R-CFG", "B-CFG", "N-CFG")] == [
+        False,
+        False,
+        True,
+    ]
 
 
 def test_shadowing_refuses_to_double_a_rule_too_often():

@@ -13,7 +13,9 @@ SENTENCES = ["a", "a", "a a", "a a a", "z"]
 
 
 def test_a_grammar_that_fails_is_eliminated_not_excused():
-    with pytest.warns(rl.InputWarning, match="Set aside 1 of 4 types.*short is eliminated: it fails on 'a a a'"):
+    with pytest.warns(
+        rl.InputWarning, match="Set aside 1 of 4 types.*short is eliminated: it fails on 'a a a'"
+    ):
         table = rl.compare([SHORT, ANY], SENTENCES)
     assert list(table["grammar"]) == ["any", "short"]
     assert list(table["log_likelihood"]) == pytest.approx([6 * math.log(0.5), -math.inf])
@@ -48,7 +50,12 @@ def doubts(rules, sentences):
 
 @pytest.mark.parametrize(
     ("terminal", "hint"),
-    [("dte", "did you mean det?"), ("Det", "did you mean det?"), ("NO", "did you mean NP?"), ("poss", "tag is pro")],
+    [
+        ("dte", "did you mean det?"),
+        ("Det", "did you mean det?"),
+        ("NO", "did you mean NP?"),
+        ("poss", "tag is pro"),
+    ],
 )
 def test_a_terminal_that_the_corpus_lacks_is_named_once_with_the_nearest_tag(terminal, hint):
     said = doubts(f"S -> NP v\nNP -> det n | pro | '{terminal}' n", ["det n v", "pro v"])
@@ -69,9 +76,13 @@ def test_a_comparison_that_leaves_no_doubt_gives_no_warning():
 def test_the_table_has_the_shares_scored_and_what_a_limit_bounds():
     grammar = rl.Grammar.from_text("S -> NP v\nNP -> NP PP | n\nPP -> p NP")
     with pytest.warns(rl.InputWarning):
-        table = rl.compare(rl.family(grammar, "NP"), {"n v": 5, "n p n v": 2, "v": 1}).set_index("grammar")
+        table = rl.compare(rl.family(grammar, "NP"), {"n v": 5, "n p n v": 2, "v": 1}).set_index(
+            "grammar"
+        )
     assert set(table.type_share) == {2 / 3} and set(table.token_share) == {7 / 8}
-    assert "stacking" in table.note["grammar (NP depth 2)"] and table.note["grammar (NP both)"] == ""
+    assert (
+        "stacking" in table.note["grammar (NP depth 2)"] and table.note["grammar (NP both)"] == ""
+    )
 
 
 def test_a_notebook_shows_an_error_without_the_librarys_frames(tmp_path):
@@ -83,15 +94,24 @@ def test_a_notebook_shows_an_error_without_the_librarys_frames(tmp_path):
 
 def test_a_fit_to_the_same_sentences_is_kept_and_any_other_is_made_again():
     sentences = ["a", "a a"]
-    same, weighted, other = rl.fit(ANY, sentences), rl.fit(SHORT, sentences, weights=[9, 1]), rl.fit(ANY, ["a"])
+    same, weighted, other = (
+        rl.fit(ANY, sentences),
+        rl.fit(SHORT, sentences, weights=[9, 1]),
+        rl.fit(ANY, ["a"]),
+    )
     comparison = rl.fit_grammars([same, weighted], sentences)
     assert comparison.fits["any"] is same
     assert comparison.fits["short"].log_likelihood == pytest.approx(2 * math.log(0.5))
-    assert rl.fit_grammars([other], sentences).fits["any"].log_likelihood == pytest.approx(math.log(4 / 27))
+    assert rl.fit_grammars([other], sentences).fits["any"].log_likelihood == pytest.approx(
+        math.log(4 / 27)
+    )
 
 
 def test_a_comparison_says_what_it_scored():
     with pytest.warns(rl.InputWarning):
         comparison = rl.fit_grammars([ANY, SHORT], SENTENCES, common=True)
-    assert comparison.coverage == "sentences: 2 of 4 types scored; 50.0% of types and 40.0% of tokens unparsed"
+    assert (
+        comparison.coverage
+        == "sentences: 2 of 4 types scored; 50.0% of types and 40.0% of tokens unparsed"
+    )
     assert list(comparison.among(["short"]).scores.behind) == [0]

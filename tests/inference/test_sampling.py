@@ -6,7 +6,9 @@ import recursionlib as rl
 
 
 def test_frequencies_follow_the_inside_probabilities():
-    grammar = rl.Grammar.from_text("S -> S A [0.2] | a S b [0.1] | A [0.7]\nA -> a [0.6] | b [0.3] | S [0.1]")
+    grammar = rl.Grammar.from_text(
+        "S -> S A [0.2] | a S b [0.1] | A [0.7]\nA -> a [0.6] | b [0.3] | S [0.1]"
+    )
     corpus = rl.sample(grammar, 50_000, seed=1)
     expected = 50_000 * np.array([inside(grammar, tags) for tags in STRINGS])
     observed = np.array([corpus.counts.get(tags, 0) for tags in STRINGS])
@@ -17,7 +19,9 @@ def test_frequencies_follow_the_inside_probabilities():
 def test_endless_draws_go_on_the_ledger():
     corpus = rl.sample(rl.Grammar.from_text("S -> S S [0.75] | a [0.25]"), 3000)
     assert corpus.utterances == 3000
-    assert corpus.tokens / 3000 == pytest.approx(1 / 3, abs=0.03)  # the chance that the branching dies out
+    assert corpus.tokens / 3000 == pytest.approx(
+        1 / 3, abs=0.03
+    )  # the chance that the branching dies out
 
 
 def test_drawing_until_there_are_enough_types():

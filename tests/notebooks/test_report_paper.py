@@ -53,22 +53,34 @@ def rebuilt(tmp_path_factory):
     too_deep = set(adam) - set(adam.parsed_by(three_way(rl.load_grammar("R-CFG"), 1)[2]))
     corpus = folder / "<i>small & $odd$.tsv"
     kept = [*adam.sentences[:150], *sorted(too_deep)]
-    corpus.write_text("".join(f"{adam.counts[sentence]}\t{' '.join(sentence)}\n" for sentence in kept))
+    corpus.write_text(
+        "".join(f"{adam.counts[sentence]}\t{' '.join(sentence)}\n" for sentence in kept)
+    )
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv(cache.VARIABLE, str(folder / "cache"))
-        build_paper(folder / "out", corpus=corpus, depth=1, p=0.3, grid=10, restarts=1, seed=5, effort=0.01)
+        build_paper(
+            folder / "out", corpus=corpus, depth=1, p=0.3, grid=10, restarts=1, seed=5, effort=0.01
+        )
     return folder / "out"
 
 
 def test_each_notebook_uses_the_parameters_that_it_declares_and_all_agree_on_them():
     lines = set()
     for path in NOTEBOOKS:
-        cells = [cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == "code"]
+        cells = [
+            cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == "code"
+        ]
         if not cells:
             continue
-        (declared,) = (cell.source for cell in cells if "parameters" in cell.metadata.get("tags", []))
+        (declared,) = (
+            cell.source for cell in cells if "parameters" in cell.metadata.get("tags", [])
+        )
         nodes = [node for cell in cells for node in ast.walk(ast.parse(cell.source))]
-        used = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
+        used = {
+            node.id
+            for node in nodes
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
+        }
         assert set(re.findall(r"(?m)^(\w+) =", declared)) <= used, path.name
         lines |= set(declared.splitlines())
     assert sorted(line.split()[0] for line in lines) == sorted([*PARAMETERS, "out"])
@@ -77,9 +89,16 @@ def test_each_notebook_uses_the_parameters_that_it_declares_and_all_agree_on_the
 def test_the_quick_loop_gives_the_released_tables_from_the_raw_inputs(tmp_path, monkeypatch):
     monkeypatch.setenv(cache.VARIABLE, str(tmp_path / "cache"))
     written = {path.name for path in build_paper(tmp_path / "out", only="replication")}
-    assert {"report.html", "table1.tex", "figure1.png", "figure2.pdf"} <= written and "claims.csv" not in written
+    assert {
+        "report.html",
+        "table1.tex",
+        "figure1.png",
+        "figure2.pdf",
+    } <= written and "claims.csv" not in written
     for then in (ROOT / "tests/release/5647aa4").glob("*.csv"):
-        pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "out" / then.name), pd.read_csv(then), rtol=0, atol=1.5e-3)
+        pd.testing.assert_frame_equal(
+            pd.read_csv(tmp_path / "out" / then.name), pd.read_csv(then), rtol=0, atol=1.5e-3
+        )
 
 
 def test_a_notebook_runs_alone_under_papermill_with_every_released_parameter(tmp_path):
@@ -93,19 +112,36 @@ def test_a_notebook_runs_alone_under_papermill_with_every_released_parameter(tmp
         "seed": 0,
         "effort": 1,
     }
-    flags = [str(word) for name, value in {**values, "out": "eve"}.items() for word in ("-p", name, value)]
-    command = [sys.executable, "-m", "papermill", ROOT / "notebooks/04-recursion.ipynb", "done.ipynb", *flags]
+    flags = [
+        str(word)
+        for name, value in {**values, "out": "eve"}.items()
+        for word in ("-p", name, value)
+    ]
+    command = [
+        sys.executable,
+        "-m",
+        "papermill",
+        ROOT / "notebooks/04-recursion.ipynb",
+        "done.ipynb",
+        *flags,
+    ]
     environment = {
         **os.environ,
         "JUPYTER_PATH": f"{sys.prefix}/share/jupyter",
         "PATH": str(Path(sys.executable).parent),
     }
     subprocess.run(command, cwd=tmp_path, env=environment, check=True, capture_output=True)
-    outputs = [output for cell in nbformat.read(tmp_path / "done.ipynb", 4).cells for output in cell.get("outputs", [])]
+    outputs = [
+        output
+        for cell in nbformat.read(tmp_path / "done.ipynb", 4).cells
+        for output in cell.get("outputs", [])
+    ]
     shown = " ".join(str(output) for output in outputs)
     (picture,) = re.findall(r' src="data:image/svg\+xml;base64,(.*?)"', shown)
     eve = rl.load_corpus("eve")
-    scope = f"eve: {pd.read_csv(tmp_path / 'eve/figure1.csv').types[0]:,} of {eve.types:,} types scored"
+    scope = (
+        f"eve: {pd.read_csv(tmp_path / 'eve/figure1.csv').types[0]:,} of {eve.types:,} types scored"
+    )
     for text in (shown, b64decode(picture).decode()):
         assert scope in text and "replication" not in text
 
@@ -117,10 +153,15 @@ def test_the_published_numbers_add_up():
 
 
 def test_the_prose_follows_the_parameters(rebuilt):
-    text = " ".join(re.sub("</?span.*?>", "", (rebuilt / "report.html").read_text(encoding="utf-8")).split())
+    text = " ".join(
+        re.sub("</?span.*?>", "", (rebuilt / "report.html").read_text(encoding="utf-8")).split()
+    )
     scores, claims = (pd.read_csv(rebuilt / f"{name}.csv") for name in ("figure1", "claims"))
     lead = scores.log_posterior[0] - scores.log_posterior[1]
-    assert f"{scores.grammar[0]} is the most probable of the three grammars</strong>, {number(lead)} nats" in text
+    assert (
+        f"{scores.grammar[0]} is the most probable of the three grammars</strong>, {number(lead)} nats"
+        in text
+    )
     assert f"{claims.holds.sum()} of the paper's 11 claims hold" in text
     for setting in [
         "Draft.",
@@ -143,18 +184,28 @@ def test_the_prose_follows_the_parameters(rebuilt):
 def test_nothing_is_said_of_what_a_plain_file_does_not_have(rebuilt):
     page = (rebuilt / "report.html").read_text(encoding="utf-8")
     page = re.sub(r'(?s)<details class="code">.*?</details>', "", page)
-    sections = re.findall(r"(?s)<h2[^>]*>(?:Method|Results|How sure|The paper's claims).*?(?=<h2)", page)
+    sections = re.findall(
+        r"(?s)<h2[^>]*>(?:Method|Results|How sure|The paper's claims).*?(?=<h2)", page
+    )
     sections += re.findall(r'(?s)<div id="(?:the-checks|other-grammars|margins).*?</details>', page)
-    assert len(sections) == 8 and not re.findall(r"transcript|exclu|child", re.sub("<.*?>", "", " ".join(sections)))
+    assert len(sections) == 8 and not re.findall(
+        r"transcript|exclu|child", re.sub("<.*?>", "", " ".join(sections))
+    )
 
 
 def test_the_checks_of_claim_3_are_those_of_the_public_functions(rebuilt):
-    claim = pd.read_csv(rebuilt / "claims.csv", index_col="claim").fillna({"not_confirmed_by": ""}).loc[3]
+    claim = (
+        pd.read_csv(rebuilt / "claims.csv", index_col="claim")
+        .fillna({"not_confirmed_by": ""})
+        .loc[3]
+    )
     three, prior = three_way("R-CFG", 1), rl.Prior(0.3, 10)
     corpus = rl.load_corpus(next(rebuilt.parent.glob("*.tsv"))).parsed_by(*three)
 
     def margin(posteriors):
-        return np.minimum(posteriors["B-CFG"] - posteriors["N-CFG"], posteriors["N-CFG"] - posteriors["R-CFG"])
+        return np.minimum(
+            posteriors["B-CFG"] - posteriors["N-CFG"], posteriors["N-CFG"] - posteriors["R-CFG"]
+        )
 
     resampled = margin(rl.checks.bootstrap(three, corpus, 10, prior=prior, seed=5))
     assert [claim.low, claim.high] == pytest.approx(np.quantile(resampled, [0.025, 0.975]), abs=0.1)
@@ -185,7 +236,11 @@ def test_the_grammar_files_are_the_grammars_that_were_scored(rebuilt):
 @pytest.mark.parametrize("width", [390, 1280])
 @pytest.mark.parametrize("which", ["committed", "rebuilt"])
 def test_the_report_works_offline_at_any_width(browser, rebuilt, which, width, tmp_path):
-    alone = Path(shutil.copy((ROOT / "figures" if which == "committed" else rebuilt) / "report.html", tmp_path))
+    alone = Path(
+        shutil.copy(
+            (ROOT / "figures" if which == "committed" else rebuilt) / "report.html", tmp_path
+        )
+    )
     page = browser.new_page(viewport={"width": width, "height": 800}, offline=True)
     requests, complaints = [], []
     page.on("request", lambda request: requests.append(request.url))
@@ -195,12 +250,18 @@ def test_the_report_works_offline_at_any_width(browser, rebuilt, which, width, t
 
     assert [url for url in requests if not url.startswith("data:")] == [alone.as_uri()]
     assert complaints == []
-    shapes = page.evaluate("[...document.querySelectorAll('picture img')].map(i => i.naturalWidth / i.naturalHeight)")
-    assert len(shapes) >= 2 and all(0 < shape < 2 if width == 390 else shape > 1 for shape in shapes)
+    shapes = page.evaluate(
+        "[...document.querySelectorAll('picture img')].map(i => i.naturalWidth / i.naturalHeight)"
+    )
+    assert len(shapes) >= 2 and all(
+        0 < shape < 2 if width == 390 else shape > 1 for shape in shapes
+    )
     assert page.locator(".trees img").first.is_visible()
     code = page.locator(".code pre").first
     assert not code.is_visible()
-    page.evaluate("document.querySelectorAll('details:not(.code)').forEach(fold => fold.open = true)")
+    page.evaluate(
+        "document.querySelectorAll('details:not(.code)').forEach(fold => fold.open = true)"
+    )
     assert page.locator("math[display=block]").first.bounding_box()["height"] > 10
     assert not re.search(r"\\[a-z]+|\bnan\b|\*\*|[{}]|&#", page.inner_text("main"))
     page.locator(".code summary").first.click()
@@ -211,10 +272,14 @@ def test_the_report_works_offline_at_any_width(browser, rebuilt, which, width, t
     assert page.evaluate(DEAD_LINKS) == []
     assert page.evaluate(LOST_LABELS) == 0
     percentages = page.locator("td", has_text=re.compile(r"^[\d.]+%$"))
-    assert set(percentages.evaluate_all("cells => cells.map(cell => getComputedStyle(cell).textAlign)")) == {"right"}
+    assert set(
+        percentages.evaluate_all("cells => cells.map(cell => getComputedStyle(cell).textAlign)")
+    ) == {"right"}
     if width == 1280:
         assert (
-            page.locator(".scroll").evaluate_all("all => all.filter(s => s.scrollWidth > s.clientWidth + 1).length")
+            page.locator(".scroll").evaluate_all(
+                "all => all.filter(s => s.scrollWidth > s.clientWidth + 1).length"
+            )
             == 0
         )
 
@@ -228,7 +293,9 @@ def test_the_committed_report_is_a_short_paper_that_answers_first(browser):
     assert "The answer." in lead and len(lead.split()) <= 400 and len(text.split()) <= 3000
     assert page.locator("picture:visible").count() <= 7
     assert "no longer supports" not in page.content().partition('<details class="code">')[0]
-    for numbered in page.locator(":is(figure, details):has(> :is(figcaption, summary) > b[id])").all():
+    for numbered in page.locator(
+        ":is(figure, details):has(> :is(figcaption, summary) > b[id])"
+    ).all():
         assert numbered.locator(".sources a").all_text_contents() == ["Data", "Notebook"]
         name = numbered.locator("b[id]").get_attribute("id")
         assert numbered.locator("a[download]").get_attribute("download") == f"{name}.csv"
@@ -243,5 +310,8 @@ def test_the_readme_gives_the_committed_result():
     behind = pd.read_csv(ROOT / "figures/figure1.csv", index_col="grammar").behind
     claims = pd.read_csv(ROOT / "figures/claims.csv")
     assert behind.idxmin() == "B-CFG"
-    assert f"N-CFG by {behind['N-CFG']:.1f} nats and the recursive R-CFG by {behind['R-CFG']:.1f}." in readme
+    assert (
+        f"N-CFG by {behind['N-CFG']:.1f} nats and the recursive R-CFG by {behind['R-CFG']:.1f}."
+        in readme
+    )
     assert f"{claims.holds.sum()} of the paper's {len(claims)} claims hold" in readme

@@ -26,12 +26,23 @@ def test_recursion_is_found_on_its_side_and_a_row_of_adjectives_is_none(rules, l
 
 
 def test_the_asymmetry_is_the_odds_of_a_light_subject_and_a_heavy_object():
-    grammar = rl.Grammar.from_text("S -> A v B\nA -> pro [0.9] | det n [0.1]\nB -> pro [0.25] | det n [0.75]")
+    grammar = rl.Grammar.from_text(
+        "S -> A v B\nA -> pro [0.9] | det n [0.1]\nB -> pro [0.25] | det n [0.75]"
+    )
     found = run_cells("14-search", "kept").kept(grammar, SENTENCES[:2])
     assert found["asymmetry"] == pytest.approx(0.9 * 0.75 / (0.1 * 0.25))
 
 
 def test_a_finite_state_grammar_counts_for_both_classes():
-    rows = [(0, False, -30), (0, True, -10), (1, False, -20), (1, True, -25), (2, False, -9), (2, False, -5)]
-    searches = pd.DataFrame(rows, columns=["sample", "self_embeds", "log_posterior"]).assign(corpus="toy")
+    rows = [
+        (0, False, -30),
+        (0, True, -10),
+        (1, False, -20),
+        (1, True, -25),
+        (2, False, -9),
+        (2, False, -5),
+    ]
+    searches = pd.DataFrame(rows, columns=["sample", "self_embeds", "log_posterior"]).assign(
+        corpus="toy"
+    )
     assert list(run_cells("14-search", "gaps").gaps_in(searches).gap) == [20, 0, 0]

@@ -22,7 +22,10 @@ VALUES = "recursive flat sentence known lead waste adam r_cfg edited before afte
 def run(tmp_path_factory):
     """The executed `notebook`, with the values that its cells left behind."""
     folder = tmp_path_factory.mktemp("tutorial")
-    notebook, saved = nbformat.read(NOTEBOOKS / "tutorial.ipynb", as_version=4), folder / "values.pickle"
+    notebook, saved = (
+        nbformat.read(NOTEBOOKS / "tutorial.ipynb", as_version=4),
+        folder / "values.pickle",
+    )
     values = ", ".join(f"{name}={name}" for name in VALUES.split())
     saving = f"import pathlib, pickle; pathlib.Path({str(saved)!r}).write_bytes(pickle.dumps(dict({values})))"
     notebook.cells.append(nbformat.v4.new_code_cell(saving))
@@ -38,36 +41,63 @@ def says(run, *phrases):
 
 
 def shown(run, code):
-    (cell,) = (cell for cell in run.notebook.cells if cell.cell_type == "code" and code in cell.source)
+    (cell,) = (
+        cell for cell in run.notebook.cells if cell.cell_type == "code" and code in cell.source
+    )
     return cell.outputs[-1].data
 
 
 def test_no_notebook_is_stored_with_outputs():
-    cells = [cell for path in NOTEBOOKS.glob("*.ipynb") for cell in nbformat.read(path, as_version=4).cells]
+    cells = [
+        cell
+        for path in NOTEBOOKS.glob("*.ipynb")
+        for cell in nbformat.read(path, as_version=4).cells
+    ]
     assert cells and not any(cell.get("outputs") or cell.get("execution_count") for cell in cells)
 
 
 def test_nothing_warns_and_every_link_leads_somewhere(run):
     assert warnings_in(run.notebook) == []
-    links = [link for cell in run.notebook.cells for link in re.findall(r"\]\((\.\./.*?)\)", cell.source)]
+    links = [
+        link for cell in run.notebook.cells for link in re.findall(r"\]\((\.\./.*?)\)", cell.source)
+    ]
     assert links and all((NOTEBOOKS / link).exists() for link in links)
 
 
 def test_the_columns_that_the_prose_names_are_shown(run):
-    named = {name for cell in run.notebook.cells for name in re.findall(r"column `(\w+)`", cell.source)}
-    assert named and named <= set(re.findall(r"<th>(\w+)</th>", shown(run, "scores(after)")["text/html"]))
+    named = {
+        name for cell in run.notebook.cells for name in re.findall(r"column `(\w+)`", cell.source)
+    }
+    assert named and named <= set(
+        re.findall(r"<th>(\w+)</th>", shown(run, "scores(after)")["text/html"])
+    )
 
 
 def test_the_toy_has_its_known_answer(run):
-    says(run, "has two trees", "The flat grammar has none", "The flat grammar wins, as it should", "the better prior")
+    says(
+        run,
+        "has two trees",
+        "The flat grammar has none",
+        "The flat grammar wins, as it should",
+        "the better prior",
+    )
     assert run.recursive.cycles() and not run.flat.cycles()
-    assert [len(rl.parse(grammar, run.sentence, k=9)) for grammar in (run.recursive, run.flat)] == [2, 0]
+    assert [len(rl.parse(grammar, run.sentence, k=9)) for grammar in (run.recursive, run.flat)] == [
+        2,
+        0,
+    ]
     assert list(run.known.grammar) == ["flat", "recursive"]
     assert run.known.log_prior[1] > run.known.log_prior[0]
 
 
 def test_fit_overtakes_simplicity_as_the_corpus_grows(run):
-    says(run, "a fixed price in the prior", "Up to 50 tokens the recursive", "At 100 they are nearly level", "from 200")
+    says(
+        run,
+        "a fixed price in the prior",
+        "Up to 50 tokens the recursive",
+        "At 100 they are nearly level",
+        "from 200",
+    )
     lead = run.lead
     assert lead.log_prior.max() < 0 and np.ptp(lead.log_prior) < 1e-9
     assert lead.log_likelihood.loc[20:].is_monotonic_increasing
@@ -83,8 +113,13 @@ def test_the_recursive_toy_predicts_depths_that_never_come(run):
 
 
 def test_the_edit_changes_the_winner_until_all_share_it(run):
-    says(run, "B-CFG wins, and R-CFG comes last by hundreds", "Six rules", "from last place to first")
-    assert list(run.before.grammar) == ["B-CFG", "N-CFG", "R-CFG"] and 200 < run.before.behind[2] < 1000
+    says(
+        run, "B-CFG wins, and R-CFG comes last by hundreds", "Six rules", "from last place to first"
+    )
+    assert (
+        list(run.before.grammar) == ["B-CFG", "N-CFG", "R-CFG"]
+        and 200 < run.before.behind[2] < 1000
+    )
     assert len(run.edited.rules) - len(run.r_cfg.rules) == 6
     assert run.after.grammar[0] == "R-CFG, edited"
 
@@ -100,13 +135,21 @@ def test_the_edit_only_spells_out_pronouns(run):
     new = {(rule.head, rule.body) for rule in run.edited.rules} - old
     pro = rl.Terminal("pro")
     assert ("NP", (pro,)) in old
-    assert all(head != "NP" and body[0] == pro and (head, ("NP", *body[1:])) in old for head, body in new)
+    assert all(
+        head != "NP" and body[0] == pro and (head, ("NP", *body[1:])) in old for head, body in new
+    )
     fitted = rl.fit(run.edited, run.adam, restarts=0).grammar
     assert sum(rule.weight for rule in fitted.rules_for("IP") if rule.body[0] == pro) > 0.5
 
 
 def test_the_treebank_is_too_small_to_show_a_bound(run):
-    says(run, "The six trees", "deepest sentence has depth 3", "no sign of a bound", "hard to put down to chance")
+    says(
+        run,
+        "The six trees",
+        "deepest sentence has depth 3",
+        "no sign of a bound",
+        "hard to put down to chance",
+    )
     nouns = rl.depth(run.trees, "noun")
     assert nouns.sentences == [2, 2, 1, 1] and rl.depth(run.trees[1:3], "noun").sentences == [1, 1]
     says(run, "cover nearly the whole scale")
@@ -117,16 +160,27 @@ def test_the_treebank_is_too_small_to_show_a_bound(run):
 
 
 def test_the_search_finds_the_noun_phrase_and_its_recursion(run):
-    says(run, "covers `det n`, `pro` and `name`", "a recursive grammar that scores within ten nats", "two independent")
+    says(
+        run,
+        "covers `det n`, `pro` and `name`",
+        "a recursive grammar that scores within ten nats",
+        "two independent",
+    )
     symbols = run.found.symbols
-    phrases = symbols.symbol[[set(yields.split("; ")) == {"det n", "pro", "name"} for yields in symbols.yields]]
-    assert set(phrases) & {symbol for cycle in run.found.grammar.cycles() for symbol in cycle.symbols}
+    phrases = symbols.symbol[
+        [set(yields.split("; ")) == {"det n", "pro", "name"} for yields in symbols.yields]
+    ]
+    assert set(phrases) & {
+        symbol for cycle in run.found.grammar.cycles() for symbol in cycle.symbols
+    }
     assert run.recovered.behind.max() < 10 and len(run.found.climbs) == 2
 
 
 @pytest.mark.parametrize(("code", "trees"), [("rl.parse(recursive", 2), ("rl.depth(", 3)])
 def test_trees_are_images_which_an_untrusted_notebook_keeps(run, code, trees):
     html = shown(run, code)["text/html"]
-    drawings = re.findall(r'<img class="drawing"[^>]* src="data:image/svg\+xml;base64,([^"]+)"', html)
+    drawings = re.findall(
+        r'<img class="drawing"[^>]* src="data:image/svg\+xml;base64,([^"]+)"', html
+    )
     assert "<svg" not in html and len(drawings) == trees
     assert all(b">NP</text>" in b64decode(drawing) for drawing in drawings)

@@ -79,7 +79,9 @@ def test_noun_phrases_are_table_1s(base):
 def test_subjects_and_fragments_are_marked():
     text = re.sub("#.*", "", PATH.read_text(encoding="utf-8"))
     rules = dict(re.findall(r"^(\w+) ->(.*(?:\n +\|.*)*)", text, flags=re.MULTILINE))
-    marks = {head: set(re.findall(r"\bNP\b(@\w+)?", body)) for head, body in rules.items() if "@" in body}
+    marks = {
+        head: set(re.findall(r"\bNP\b(@\w+)?", body)) for head, body in rules.items() if "@" in body
+    }
     assert marks == {"IP": {"@subject"}, "Inverted": {"@subject"}, "Fragment": {"@fragment"}}
 
 
@@ -97,7 +99,11 @@ def test_invented_sentences(base, examples, expected):
 
 def test_the_modifier_of_a_predicate_noun_cannot_be_parsed_away(base):
     modifiers = {"NP PP", "NP CP", "NP C"}
-    rules = [rule for rule in base.rules if rule.head != "NP" or " ".join(map(str, rule.body)) not in modifiers]
+    rules = [
+        rule
+        for rule in base.rules
+        if rule.head != "NP" or " ".join(map(str, rule.body)) not in modifiers
+    ]
     modified = [
         "det n prep det n",
         "det n prep det n v",

@@ -64,7 +64,9 @@ def test_the_papers_centre_embedding_has_nesting_2_or_else_stacking():
     grammar = all_grammars(TOY)["BB-subject"]
 
     def least(sentence, role):
-        table = depth_table(grammar, [tuple(sentence.split())]).query("role == @role and parse == 'least'")
+        table = depth_table(grammar, [tuple(sentence.split())]).query(
+            "role == @role and parse == 'least'"
+        )
         return list(table.set_index("measure").depth[["nesting", "stacking", "modified"]])
 
     assert least("det n v", "subject") == [0, 0, 0]
@@ -75,7 +77,9 @@ def test_the_papers_centre_embedding_has_nesting_2_or_else_stacking():
 
 def test_least_depth_is_taken_over_all_parses():
     grammar = all_grammars(TOY)["BB-subject"]
-    grammar = grammar.with_weights([1e-6 if str(rule) == "VP -> VP PP" else 1 for rule in grammar.rules])
+    grammar = grammar.with_weights(
+        [1e-6 if str(rule) == "VP -> VP PP" else 1 for rule in grammar.rules]
+    )
     table = depth_table(grammar, [("det", "n", "v", "det", "n", "prep", "det", "n")])
     nesting = table.query("role == 'object' and measure == 'nesting'")
     assert dict(zip(nesting["parse"], nesting["depth"], strict=True)) == {"best": 1, "least": 0}
@@ -84,7 +88,9 @@ def test_least_depth_is_taken_over_all_parses():
 def test_margins_on_the_published_scores_and_on_invented_splits():
     priors = {"R-CFG": -1085, "B-CFG": -1394, "N-CFG": -1471}
     likelihoods = {"R-CFG": -26375, "B-CFG": -25827, "N-CFG": -25813}
-    for (s, a), (o, b) in product({"B": 0, "D": 10, "R": 40}.items(), {"R": 0, "B": 3, "D": 8}.items()):
+    for (s, a), (o, b) in product(
+        {"B": 0, "D": 10, "R": 40}.items(), {"R": 0, "B": 3, "D": 8}.items()
+    ):
         for fragments in "subject", "object":
             priors[f"{s}{o}-{fragments}"], likelihoods[f"{s}{o}-{fragments}"] = 0, -27100 - a - b
     priors = pd.Series(priors)
@@ -94,7 +100,14 @@ def test_margins_on_the_published_scores_and_on_invented_splits():
 
 def test_a_study_accounts_for_every_utterance_and_agrees_with_compare():
     deep = "det n" + " comp det n v" * 3 + " v"
-    sentences = ["det n v", "det n", "det n v det n prep det n", "det n comp det n v v", deep, "v v"]
+    sentences = [
+        "det n v",
+        "det n",
+        "det n v det n prep det n",
+        "det n comp det n v v",
+        deep,
+        "v v",
+    ]
     study = paper.replicate(sentences, TOY, restarts=2)
     assert list(study.common.ledger.values()) == [1, 1]
     assert (study.scored.types, study.covered.types) == (4, 5)
@@ -104,7 +117,9 @@ def test_a_study_accounts_for_every_utterance_and_agrees_with_compare():
     assert table[study.figure1.columns].equals(study.figure1)
 
 
-PLAIN = rl.Grammar.from_text("S -> NP@subject v | NP@subject v NP | NP@fragment\nNP -> NP PP | n\nPP -> prep NP end")
+PLAIN = rl.Grammar.from_text(
+    "S -> NP@subject v | NP@subject v NP | NP@fragment\nNP -> NP PP | n\nPP -> prep NP end"
+)
 ONE, NESTED, STACKED = "n prep n end", "n prep n prep n end end", "n prep n end prep n end"
 
 
@@ -115,7 +130,14 @@ def claims(*sentences):
 
 @pytest.mark.parametrize(
     ("sentence", "margin"),
-    [("n v", 1), (f"{ONE} v", 0), (f"{STACKED} v", 0), (f"{NESTED} v", -1), (f"n v {NESTED}", 1), (NESTED, 1)],
+    [
+        ("n v", 1),
+        (f"{ONE} v", 0),
+        (f"{STACKED} v", 0),
+        (f"{NESTED} v", -1),
+        (f"n v {NESTED}", 1),
+        (NESTED, 1),
+    ],
 )
 def test_claim_9_fails_only_on_a_subject_nested_twice(sentence, margin):
     assert list(claims("n v n", sentence).loc[9, ["holds", "margin"]]) == [margin >= 0, margin]
@@ -125,7 +147,11 @@ def test_claim_9_fails_only_on_a_subject_nested_twice(sentence, margin):
     ("sentences", "holds", "ratio"),
     [
         ([f"{ONE} v {ONE}", f"n v {ONE}"], True, 2),
-        ([f"{ONE} v {ONE}", f"n v {NESTED}", ONE], False, 3 / 2),  # a bare noun phrase counts as a subject
+        (
+            [f"{ONE} v {ONE}", f"n v {NESTED}", ONE],
+            False,
+            3 / 2,
+        ),  # a bare noun phrase counts as a subject
         ([f"n v {STACKED}"], True, np.inf),
         (["n v n"], False, np.nan),
     ],
@@ -146,12 +172,20 @@ MARGINS = pd.Series({"holds": 10.0, "fails": -10.0, "tie": 0.01})
 
 
 def check(agreeing, others):
-    return pd.DataFrame([MARGINS] * agreeing + [-MARGINS + [0, 0, 1]] * others, columns=MARGINS.index)
+    return pd.DataFrame(
+        [MARGINS] * agreeing + [-MARGINS + [0, 0, 1]] * others, columns=MARGINS.index
+    )
 
 
 @pytest.mark.parametrize(
     ("agreeing", "others", "resampled", "exact"),
-    [(40, 0, True, True), (39, 1, True, False), (38, 2, False, False), (0, 40, False, False), (0, 0, False, False)],
+    [
+        (40, 0, True, True),
+        (39, 1, True, False),
+        (38, 2, False, False),
+        (0, 40, False, False),
+        (0, 0, False, False),
+    ],
 )
 def test_what_confirms_a_verdict(agreeing, others, resampled, exact):
     table = check(agreeing, others)
@@ -160,7 +194,9 @@ def test_what_confirms_a_verdict(agreeing, others, resampled, exact):
 
 
 def test_where_a_verdict_flips():
-    margins = pd.DataFrame({"holds": [9, 1, -1, 5], "fails": [-9, -5, -1, 0], "tie": [1, 0, 0, 0]}, [1, 2, 5, 10])
+    margins = pd.DataFrame(
+        {"holds": [9, 1, -1, 5], "fails": [-9, -5, -1, 0], "tie": [1, 0, 0, 0]}, [1, 2, 5, 10]
+    )
     assert list(paper.first_flip(MARGINS, margins)) == pytest.approx([5, np.nan, 1], nan_ok=True)
     factors = np.geomspace(1, 100, 7)
     scaled = pd.DataFrame({"costly": 30 - 4 * factors, "cheap": 30 + factors}, factors)

@@ -42,7 +42,9 @@ def test_an_update_matches_counts_over_enumerated_trees(grammar):
 @given(grammars(unary_cycles=True))
 def test_unary_cycles_are_summed_exactly(grammar):
     expected = [inside(grammar, tags) for tags in STRINGS[:14]]
-    assert np.exp(log_probabilities(grammar, STRINGS[:14])) == pytest.approx(expected, rel=1e-10, abs=0)
+    assert np.exp(log_probabilities(grammar, STRINGS[:14])) == pytest.approx(
+        expected, rel=1e-10, abs=0
+    )
 
 
 @given(grammars(unary_cycles=True))
@@ -50,8 +52,12 @@ def test_expected_counts_are_the_gradient(grammar):
     packed = Forest(grammar, STRINGS)
     theta, data = np.array([grammar.probabilities]), packed.parsed[None].astype(float)
     nudges = np.exp(1e-6 * np.eye(theta.size))
-    up, down = (packed.expect(theta * n, data, np.zeros(theta.size, int))[0] for n in (nudges, 1 / nudges))
-    assert packed.expect(theta, data, np.zeros(1, int))[1][0] == pytest.approx((up - down) / 2e-6, abs=1e-5)
+    up, down = (
+        packed.expect(theta * n, data, np.zeros(theta.size, int))[0] for n in (nudges, 1 / nudges)
+    )
+    assert packed.expect(theta, data, np.zeros(1, int))[1][0] == pytest.approx(
+        (up - down) / 2e-6, abs=1e-5
+    )
 
 
 @given(grammars(unary_cycles=True))
@@ -75,7 +81,9 @@ def test_catalan_closed_form_also_below_the_smallest_double(n):
     grammar = CATALAN.with_weights([0.001, 0.999])
     trees = math.comb(2 * n - 2, n - 1) // n
     fit = one_update(grammar, [["a"] * n])
-    assert fit.history[0] == pytest.approx(math.log(trees) + (n - 1) * math.log(0.001) + n * math.log(0.999))
+    assert fit.history[0] == pytest.approx(
+        math.log(trees) + (n - 1) * math.log(0.001) + n * math.log(0.999)
+    )
     assert fit.probabilities == pytest.approx([(n - 1) / (2 * n - 1), n / (2 * n - 1)])
 
 
@@ -83,7 +91,9 @@ def test_a_likely_and_a_vanishingly_unlikely_sentence_together():
     grammar = rl.Grammar.from_text("S -> a S [0.9] | b S [1e-05] | a [0.09999]")
     scores = log_probabilities(grammar, [("a",) * 200, ("b",) * 199 + ("a",), ("b",)])
     end = math.log(0.09999)
-    assert scores == pytest.approx([199 * math.log(0.9) + end, 199 * math.log(1e-5) + end, -math.inf], rel=1e-12)
+    assert scores == pytest.approx(
+        [199 * math.log(0.9) + end, 199 * math.log(1e-5) + end, -math.inf], rel=1e-12
+    )
 
 
 def test_nltk_finds_the_same_trees_with_the_same_probabilities():
@@ -94,7 +104,10 @@ def test_nltk_finds_the_same_trees_with_the_same_probabilities():
         PP -> prep NP [1]"""
     )
     tags = ("pro", "v", "det", "n", "prep", "det", "n", "prep", "pro")
-    theirs = {t.pformat(margin=999): t.prob() for t in nltk.InsideChartParser(grammar.to_nltk()).parse(tags)}
+    theirs = {
+        t.pformat(margin=999): t.prob()
+        for t in nltk.InsideChartParser(grammar.to_nltk()).parse(tags)
+    }
     ours = {str(tree): math.exp(tree.log_probability) for tree in rl.parse(grammar, tags, k=100)}
     assert len(ours) > 5
     assert ours == pytest.approx(theirs, rel=1e-12)
@@ -106,7 +119,9 @@ def test_ten_updates_match_johnsons_program(shared, workload):
     bench = shared / "bench"
     sentences = (bench / f"{workload}.yld").read_text().splitlines()
     fit = rl.fit(bench / f"{workload}.lt", sentences, max_iter=10, tol=0, restarts=0)
-    assert fit.history == pytest.approx(json.loads((bench / "reference.json").read_text())[workload], rel=1e-9)
+    assert fit.history == pytest.approx(
+        json.loads((bench / "reference.json").read_text())[workload], rel=1e-9
+    )
 
 
 def test_acceleration_is_monotone_and_ends_where_plain_em_does_in_fewer_passes():
@@ -133,7 +148,9 @@ def test_a_rule_of_weight_zero_fails_only_from_the_grammars_own_start():
 def test_restarts_are_seeded_and_escape_a_saddle():
     grammar = rl.Grammar.from_text("S -> A A | B B\nA -> a | b\nB -> a | b")
     sentences = ["a a", "b b"]
-    assert rl.fit(grammar, sentences, restarts=0).log_likelihood == pytest.approx(2 * math.log(0.25))
+    assert rl.fit(grammar, sentences, restarts=0).log_likelihood == pytest.approx(
+        2 * math.log(0.25)
+    )
     first, again, other = (rl.fit(grammar, sentences, seed=seed) for seed in (1, 1, 2))
     assert first.log_likelihood == pytest.approx(2 * math.log(0.5))
     assert list(first.history) == list(again.history) != list(other.history)
@@ -147,10 +164,15 @@ def test_a_fit_that_runs_out_of_updates_says_so():
 def test_many_fits_equal_single_ones_to_the_bit_on_any_number_of_cores(monkeypatch):
     corpus = rl.load_corpus(STRINGS)
     weights = np.random.default_rng(0).poisson(1.0, (21, corpus.types))
-    alone = [list(rl.fit(AMBIGUOUS, corpus, weights=row, restarts=0, tol=1e-7).history) for row in weights]
+    alone = [
+        list(rl.fit(AMBIGUOUS, corpus, weights=row, restarts=0, tol=1e-7).history)
+        for row in weights
+    ]
     for cores in 1, 2, 5:
         monkeypatch.setattr(rl.limits, "cores", cores)
-        assert [list(fit.history) for fit in rl.fit_many(AMBIGUOUS, corpus, weights=weights, tol=1e-7)] == alone
+        assert [
+            list(fit.history) for fit in rl.fit_many(AMBIGUOUS, corpus, weights=weights, tol=1e-7)
+        ] == alone
 
 
 def test_weights_count_sentences_and_zero_leaves_one_out():
@@ -175,7 +197,10 @@ def test_bad_matrices_are_refused(options, cause):
 
 def test_limits_refuse_and_can_be_raised(monkeypatch):
     sentence = [tag for tags in product("ab", repeat=4) for tag in tags]
-    for limit, low, cause in [("max_length", 50, "64 tags"), ("max_memory_gb", 1e-4, "max_memory_gb")]:
+    for limit, low, cause in [
+        ("max_length", 50, "64 tags"),
+        ("max_memory_gb", 1e-4, "max_memory_gb"),
+    ]:
         with monkeypatch.context() as patch:
             patch.setattr(rl.limits, limit, low)
             with pytest.raises(rl.LimitError, match=cause):

@@ -18,17 +18,25 @@ def test_a_large_vocabulary_takes_little_memory_and_each_word_keeps_its_weights(
     monkeypatch.setattr(rl.limits, "max_memory_gb", 0.005)
     rng = np.random.default_rng(0)
     a, b = rng.dirichlet(np.ones(len(WORDS)), 2)
-    words = [Rule(head, (WORDS[i],), p[i]) for head, p in (("A", a), ("B", b)) for i in rng.permutation(len(WORDS))]
+    words = [
+        Rule(head, (WORDS[i],), p[i])
+        for head, p in (("A", a), ("B", b))
+        for i in rng.permutation(len(WORDS))
+    ]
     grammar = Grammar([Rule("S", ("A", "B")), *words])
     left, right = np.arange(len(WORDS)), rng.permutation(len(WORDS))
     corpus = [(WORDS[i], WORDS[j]) for i, j in zip(left, right, strict=True)][:3000]
     fit = rl.fit(grammar, corpus, **ONE_UPDATE)
-    assert fit.history == pytest.approx([np.log(a[left] * b[right])[:3000].sum(), 6000 * np.log(1 / 3000)])
+    assert fit.history == pytest.approx(
+        [np.log(a[left] * b[right])[:3000].sum(), 6000 * np.log(1 / 3000)]
+    )
 
 
 def test_a_refusal_does_not_blame_short_sentences(monkeypatch):
     monkeypatch.setattr(rl.limits, "max_memory_gb", 0.005)
-    with pytest.raises(rl.LimitError, match=r"up to 2 tags .*4,004 symbols.* Use fewer sentences or rules"):
+    with pytest.raises(
+        rl.LimitError, match=r"up to 2 tags .*4,004 symbols.* Use fewer sentences or rules"
+    ):
         rl.fit(Grammar([Rule("S", (word, "x")) for word in WORDS]), [(word, "x") for word in WORDS])
 
 
@@ -36,7 +44,12 @@ def test_a_long_unary_cycle_has_the_counts_of_a_markov_chain():
     size = 25
     steps = np.random.default_rng(0).dirichlet(np.ones(size + 2), size)
     symbols = [*(f"A{i}" for i in range(size)), "a", "b"]
-    grammar = Grammar([Rule(symbols[i], (symbols[j],), steps[i, j]) for i, j in product(range(size), range(size + 2))])
+    grammar = Grammar(
+        [
+            Rule(symbols[i], (symbols[j],), steps[i, j])
+            for i, j in product(range(size), range(size + 2))
+        ]
+    )
     visits = np.linalg.inv(np.eye(size) - steps[:, :size])
     counts = visits[0, :, None] * steps * np.append(visits @ steps[:, size], [1, 0])
     expected = counts / counts.sum(axis=1, keepdims=True)
@@ -46,7 +59,9 @@ def test_a_long_unary_cycle_has_the_counts_of_a_markov_chain():
 @pytest.mark.filterwarnings("ignore::recursionlib.InputWarning")
 def test_the_evidence_is_refused_by_a_fair_estimate_of_its_memory(monkeypatch):
     def evidence(size):
-        rl.checks.evidence([Grammar([Rule("S", (word,)) for word in WORDS[:size]])], WORDS[:9], steps=1, chains=2)
+        rl.checks.evidence(
+            [Grammar([Rule("S", (word,)) for word in WORDS[:size]])], WORDS[:9], steps=1, chains=2
+        )
 
     evidence(9)  # loads the kernels
     tracemalloc.start()

@@ -17,7 +17,9 @@ ENDLESS = START + "rl.fit(g, ['a b a a b b a b' + ' a' * 20], tol=0, max_iter=10
 
 
 def python(code, **options):
-    return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False, **options)
+    return subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=False, **options
+    )
 
 
 def test_under_ulimit_the_refusal_comes_before_the_memory_is_taken():
@@ -60,7 +62,11 @@ def test_kernels_are_cached_where_neither_the_package_nor_the_home_is_writable(t
     shutil.copytree(Path(rl.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
     for blocked in package / "parser" / "__pycache__", tmp_path / "home":
         blocked.touch()  # a file in the folder's place stops root too
-    environment = {"HOME": str(tmp_path / "home"), "TMPDIR": str(tmp_path), "PYTHONPATH": str(tmp_path)}
+    environment = {
+        "HOME": str(tmp_path / "home"),
+        "TMPDIR": str(tmp_path),
+        "PYTHONPATH": str(tmp_path),
+    }
     code = """
 import numpy as np
 from recursionlib.parser.derivations import _improve

@@ -56,10 +56,16 @@ TWO = scores(["B-CFG", "R-CFG"], [-30.0, -10.0], [-100.0, -150.0])
 
 def test_a_figure_obeys_the_current_style():
     with plt.rc_context(
-        {"font.size": 20, "axes.facecolor": "pink", "axes.prop_cycle": "cycler(color=['red', 'lime'])"}
+        {
+            "font.size": 20,
+            "axes.facecolor": "pink",
+            "axes.prop_cycle": "cycler(color=['red', 'lime'])",
+        }
     ):
         axes = plots.tradeoff(TWO).axes[0]
-    assert axes.get_yticklabels()[0].get_fontsize() == 20 and to_hex(axes.get_facecolor()) == to_hex("pink")
+    assert axes.get_yticklabels()[0].get_fontsize() == 20 and to_hex(
+        axes.get_facecolor()
+    ) == to_hex("pink")
     assert [to_hex(bar.get_facecolor()) for bar in axes.patches] == ["#ff0000", "#00ff00"]
     with plt.style.context(plots.STYLE):
         assert to_hex(plots.tradeoff(TWO).axes[0].patches[0].get_facecolor()) == "#d55e00"
@@ -81,24 +87,35 @@ def test_a_figure_takes_colours_and_axes_and_leaves_the_others_alone(colors):
 def test_a_title_prints_over_nothing(narrow):
     figure = plots.tradeoff(TWO, TWO, narrow, title="A long title for a talk " * 5)
     figure.draw_without_rendering()
-    title, *others = [figure.texts[0].get_window_extent(), *(a.get_tightbbox() for a in figure.axes + figure.legends)]
+    title, *others = [
+        figure.texts[0].get_window_extent(),
+        *(a.get_tightbbox() for a in figure.axes + figure.legends),
+    ]
     assert not any(title.overlaps(other) for other in others) and title.x1 <= figure.bbox.x1
 
 
 def test_a_figure_names_the_corpus_and_what_went_unparsed():
     with pytest.warns(rl.InputWarning):
         table = rl.compare([rl.Grammar.from_text("S -> a | b")], ["a", "b", "b", "z"])
-    assert " ".join(plots.tradeoff(table).get_suptitle().split()).startswith("sentences: 2 of 3 types scored; 33.3%")
+    assert " ".join(plots.tradeoff(table).get_suptitle().split()).startswith(
+        "sentences: 2 of 3 types scored; 33.3%"
+    )
 
 
 def test_a_figure_shows_once_in_jupyter_with_no_magic(tmp_path):
-    code = ["import recursionlib as rl\ntable = rl.compare([rl.Grammar.from_text('S -> a')], ['a'])"]
+    code = [
+        "import recursionlib as rl\ntable = rl.compare([rl.Grammar.from_text('S -> a')], ['a'])"
+    ]
     code += ["rl.plots.tradeoff(table)", "figure = rl.plots.tradeoff(table)", "1"]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     cells = [nbformat.v4.new_code_cell(source) for source in code]
-    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), tmp_path / "a.ipynb")
+    nbformat.write(
+        nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), tmp_path / "a.ipynb"
+    )
     done = execute(tmp_path / "a.ipynb", {}, tmp_path, tmp_path, Kernels())
-    assert [sum("image/png" in output.get("data", {}) for output in cell.outputs) for cell in done.cells] == [
+    assert [
+        sum("image/png" in output.get("data", {}) for output in cell.outputs) for cell in done.cells
+    ] == [
         0,
         1,
         1,
@@ -112,11 +129,20 @@ def test_latex_compiles_with_its_arrows_bars_and_odd_names(tmp_path):
     odd = r"[a]_b & 5% #\x{}^~<>$"
     grammars = [rl.Grammar.from_text("S -> a | a a", odd), rl.Grammar.from_text("S -> a", "*short")]
     with pytest.warns(rl.InputWarning):
-        tables = [rl.paper.rule_table(rl.paper.three_way("R-CFG")), rl.compare(grammars, ["a", "a a"])]
+        tables = [
+            rl.paper.rule_table(rl.paper.three_way("R-CFG")),
+            rl.compare(grammars, ["a", "a a"]),
+        ]
     body = "\n".join(map(rl.to_latex, tables))
-    (tmp_path / "t.tex").write_text(rf"\documentclass{{article}}\begin{{document}}\tiny {body}\end{{document}}")
-    subprocess.run(["pdflatex", "-halt-on-error", "t.tex"], cwd=tmp_path, check=True, capture_output=True)
-    text = subprocess.run(["pdftotext", "-layout", "t.pdf", "-"], cwd=tmp_path, capture_output=True, text=True).stdout
+    (tmp_path / "t.tex").write_text(
+        rf"\documentclass{{article}}\begin{{document}}\tiny {body}\end{{document}}"
+    )
+    subprocess.run(
+        ["pdflatex", "-halt-on-error", "t.tex"], cwd=tmp_path, check=True, capture_output=True
+    )
+    text = subprocess.run(
+        ["pdftotext", "-layout", "t.pdf", "-"], cwd=tmp_path, capture_output=True, text=True
+    ).stdout
     text = "".join(text.split())
     assert "R-CFGNP→NPPP|NPCP|NPC|N|" in text and "b&5%#\\x{}" in text and "*short" in text
     assert "\N{MINUS SIGN}1.4" in text and "\N{MINUS SIGN}∞eliminated" in text

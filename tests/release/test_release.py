@@ -42,7 +42,9 @@ def test_each_name_imports_and_takes_its_arguments(line):
     then = inspect.signature(eval(f"lambda {arguments[:-1]}: None")).parameters
     parameters = inspect.signature(now).parameters
     positional = [p.name for p in then.values() if p.kind in POSITIONAL]
-    assert [p.name for p in parameters.values() if p.kind in POSITIONAL][: len(positional)] == positional
+    assert [p.name for p in parameters.values() if p.kind in POSITIONAL][
+        : len(positional)
+    ] == positional
     for old in then.values():
         new = parameters[old.name]
         assert old.default in (old.empty, ...) or new.default == old.default
@@ -52,7 +54,9 @@ def test_each_name_imports_and_takes_its_arguments(line):
 
 @pytest.mark.filterwarnings("ignore::recursionlib.InputWarning")
 @pytest.mark.parametrize(
-    "page", sorted(FIRST.parent.glob("*/examples/*.md")), ids=lambda page: f"{page.parts[-3]}-{page.name}"
+    "page",
+    sorted(FIRST.parent.glob("*/examples/*.md")),
+    ids=lambda page: f"{page.parts[-3]}-{page.name}",
 )
 def test_its_examples_run(page):
     assert run(page)
@@ -62,7 +66,10 @@ def test_results_have_their_members():
     grammar, corpus = rl.Grammar.from_text("S -> a S | a"), rl.load_corpus(["a", "a a"])
     fit, trees = rl.fit(grammar, corpus), rl.parse(grammar, "a")
     members = [
-        (corpus, "sentences counts examples ledger occurrences types tokens utterances name credit licence"),
+        (
+            corpus,
+            "sentences counts examples ledger occurrences types tokens utterances name credit licence",
+        ),
         (corpus.occurrences[0], "sentence transcript age count"),
         (grammar, "rules probabilities start nonterminals terminals"),
         (grammar.cycles()[0], "kind"),
@@ -73,9 +80,16 @@ def test_results_have_their_members():
         (rl.overgeneration(fit, "S"), "samples unseen lengths depths"),
         (rl.limits, "max_length max_memory_gb cores"),
     ]
-    assert [name for value, names in members for name in names.split() if not hasattr(value, name)] == []
+    assert [
+        name for value, names in members for name in names.split() if not hasattr(value, name)
+    ] == []
     columns = "grammar rules nonterminals log_prior log_likelihood log_posterior behind eliminated converged types"
-    assert list(rl.compare([grammar], corpus))[:13] == [*columns.split(), "set_aside", "left_out", "failures"]
+    assert list(rl.compare([grammar], corpus))[:13] == [
+        *columns.split(),
+        "set_aside",
+        "left_out",
+        "failures",
+    ]
 
 
 def test_the_second_releases_results_have_their_members():
@@ -104,13 +118,17 @@ def test_the_second_releases_results_have_their_members():
     assert {"type_share", "token_share", "note"} <= set(rl.compare([grammar], corpus))
 
 
-@pytest.mark.parametrize(("command", "flags"), json.loads((SECOND / "flags.json").read_text()).items())
+@pytest.mark.parametrize(
+    ("command", "flags"), json.loads((SECOND / "flags.json").read_text()).items()
+)
 def test_each_command_knows_every_released_flag(command, flags):
     (commands,) = [action.choices for action in parser()._actions if action.choices]
     assert set(flags) <= set(commands[command]._option_string_actions)
 
 
-@pytest.mark.parametrize(("name", "then"), json.loads((SECOND / "parameters.json").read_text()).items())
+@pytest.mark.parametrize(
+    ("name", "then"), json.loads((SECOND / "parameters.json").read_text()).items()
+)
 def test_each_notebook_keeps_its_parameters_and_their_defaults(name, then):
     now = papermill.inspect_notebook(str(ROOT / "notebooks" / name))
     assert {parameter: now[parameter]["default"] for parameter in then} == then
@@ -143,7 +161,13 @@ def test_each_command_takes_its_flags(command):
 def test_the_replication_gives_the_released_numbers():
     study = replicate()
     assert study.covered.types == 2842
-    assert len(study.fits) == 21 and list(study.claims.claim[~study.claims.holds]) == [4, 5, 7, 8, 9]
+    assert len(study.fits) == 21 and list(study.claims.claim[~study.claims.holds]) == [
+        4,
+        5,
+        7,
+        8,
+        9,
+    ]
     for name in ("table1", "figure1", "figure2", "depths"):
         now, then = getattr(study, name), pd.read_csv(FIRST / f"{name}.csv")
         pd.testing.assert_frame_equal(now, then[list(now)], check_dtype=False, rtol=0, atol=1.5e-3)
@@ -161,7 +185,9 @@ def test_every_output_is_still_written_with_its_columns(release):
     """CI checks that the committed outputs are those of a rebuild."""
     for name, header in json.loads((release / "columns.json").read_text()).items():
         assert (FIGURES / name).is_file()
-        assert not header or list(pd.read_csv(FIGURES / name))[: header.count(",") + 1] == header.split(",")
+        assert not header or list(pd.read_csv(FIGURES / name))[
+            : header.count(",") + 1
+        ] == header.split(",")
 
 
 @pytest.mark.filterwarnings("ignore::recursionlib.InputWarning")
@@ -174,7 +200,14 @@ def test_a_stored_grammar_opens_whole(notation):
 
 def test_a_stored_table_and_mapping_open_whole():
     corpus = rl.load_corpus(FIRST / "saved.tsv")
-    assert corpus.occurrences == ((("det", "n", "v"), "visit01", 27.13, 3), (("=", "名詞"), "@home", None, 1))
-    assert (corpus.ledger, corpus.credit, corpus.licence) == ({"spoken by a child": 12}, "Invented", "CC0")
+    assert corpus.occurrences == (
+        (("det", "n", "v"), "visit01", 27.13, 3),
+        (("=", "名詞"), "@home", None, 1),
+    )
+    assert (corpus.ledger, corpus.credit, corpus.licence) == (
+        {"spoken by a child": 12},
+        "Invented",
+        "CC0",
+    )
     mapped = rl.load_corpus(["DT NN RB VBZ # WDT"], tags=FIRST / "mapping.txt")
     assert mapped.sentences == (("det", "n", "v", "det", "n"),)

@@ -29,7 +29,9 @@ def test_only_a_last_digit_may_differ(tmp_path, rebuilt, agrees):
     assert (not disagreements(tmp_path / "old", tmp_path / "new")) == agrees
 
 
-@pytest.mark.parametrize(("row", "agrees"), [("B,-10.0,-8.5", True), ("B,-10.0,-5.0", False), ("B,-10.5,-8.0", False)])
+@pytest.mark.parametrize(
+    ("row", "agrees"), [("B,-10.0,-8.5", True), ("B,-10.0,-5.0", False), ("B,-10.5,-8.0", False)]
+)
 def test_an_annealed_estimate_may_move_by_its_sampling_error(tmp_path, row, agrees):
     for folder, text in [("old", "B,-10.0,-8.0"), ("new", row)]:
         (tmp_path / folder).mkdir()

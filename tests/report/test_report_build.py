@@ -15,8 +15,14 @@ COPY = "from pathlib import Path\nPath(out, 'copy.txt').write_text(Path(base).re
 
 
 def notebook(path, *code):
-    parameters = nbformat.v4.new_code_cell('base = ""\nseed = 0\nout = ""', metadata={"tags": ["parameters"]})
-    cells = [parameters, nbformat.v4.new_markdown_cell("# Toy $x^2$"), *map(nbformat.v4.new_code_cell, code)]
+    parameters = nbformat.v4.new_code_cell(
+        'base = ""\nseed = 0\nout = ""', metadata={"tags": ["parameters"]}
+    )
+    cells = [
+        parameters,
+        nbformat.v4.new_markdown_cell("# Toy $x^2$"),
+        *map(nbformat.v4.new_code_cell, code),
+    ]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), path)
     return path
@@ -69,7 +75,10 @@ def test_a_failure_stops_the_notebook_that_runs_beside_it(home):
 def test_the_users_kernels_and_start_up_scripts_play_no_part(home, monkeypatch, capsys):
     spec = home / "jupyter/kernels/python3/kernel.json"
     script = home / "ipython/profile_default/startup/mine.py"
-    for path, text in [(spec, json.dumps({"argv": ["no-such-python"], "display_name": ""})), (script, "mine = 1")]:
+    for path, text in [
+        (spec, json.dumps({"argv": ["no-such-python"], "display_name": ""})),
+        (script, "mine = 1"),
+    ]:
         path.parent.mkdir(parents=True)
         path.write_text(text)
     monkeypatch.setenv("JUPYTER_PATH", str(home / "jupyter"))
@@ -92,14 +101,20 @@ def test_an_input_is_never_overwritten(home):
 
 def test_an_input_edited_during_the_build_stops_it(home):
     with pytest.raises(InputError, match="edited during the run"):
-        build([notebook(home / "1.ipynb", COPY, "Path(base).write_text('S -> b')")], "out", {"base": "base.cfg"})
+        build(
+            [notebook(home / "1.ipynb", COPY, "Path(base).write_text('S -> b')")],
+            "out",
+            {"base": "base.cfg"},
+        )
     assert not (home / "out").exists() and not list((home / "cache").glob("[!.]*"))
 
 
 def test_bad_arguments_are_named(home):
     with pytest.raises(InputError, match="no parameter sead"):
         build_paper(home / "out", sead=1)
-    with pytest.raises(InputError, match=r"no part is named 'figure1'; there are replication, .*piraha"):
+    with pytest.raises(
+        InputError, match=r"no part is named 'figure1'; there are replication, .*piraha"
+    ):
         build_paper(home / "out", only="figure1")
     with pytest.raises(InputError, match=r"base\.cfg: is a file"):
         build_paper(home / "base.cfg")
@@ -124,7 +139,9 @@ def test_a_damaged_file_is_made_again_and_never_published(home, name):
     before = state(home / "out")
     (cached,) = (home / "cache").rglob(name)
     cached.write_text("")
-    assert build([first], home / "out", {"base": "base.cfg"}) == [] and state(home / "out") == before
+    assert (
+        build([first], home / "out", {"base": "base.cfg"}) == [] and state(home / "out") == before
+    )
 
 
 def test_an_edit_reruns_that_notebook_and_what_reads_it(home, capsys):
@@ -152,8 +169,15 @@ def test_notebooks_that_disagree_on_a_parameter_are_named(home, capsys):
 
 def test_a_notebooks_own_module_and_file_are_followed(home, monkeypatch, capsys):
     monkeypatch.setenv("PYTHONPATH", str(home))
-    reader = notebook(home / "1.ipynb", f"import mine\nprint(mine.TITLE, open({str(home / 'base.cfg')!r}).read())")
-    for title, rule, runs in [("one", "S -> a", 1), ("one", "S -> a", 0), ("other", "S -> a", 1), ("other", "b", 1)]:
+    reader = notebook(
+        home / "1.ipynb", f"import mine\nprint(mine.TITLE, open({str(home / 'base.cfg')!r}).read())"
+    )
+    for title, rule, runs in [
+        ("one", "S -> a", 1),
+        ("one", "S -> a", 0),
+        ("other", "S -> a", 1),
+        ("other", "b", 1),
+    ]:
         (home / "mine.py").write_text(f"TITLE = {title!r}")
         (home / "base.cfg").write_text(rule)
         build([reader], home / "out", {})

@@ -49,10 +49,18 @@ def test_an_edit_to_a_function_or_to_what_it_uses_is_seen(code, capsys):
 
 
 def test_derive_follows_the_function_and_the_study(capsys):
-    small, large = (rl.paper.replicate(sentences, TOY, restarts=0) for sentences in (["n v"], ["n v", "n v n"]))
+    small, large = (
+        rl.paper.replicate(sentences, TOY, restarts=0) for sentences in (["n v"], ["n v", "n v n"])
+    )
     code = "def f(study, more): print('called'); return {} * study.scored.types + more"
     calls = [(10, small, 0), (10, small, 0), (20, small, 0), (20, large, 0), (20, large, 1)]
-    assert [derive(cell(code.format(n)), study, more=more) for n, study, more in calls] == [10, 10, 20, 40, 41]
+    assert [derive(cell(code.format(n)), study, more=more) for n, study, more in calls] == [
+        10,
+        10,
+        20,
+        40,
+        41,
+    ]
     assert capsys.readouterr().out.count("called") == 4
 
 
@@ -73,7 +81,9 @@ def test_a_module_of_the_users_is_followed(home):
     shown = []
     for value in (1, 1, 22):
         (home / "mine.py").write_text(f"n = {value}")
-        shown += subprocess.check_output([sys.executable, "-c", code + "print(remember(f))"], text=True).split()
+        shown += subprocess.check_output(
+            [sys.executable, "-c", code + "print(remember(f))"], text=True
+        ).split()
     assert shown == ["called", "1", "1", "called", "22"]
 
 

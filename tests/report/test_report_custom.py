@@ -31,7 +31,9 @@ SENTENCES = ["<b>", "=1+1 <b>", "=1+1 =1+1 <b>", "$x$ 名詞", "<script> اسم"
 
 def text(folder):
     page = (folder / "report.html").read_text(encoding="utf-8").partition("<main>")[2]
-    return " ".join(unescape(re.sub("<.*?>", "", page.partition('<details class="code"')[0])).split())
+    return " ".join(
+        unescape(re.sub("<.*?>", "", page.partition('<details class="code"')[0])).split()
+    )
 
 
 @pytest.fixture(scope="module")
@@ -50,11 +52,17 @@ def test_the_report_gives_what_compare_does(odd):
     out, expected = odd
     saved, page = pd.read_csv(out / "comparison.csv"), text(out)
     assert list(saved) == list(expected)
-    assert list(saved.log_posterior[:2]) == pytest.approx(list(expected.log_posterior[:2]), abs=1e-3)
+    assert list(saved.log_posterior[:2]) == pytest.approx(
+        list(expected.log_posterior[:2]), abs=1e-3
+    )
     assert f"most probable grammar is <b>$x^$, {expected.behind[1]:.1f} nats ahead of =1+1." in page
     assert "Set aside: 1 type (20.0%" in page and f"Eliminated: 再帰なし and {LONG}." in page
-    assert re.search(r"再帰なし fails on these Data · Notebook\s*SentenceCount =1\+1 =1\+1 <b>1", page)
-    assert "parameter 0.3," in page and str(out.parent) not in (out / "report.html").read_text(encoding="utf-8")
+    assert re.search(
+        r"再帰なし fails on these Data · Notebook\s*SentenceCount =1\+1 =1\+1 <b>1", page
+    )
+    assert "parameter 0.3," in page and str(out.parent) not in (out / "report.html").read_text(
+        encoding="utf-8"
+    )
     assert list(pd.read_csv(out / "sentences.csv").status).count("set aside") == 1
 
 
@@ -76,7 +84,10 @@ def test_names_and_tags_stay_text(odd, browser):
 
 @pytest.mark.filterwarnings("error")
 def test_a_figure_stands_in_for_names_that_it_cannot_draw(odd):
-    assert stand_ins(["Grammar 1", "рекурсия", "再帰", "اسم"]) == {"再帰": "Grammar 2", "اسم": "Grammar 3"}
+    assert stand_ins(["Grammar 1", "рекурсия", "再帰", "اسم"]) == {
+        "再帰": "Grammar 2",
+        "اسم": "Grammar 3",
+    }
     figure = plots.tradeoff(odd[1].assign(log_likelihood=-float("inf")))
     image(figure, "svg")
     assert {label.get_text() for label in figure.axes[0].get_yticklabels()} == {
@@ -90,7 +101,9 @@ def test_the_explanation_adds_up_though_a_third_grammar_widens_the_vocabulary():
     texts = {"difference": "S -> a S | a", "count": "S -> a | a a | S S", "third": "S -> x | y | z"}
     grammars = [rl.Grammar.from_text(rules, name) for name, rules in texts.items()]
     comparison = rl.fit_grammars(grammars, ["a", "a a"], restarts=0)
-    assert explain_pair(comparison, *comparison.scores.grammar[:2]).margin == pytest.approx(comparison.scores.behind[1])
+    assert explain_pair(comparison, *comparison.scores.grammar[:2]).margin == pytest.approx(
+        comparison.scores.behind[1]
+    )
 
 
 @pytest.mark.parametrize(
@@ -99,11 +112,17 @@ def test_the_explanation_adds_up_though_a_third_grammar_widens_the_vocabulary():
         (["a | b"], False, ["1 grammar on", "only beside a rival", "Nothing is set aside"]),
         (["a", "b"], False, ["No grammar survives"]),
         (["a | b", "a"], False, ["g0, by elimination"]),
-        (["a | b", "a | c"], True, ["g0 and g1 are tied", "Left out: 1 type", "g1 fails on", "<i>an otter"]),
+        (
+            ["a | b", "a | c"],
+            True,
+            ["g0 and g1 are tied", "Left out: 1 type", "g1 fails on", "<i>an otter"],
+        ),
     ],
 )
 def test_every_kind_of_verdict(rules, common, phrases, tmp_path):
-    corpus = rl.Corpus("toy", rl.load_corpus(["a", "b"]).occurrences, examples={("b",): ("<i>an otter",)})
+    corpus = rl.Corpus(
+        "toy", rl.load_corpus(["a", "b"]).occurrences, examples={("b",): ("<i>an otter",)}
+    )
     grammars = [rl.Grammar.from_text(f"S -> {body}", f"g{i}") for i, body in enumerate(rules)]
     build_report(corpus, grammars, tmp_path, common=common)
     assert [phrase for phrase in phrases if phrase not in text(tmp_path)] == []
@@ -124,26 +143,53 @@ def test_the_papers_notebooks_get_the_corpus_as_its_options_leave_it(tmp_path, m
 
 
 def test_a_second_report_leaves_nothing_of_the_first(tmp_path):
-    grammars = [rl.Grammar.from_text(f"S -> {body}", f"g{i}") for i, body in enumerate(["a | b", "a | c"])]
+    grammars = [
+        rl.Grammar.from_text(f"S -> {body}", f"g{i}") for i, body in enumerate(["a | b", "a | c"])
+    ]
     (tmp_path / "notes.png").write_text("mine")
     assert tmp_path / "tradeoff.png" in build_report(["a"], grammars, tmp_path)
     build_report(["a"], grammars[:1], tmp_path)
-    assert {path.name for path in tmp_path.iterdir()} == {"report.html", "comparison.csv", "sentences.csv", "notes.png"}
+    assert {path.name for path in tmp_path.iterdir()} == {
+        "report.html",
+        "comparison.csv",
+        "sentences.csv",
+        "notes.png",
+    }
 
 
 def test_sigterm_leaves_nothing_in_the_temporary_folder(tmp_path):
     (scratch := tmp_path / "scratch").mkdir()
-    command = [sys.executable, "-m", "recursionlib", "report", "adam", "R-CFG", "--out", tmp_path / "out"]
-    with subprocess.Popen(command, env={**os.environ, "TMPDIR": str(scratch)}, stderr=subprocess.PIPE) as process:
+    command = [
+        sys.executable,
+        "-m",
+        "recursionlib",
+        "report",
+        "adam",
+        "R-CFG",
+        "--out",
+        tmp_path / "out",
+    ]
+    with subprocess.Popen(
+        command, env={**os.environ, "TMPDIR": str(scratch)}, stderr=subprocess.PIPE
+    ) as process:
         assert b"Running" in process.stderr.readline()
         assert list(scratch.rglob("inputs.pickle"))
         process.terminate()
         process.stderr.read()
-    assert process.returncode == 143 and list(scratch.iterdir()) == [] and not (tmp_path / "out").exists()
+    assert (
+        process.returncode == 143
+        and list(scratch.iterdir()) == []
+        and not (tmp_path / "out").exists()
+    )
 
 
 def test_the_page_carries_the_doubts(tmp_path):
     grammar = rl.Grammar.from_text("S -> NP v | NP v NP\nNP -> NP NP | dte n | pro")
     build_report(["det n v", "pro v", "pro v det n"], rl.family(grammar, "NP"), tmp_path)
-    phrases = ["dte (did you mean det?)", "33.3% of the types and 33.3% of the tokens", "under half", "stacking"]
+    phrases = [
+        "dte (did you mean det?)",
+        "33.3% of the types and 33.3% of the tokens",
+        "under half",
+        "stacking",
+    ]
     assert [phrase for phrase in phrases if phrase not in text(tmp_path)] == []

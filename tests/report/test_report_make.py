@@ -25,8 +25,20 @@ def test_make_uses_the_active_environment_installs_once_and_passes_paths_whole(t
     assert "requirements.lock" in make()
     assert make() == ["paper", "--out", "figures"]
     assert make("QUICK=1") == ["paper", "--out", "build/draft", "--effort", "0.05"]
-    assert make("ONLY=replication") == ["paper", "--out", "build/replication", "--only", "replication"]
-    assert make("CHILDES=Adam's $5 files") == ["paper", "--out", "figures", "--corpus", "Adam's $5 files"]
+    assert make("ONLY=replication") == [
+        "paper",
+        "--out",
+        "build/replication",
+        "--only",
+        "replication",
+    ]
+    assert make("CHILDES=Adam's $5 files") == [
+        "paper",
+        "--out",
+        "figures",
+        "--corpus",
+        "Adam's $5 files",
+    ]
     (clone / "requirements.lock").write_text("numpy\n")
     assert "requirements.lock" in make()
     assert not (clone / ".venv").exists()

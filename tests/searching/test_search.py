@@ -51,24 +51,36 @@ def test_a_move_gives_a_sound_draft_and_only_some_change_the_language(move):
         draft = proposal[1]
         assert before == DRAFT and draft.keys() != DRAFT.keys()
         assert all(
-            1 <= len(body) <= 2 and body != (head,) and 0 < weight < np.inf for (head, body), weight in draft.items()
+            1 <= len(body) <= 2 and body != (head,) and 0 < weight < np.inf
+            for (head, body), weight in draft.items()
         )
-        assert set(grammar_of(draft).terminals) <= set(PROBLEM.tags)  # no non-terminal has lost its last rule
+        assert set(grammar_of(draft).terminals) <= set(
+            PROBLEM.tags
+        )  # no non-terminal has lost its last rule
         now = parses(grammar_of(draft), STRINGS)
         assert move is moves.replace or (now >= language).all()
         changed.add(bool((now != language).any()))
-    assert any(changed) == (move in (moves.add, moves.replace, moves.merge, moves.abstract, moves.regroup)) and changed
+    assert (
+        any(changed)
+        == (move in (moves.add, moves.replace, moves.merge, moves.abstract, moves.regroup))
+        and changed
+    )
 
 
 def test_simplifying_keeps_every_sentences_probability():
     shorter = drafts.simplified(DRAFT, "S")
-    assert "N" not in drafts.heads_of(shorter) and log_probabilities(shorter) == pytest.approx(log_probabilities(DRAFT))
+    assert "N" not in drafts.heads_of(shorter) and log_probabilities(shorter) == pytest.approx(
+        log_probabilities(DRAFT)
+    )
 
 
 def test_a_start_with_long_rules_and_a_unary_cycle_keeps_its_language():
     start = rl.Grammar.from_text("S -> A | d S p S v\nA -> B | n\nB -> A | v")
     draft = drafts.from_grammar(start)
-    assert not drafts.has_unary_cycle(draft) and (parses(grammar_of(draft), STRINGS) == parses(start, STRINGS)).all()
+    assert (
+        not drafts.has_unary_cycle(draft)
+        and (parses(grammar_of(draft), STRINGS) == parses(start, STRINGS)).all()
+    )
 
 
 def test_the_derivatives_agree_with_finite_differences():
@@ -76,13 +88,19 @@ def test_the_derivatives_agree_with_finite_differences():
     base, symbols = log_probabilities(DRAFT).sum(), found.symbols
 
     def slope(head, body):
-        return found.values[symbols.index(body[0]), symbols.index(body[1]) if body[1:] else -1, symbols.index(head)]
+        return found.values[
+            symbols.index(body[0]), symbols.index(body[1]) if body[1:] else -1, symbols.index(head)
+        ]
 
     for head, body in product(totals, [*product(symbols, repeat=2), *product(symbols)]):
         if body != (head,):
             nudged = DRAFT | {(head, body): DRAFT.get((head, body), 0) + step * totals[head]}
             # Normalizing takes the step from the head's other rules, at the rate of its expected count.
-            expected = sum(weight / totals[head] * slope(*key) for key, weight in DRAFT.items() if key[0] == head)
+            expected = sum(
+                weight / totals[head] * slope(*key)
+                for key, weight in DRAFT.items()
+                if key[0] == head
+            )
             difference = (log_probabilities(nudged).sum() - base) / step
             assert slope(head, body) - expected == pytest.approx(difference, rel=0.01, abs=0.01)
 
@@ -90,12 +108,21 @@ def test_the_derivatives_agree_with_finite_differences():
 def test_a_score_is_the_posterior_of_compare_without_the_rules_that_do_not_pay():
     padded = DRAFT | {("NP", (rl.Terminal("n"), "PP")): 20.0, ("S", ("VP", "PP")): 5.0}
     found, _ = score(padded, {}, PROBLEM)
-    table = rl.compare([grammar_of(found.draft), grammar_of(padded), TOY], CORPUS, prior=PROBLEM.prior).set_index(
-        "rules"
-    )
-    assert found.log_posterior == pytest.approx(table.log_posterior.max(), abs=0.05) and len(found.draft) < len(DRAFT)
+    table = rl.compare(
+        [grammar_of(found.draft), grammar_of(padded), TOY], CORPUS, prior=PROBLEM.prior
+    ).set_index("rules")
+    assert found.log_posterior == pytest.approx(table.log_posterior.max(), abs=0.05) and len(
+        found.draft
+    ) < len(DRAFT)
     assert found.log_prior == pytest.approx(rl.log_prior(grammar_of(found.draft), PROBLEM.prior))
-    assert score({key: w for key, w in DRAFT.items() if key != ("VP", (rl.Terminal("v"),))}, DRAFT, PROBLEM)[0] is None
+    assert (
+        score(
+            {key: w for key, w in DRAFT.items() if key != ("VP", (rl.Terminal("v"),))},
+            DRAFT,
+            PROBLEM,
+        )[0]
+        is None
+    )
 
 
 @pytest.mark.parametrize(
@@ -116,7 +143,10 @@ def test_what_is_finite_state(rules, embeds):
 def test_a_known_grammar_is_matched_from_nothing(name):
     truth = rl.Grammar.from_text(KNOWN[name][0])
     corpus = rl.sample(truth, KNOWN[name][1] // 2)
-    assert rl.search(corpus, effort=0.1).log_posterior > rl.compare([truth], corpus).log_posterior[0] - 5
+    assert (
+        rl.search(corpus, effort=0.1).log_posterior
+        > rl.compare([truth], corpus).log_posterior[0] - 5
+    )
 
 
 def test_a_finite_state_search_stays_so_and_pays_for_it():
@@ -133,7 +163,9 @@ def test_a_seed_gives_one_grammar_on_any_number_of_cores(monkeypatch):
     alone = rl.search(CORPUS, effort=0.01, seed=3)
     monkeypatch.setattr(rl.limits, "cores", 2)
     together, other = rl.search(CORPUS, effort=0.01, seed=3), rl.search(CORPUS, effort=0.01, seed=4)
-    assert together.grammar.to_text() == alone.grammar.to_text() and together.trace.equals(alone.trace)
+    assert together.grammar.to_text() == alone.grammar.to_text() and together.trace.equals(
+        alone.trace
+    )
     assert not other.trace.equals(alone.trace)
 
 
@@ -145,9 +177,14 @@ def test_the_command_saves_a_grammar_that_compare_scores_alike(tmp_path, capsys)
     found = json.loads(capsys.readouterr().out)
     assert found["ledger"] == {"longer than 30 tags": 1, "not parsed by toy": 1}
     table = rl.compare([tmp_path / "found.cfg", TOY], CORPUS)
-    assert table.grammar[0] == "found" and table.log_posterior[0] == pytest.approx(found["log_posterior"], abs=1e-4)
+    assert table.grammar[0] == "found" and table.log_posterior[0] == pytest.approx(
+        found["log_posterior"], abs=1e-4
+    )
     assert found["symbols"][0]["symbol"] == "S" and found["symbols"][0]["uses"] >= CORPUS.types
-    assert main([*arguments.split(), f"{tmp_path}/toy.cfg"]) == 2 and rl.load_grammar(tmp_path / "toy.cfg") == TOY
+    assert (
+        main([*arguments.split(), f"{tmp_path}/toy.cfg"]) == 2
+        and rl.load_grammar(tmp_path / "toy.cfg") == TOY
+    )
 
 
 def test_ctrl_c_gives_the_best_so_far(monkeypatch):
@@ -159,7 +196,9 @@ def test_ctrl_c_gives_the_best_so_far(monkeypatch):
     take = Climb._step
     monkeypatch.setattr(Climb, "_step", step)
     found = rl.search(CORPUS)
-    assert found.interrupted and found.climbs.candidates.max() == 20 and "Interrupted" in repr(found)
+    assert (
+        found.interrupted and found.climbs.candidates.max() == 20 and "Interrupted" in repr(found)
+    )
     assert found.log_posterior >= found.trace.log_posterior.max() - 1e-6
     (line, *_) = rl.plots.trace(found).axes[0].lines
     assert max(line.get_ydata()) == found.trace.query("climb == 1").log_posterior.max()
@@ -173,6 +212,8 @@ def test_the_memory_limit_holds(monkeypatch):
 
 
 def test_pruning_ends_where_a_head_has_one_rule_left():
-    truth = rl.Grammar.from_text("S -> NP v | NP v NP\nNP -> det n [0.4] | pro [0.4] | NP PP [0.2]\nPP -> prep NP")
+    truth = rl.Grammar.from_text(
+        "S -> NP v | NP v NP\nNP -> det n [0.4] | pro [0.4] | NP PP [0.2]\nPP -> prep NP"
+    )
     corpus = rl.sample(truth, 150)
     assert corpus.parsed_by(rl.search(corpus, effort=0.02, climbs=1).grammar) == corpus

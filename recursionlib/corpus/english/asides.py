@@ -50,7 +50,11 @@ def adverbs(word: Token) -> None:
     before, after = word.prev, word.next
     if word.kind == "neg" and before.kind == "v" and before.lemma in ("do", "have"):
         before.kind = "aux"  # only an auxiliary is negated
-    if word.kind == "adv" and before.lemma in lex.ARTICLES and after.kind not in ("adj", "adv", "det", "v"):
+    if (
+        word.kind == "adv"
+        and before.lemma in lex.ARTICLES
+        and after.kind not in ("adj", "adv", "det", "v")
+    ):
         word.kind = "adj"
     elif word.kind in ("adv", "neg") or (word.lemma == "enough" and before.kind == "adj"):
         word.remove()
@@ -65,7 +69,9 @@ def parentheticals(word: Token) -> None:
     if word.prev.kind != "edge" or not (tokens := phrase(word, lex.ASIDES)):
         return
     after = tokens[-1].next
-    rest = [token for token in _others(word) if token not in tokens and token.kind not in ("c", "edge")]
+    rest = [
+        token for token in _others(word) if token not in tokens and token.kind not in ("c", "edge")
+    ]
     if after.kind == "edge" and any(token.kind != "prop" for token in rest):
         word.kind, word.lemma = "c", ""
         for token in tokens[1:]:
@@ -78,8 +84,14 @@ def vocatives(word: Token) -> None:
         return
     after = word.next
     alone = word.prev.lemma == after.lemma == END
-    question = (after.kind == "wh" and not after.last) or (after.kind in FINITE and after.next.lemma == "you")
-    if word.first and not alone and (word.last or question or after.lemma in lex.PERSONAL | lex.PLACES):
+    question = (after.kind == "wh" and not after.last) or (
+        after.kind in FINITE and after.next.lemma == "you"
+    )
+    if (
+        word.first
+        and not alone
+        and (word.last or question or after.lemma in lex.PERSONAL | lex.PLACES)
+    ):
         word.kind = "c"
 
 

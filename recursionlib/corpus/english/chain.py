@@ -10,7 +10,22 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 END = "<end>"
-CATEGORIES = ("det", "n", "adj", "c", "prep", "pro", "prop", "to", "part", "inf", "v", "aux", "comp", "wh")
+CATEGORIES = (
+    "det",
+    "n",
+    "adj",
+    "c",
+    "prep",
+    "pro",
+    "prop",
+    "to",
+    "part",
+    "inf",
+    "v",
+    "aux",
+    "comp",
+    "wh",
+)
 NOMINAL = ("det", "adj", "n", "pro", "prop")
 VERBAL = ("v", "aux", "inf", "part", "to")
 FINITE = ("v", "aux")

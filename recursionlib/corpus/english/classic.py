@@ -25,7 +25,17 @@ _TAGS = {
     "sub": "conj conj:subor",
 }
 KINDS = {tag: kind for kind, tags in _TAGS.items() for tag in tags.split()}
-_WH_ADVERBS = {"why", "where", "when", "how", "what_about", "how_about", "how_come", "wherever", "whenever"}
+_WH_ADVERBS = {
+    "why",
+    "where",
+    "when",
+    "how",
+    "what_about",
+    "how_about",
+    "how_come",
+    "wherever",
+    "whenever",
+}
 _FORMS = {"PRESP": "ing", "PROG": "ing", "PASTP": "en", "PERF": "en", "PL": "plural"}
 _FORMS |= dict.fromkeys(["PAST", "PRES", "COND", "1S", "3S", "13S"], "finite")
 

@@ -26,7 +26,11 @@ def sentential_complement(word: Token) -> bool:
         return word.lemma in lex.TELLING_VERBS | {"see", "know", "wonder"}
     if word.next.kind in FINITE and not word.previous("wh"):
         return False  # the otter you know | is here
-    if word.previous("comp") and after.lemma not in lex.SUBJECTS and word.lemma not in lex.BRIDGE_VERBS:
+    if (
+        word.previous("comp")
+        and after.lemma not in lex.SUBJECTS
+        and word.lemma not in lex.BRIDGE_VERBS
+    ):
         return False  # the otter that saw the fish | is here
     if word.lemma in lex.BRIDGE_VERBS and word.following(*FINITE):
         return word.following(*FINITE, "sub", "coord", "comp") is word.following(*FINITE)
@@ -36,7 +40,15 @@ def sentential_complement(word: Token) -> bool:
 def subordinate_clause(word: Token) -> bool:
     """A clause opened by *if*, *because*, *when* or another subordinator."""
     if word.kind == "prep":
-        return word.lemma in ("like", "before", "after", "until", "since", "than", "as") and starts_clause(word.next)
+        return word.lemma in (
+            "like",
+            "before",
+            "after",
+            "until",
+            "since",
+            "than",
+            "as",
+        ) and starts_clause(word.next)
     return word.kind == "sub"
 
 
@@ -75,7 +87,13 @@ EXCLUSIONS = {
     "topicalized": topicalized,
 }
 # The short names by which a user chooses among them.
-NAMES = dict(zip(("complement", "subordinate", "conjunction", "serial", "topicalized"), EXCLUSIONS, strict=True))
+NAMES = dict(
+    zip(
+        ("complement", "subordinate", "conjunction", "serial", "topicalized"),
+        EXCLUSIONS,
+        strict=True,
+    )
+)
 ALL = frozenset(EXCLUSIONS)
 
 

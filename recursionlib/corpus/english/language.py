@@ -25,5 +25,9 @@ def is_english(function_words: Counter[str], file: str) -> bool:
     """
     if not function_words:
         return not re.match(r"(?!en_)[a-z]{2,3}_\w+-ud-", PurePath(file).name)
-    known = sum(n for word, n in function_words.items() if _FUNCTION_WORD.fullmatch(word.replace("\u2019", "'")))
+    known = sum(
+        n
+        for word, n in function_words.items()
+        if _FUNCTION_WORD.fullmatch(word.replace("\u2019", "'"))
+    )
     return known >= 0.75 * function_words.total()

@@ -9,7 +9,9 @@ SUBJECTS = _words("i he she we they")
 PERSONAL = SUBJECTS | _words("you it")
 DEMONSTRATIVES = _words("this that these those")
 ARTICLES = _words("a an the my your his our their its every")
-QUANTIFIERS = _words("some any another other all both more much many each enough either neither her one")
+QUANTIFIERS = _words(
+    "some any another other all both more much many each enough either neither her one"
+)
 PREDETERMINERS = _words("all both each such half only")
 INDEFINITES = _words("""
     something anything nothing everything somebody anybody nobody everybody someone anyone everyone all
@@ -53,7 +55,9 @@ PHRASAL_VERBS = _words("""
     put take turn pick knock try blow throw tear pull push wake use eat clean hang fill give
 """)
 
-BRIDGE_VERBS = _words("think know say guess suppose mean hope bet believe wish wonder pretend remember")
+BRIDGE_VERBS = _words(
+    "think know say guess suppose mean hope bet believe wish wonder pretend remember"
+)
 TELLING_VERBS = _words("tell show ask teach remind")
 _COGNITION_VERBS = _words("""
     see hear feel find notice forget learn understand decide dream promise imagine realize expect doubt seem

@@ -11,7 +11,9 @@ UNKNOWN_TAG = "unknown tag"
 
 
 @lru_cache(maxsize=1 << 10)
-def categorize(words: tuple[Word, ...], exclude: frozenset[str] = exclusions.ALL) -> tuple[Sentence, str]:
+def categorize(
+    words: tuple[Word, ...], exclude: frozenset[str] = exclusions.ALL
+) -> tuple[Sentence, str]:
     """The sentence and "", or as much of it as is known and the reason to leave it out."""
     tagging = ud if words and words[0].ud else classic
     for word in words:

@@ -10,8 +10,14 @@ _DETERMINERS = lex.DEMONSTRATIVES | lex.QUANTIFIERS
 def names(word: Token) -> None:
     """A name of several words is one name. After a determiner or an adjective, a name is a noun."""
     before = word.prev
-    two_objects = before.lemma in lex.TELLING_VERBS | {"give", "call"} and word.lemma not in lex.TITLES
-    if word.next.kind == "prop" and (word.kind == "prop" or word.lemma in lex.TITLES) and not two_objects:
+    two_objects = (
+        before.lemma in lex.TELLING_VERBS | {"give", "call"} and word.lemma not in lex.TITLES
+    )
+    if (
+        word.next.kind == "prop"
+        and (word.kind == "prop" or word.lemma in lex.TITLES)
+        and not two_objects
+    ):
         word.remove()
     elif word.kind == "prop" and word.next.lemma == "who" and word.next.last:
         word.next.remove()  # asks for the rest of the name
@@ -46,7 +52,11 @@ def possessives(word: Token) -> None:
     predicate = after.kind in ("adj", "prep") or after.form in ("ing", "en")
     attributive = after.kind != "prep" and after.next.kind != "det" and noun_ahead(after.next)
     needs_verb = predicate and not attributive and not word.previous(*FINITE)
-    if needs_verb or owner.kind == "wh" or after.lemma in lex.ARTICLES | lex.PERSONAL | lex.DEMONSTRATIVES:
+    if (
+        needs_verb
+        or owner.kind == "wh"
+        or after.lemma in lex.ARTICLES | lex.PERSONAL | lex.DEMONSTRATIVES
+    ):
         word.kind, word.lemma, word.form = "v", "be", "finite"
         return
     if owner.kind == "n":
@@ -68,7 +78,11 @@ def pro_nouns(word: Token) -> None:
         modified = before.lemma in lex.ARTICLES
     else:
         modified = before.kind in ("det", "adj") or before.lemma in _DETERMINERS
-    if modified or before.lemma in ("which", "whose") or (before.lemma, word.lemma) == ("what", "one"):
+    if (
+        modified
+        or before.lemma in ("which", "whose")
+        or (before.lemma, word.lemma) == ("what", "one")
+    ):
         word.kind = "n"
 
 
@@ -82,7 +96,11 @@ def determiners(word: Token) -> None:
         return
     noun = None if after.lemma in lex.ARTICLES | {"another"} else noun_ahead(after)
     questioned = word.lemma in lex.DEMONSTRATIVES and before.lemma == "be" and before.first
-    if noun and questioned and (noun.last or (noun.next.lemma == "of" and not noun.following("adj", "v"))):
+    if (
+        noun
+        and questioned
+        and (noun.last or (noun.next.lemma == "of" and not noun.following("adj", "v")))
+    ):
         noun = None  # is that | paper: a subject and its predicate
     inside = before.kind == "det" or (before.kind == "adj" and before.prev.kind == "det")
     if inside or (noun and before.lemma in ("what", "which") and word.lemma == "other"):

@@ -31,10 +31,16 @@ def ambiguous_words(word: Token) -> None:
     if word.lemma not in _AMBIGUOUS:
         return
     before, after = word.prev, word.next
-    nominal = after.kind in ("n", "adj") or after.lemma in ("more", "one") or after.form in ("ing", "en")
-    resumed = before.kind == "edge" and before.lemma != END and before.prev.kind not in ("c", "prop")
+    nominal = (
+        after.kind in ("n", "adj") or after.lemma in ("more", "one") or after.form in ("ing", "en")
+    )
+    resumed = (
+        before.kind == "edge" and before.lemma != END and before.prev.kind not in ("c", "prop")
+    )
     match word.lemma:
-        case "no" | "my" if nominal and (not word.first or word.kind == "det") and after.lemma != "dear":
+        case "no" | "my" if (
+            nominal and (not word.first or word.kind == "det") and after.lemma != "dear"
+        ):
             word.kind = "det"
         case "no" | "well" if word.first:
             word.kind = "c"
@@ -88,9 +94,15 @@ def hidden_nouns(word: Token) -> None:
             word.kind = "n"
     elif article.kind == "det" and article.lemma in lex.ARTICLES and word.lemma != "be":
         if word.kind == "adj":
-            if after.kind in ("edge", "prep", "aux", "to") or after.form == "finite" or after.lemma == "that":
+            if (
+                after.kind in ("edge", "prep", "aux", "to")
+                or after.form == "finite"
+                or after.lemma == "that"
+            ):
                 word.kind = "n"
-        elif noun_ahead(after) and after.kind != "det" and (word.kind == "c" or word.form != "bare"):
+        elif (
+            noun_ahead(after) and after.kind != "det" and (word.kind == "c" or word.form != "bare")
+        ):
             word.kind = "adj"
         else:
             word.kind = "n"
@@ -110,16 +122,24 @@ def hidden_verbs(word: Token) -> None:
     stem = word.lemma.removesuffix("ing")
     if stem != word.lemma and word.lemma not in lex.HOMOGRAPHS:
         verb = word.previous(*FINITE)
-        progressive = verb and verb.lemma == "be" and (verb is word.prev or word.prev.lemma in lex.PERSONAL)
-        if {stem, stem + "e"} & lex.HOMOGRAPHS and (progressive or word.next.kind in ("det", "pro")):
+        progressive = (
+            verb and verb.lemma == "be" and (verb is word.prev or word.prev.lemma in lex.PERSONAL)
+        )
+        if {stem, stem + "e"} & lex.HOMOGRAPHS and (
+            progressive or word.next.kind in ("det", "pro")
+        ):
             word.kind, word.form = "v", "ing"
-    elif (word.kind == "n" and _after_subject(word)) or (word.lemma in lex.HOMOGRAPHS and _wants_verb(word)):
+    elif (word.kind == "n" and _after_subject(word)) or (
+        word.lemma in lex.HOMOGRAPHS and _wants_verb(word)
+    ):
         word.kind, word.form = "v", "finite" if word.form == "plural" else word.form
 
 
 def like_and_to(word: Token) -> None:
     """*Like* is a preposition unless it is a verb. *To* is infinitival before a verb, spoken or elided."""
-    if word.lemma == "like" and (word.kind != "v" or word.prev.lemma in ("look", "sound", "feel", "seem")):
+    if word.lemma == "like" and (
+        word.kind != "v" or word.prev.lemma in ("look", "sound", "feel", "seem")
+    ):
         word.kind = "prep"
     elif word.lemma == "to":
         verb = word.next.kind == "v" and word.next.form != "ing"
@@ -143,21 +163,35 @@ def _after_subject(word: Token) -> bool:
 def _wants_verb(word: Token) -> bool:
     before, after = word.prev, word.next
     if word.form == "plural":  # no plural noun follows these
-        return before.lemma in ("this", "that", "he", "she") or (before.lemma == "it" and before.first)
+        return before.lemma in ("this", "that", "he", "she") or (
+            before.lemma == "it" and before.first
+        )
     if before.lemma in lex.SUBJECTS | {"you"} and before.prev.kind in ("n", "wh", "sub"):
         return True  # the way you play
-    if before.lemma == "that" and (before.prev.form == "plural" or before.prev.lemma in ("any", "those")):
+    if before.lemma == "that" and (
+        before.prev.form == "plural" or before.prev.lemma in ("any", "those")
+    ):
         return word.kind == "c" or not word.last  # toys that roll away
     if before.lemma == "to":
-        return word.lemma not in ("sleep", "work") or not word.previous("v") or before.prev.lemma != "go"
+        return (
+            word.lemma not in ("sleep", "work")
+            or not word.previous("v")
+            or before.prev.lemma != "go"
+        )
     if word.first:
         opens = after.kind in ("det", "pro", "prop", "prep", "wh") or after.form == "ing"
         return opens and word.lemma != "like" and after.lemma != "of"
     verb = word.previous(*FINITE)
     if verb is None:
         return before.lemma in lex.PERSONAL or (before.kind == "prop" and not word.last)
-    if verb.lemma in lex.BARE_INFINITIVE_VERBS and before.prev is verb and before.kind in ("pro", "prop"):
-        return verb.lemma == "let" or (word.kind != "adj" and word.lemma != "like" and before.lemma != "that")
+    if (
+        verb.lemma in lex.BARE_INFINITIVE_VERBS
+        and before.prev is verb
+        and before.kind in ("pro", "prop")
+    ):
+        return verb.lemma == "let" or (
+            word.kind != "adj" and word.lemma != "like" and before.lemma != "that"
+        )
     if verb is before:
         return verb.kind == "aux" or (verb.lemma in ("do", "go", "come") and word.lemma == "look")
     no_other = after.kind != "v" or after.form != "bare"
@@ -168,5 +202,7 @@ def _awaits_verb(verb: Token) -> bool:
     """Whether this is a modal, or a *do* that comes before its subject."""
     if verb.kind == "aux":
         return True
-    inverted = not any(token.kind in FINITE or token.lemma in lex.PERSONAL for token in verb.before())
+    inverted = not any(
+        token.kind in FINITE or token.lemma in lex.PERSONAL for token in verb.before()
+    )
     return verb.lemma == "do" and verb.form in ("bare", "finite") and inverted

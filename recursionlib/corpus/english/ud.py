@@ -88,7 +88,9 @@ def tokens(words: tuple[Word, ...]) -> Iterator[Token]:
         if word.pause:
             yield Token("edge")
         relation = word.relation.lower().replace("-", ":")
-        for kind, lemma, form in _readings(word.tag.lower(), word.lemma, word.features, word.form.lower()):
+        for kind, lemma, form in _readings(
+            word.tag.lower(), word.lemma, word.features, word.form.lower()
+        ):
             if relation == "compound:prt" or (lemma == "all" and relation == "advmod"):
                 kind = "adv" if kind in ("prep", "det") else kind
             elif lemma == "so" and opening:

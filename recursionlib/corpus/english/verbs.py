@@ -48,12 +48,20 @@ def participles(word: Token) -> None:
     elif word.form in ("ing", "en"):
         progressive = verb is not None and verb.kind == "aux"
         modifies = word.prev.kind in ("det", "adj") or (word.relation == "MOD" and not progressive)
-        word.kind = "adj" if modifies and word.next.kind != "det" and noun_ahead(word.next) else "part"
+        word.kind = (
+            "adj" if modifies and word.next.kind != "det" and noun_ahead(word.next) else "part"
+        )
     elif verb is word.prev and verb.lemma == "have":
         word.kind = "part"
-    elif word.lemma in ("name", "call") and word.form == "finite" and verb and word.prev.kind == "n":
+    elif (
+        word.lemma in ("name", "call") and word.form == "finite" and verb and word.prev.kind == "n"
+    ):
         word.kind = "part"  # here is an otter named Pip
-    elif verb and verb.lemma == "get" and (word.form == "finite" or word.lemma in lex.INVARIANT_VERBS):
+    elif (
+        verb
+        and verb.lemma == "get"
+        and (word.form == "finite" or word.lemma in lex.INVARIANT_VERBS)
+    ):
         if verb is word.prev or (past_noun_phrase(verb.next) is word and word.last):
             word.kind = "part"  # get hurt, get it fixed
     elif verb and (verb.lemma == "be" or (verb.lemma == "have" and word.form == "finite")):
@@ -77,7 +85,11 @@ def _takes_infinitive(verb: Token, after_verbs: bool = True) -> bool:
         return governor is verb.prev
     if governor.kind == "aux":
         return governor.lemma not in ("be", "have")
-    if not after_verbs or governor.lemma not in lex.BARE_INFINITIVE_VERBS or verb.prev.lemma in lex.SUBJECTS:
+    if (
+        not after_verbs
+        or governor.lemma not in lex.BARE_INFINITIVE_VERBS
+        or verb.prev.lemma in lex.SUBJECTS
+    ):
         return False
     subject = past_noun_phrase(governor.next)
     return verb in (governor.next, subject) or (governor.lemma == "let" and subject is not None)

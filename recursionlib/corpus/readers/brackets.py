@@ -17,9 +17,13 @@ _REMARK = re.compile(r"(?:(?<=\))\s*(?:#|;|//)|(?<=\s)#\s(?!\s*\))).*")
 _TOKEN = re.compile(r"[()]|[^\s()]+")
 _LABEL = re.compile(r"\s*\(\s*([^\s()]*)")
 _TRACE = re.compile(r"\*([\w?]+\*)?([-=]\d+)?")
-_UNSPOKEN = re.compile(r"-?NONE-.*|ID|CODE")  # the last two are markup in the Penn historical corpora
+_UNSPOKEN = re.compile(
+    r"-?NONE-.*|ID|CODE"
+)  # the last two are markup in the Penn historical corpora
 _NUMERAL = re.compile(r"(CD|LS|NUM\w*|CARD|MC|Z\w?)\b", re.IGNORECASE)
-_ESCAPED_CLOSE = re.compile(r"(?<!SYM )(?<!NFP )\\\)(?=\s*\))")  # in (SYM \) the backslash is the word
+_ESCAPED_CLOSE = re.compile(
+    r"(?<!SYM )(?<!NFP )\\\)(?=\s*\))"
+)  # in (SYM \) the backslash is the word
 _SEVERAL_WORDS = re.compile(r"\(\s*([^\s()]+)\s+([^\s()]+(?:\s+[^\s()]+)+)\s*\)")
 _PHRASE = re.compile(r"S|SBARQ?|SQ|SINV|FRAG|ROOT|INTJ|[A-Z]*P", re.IGNORECASE)
 _FUNCTIONS = "ADV|BNF|CLF|CLR|DIR|DTV|EXT|HLN|LGS|LOC|MNR|NOM|PRD|PRP|PUT|SBJ|OBJ|TMP|TPC|TTL|VOC"
@@ -50,7 +54,9 @@ class Bracketing(NamedTuple):
     phrases: list[Phrase]
 
 
-def read(lines: Iterable[str], transcript: str, file: str, on_error: str = "raise") -> Iterator[Utterance]:
+def read(
+    lines: Iterable[str], transcript: str, file: str, on_error: str = "raise"
+) -> Iterator[Utterance]:
     """One utterance for each tree."""
     for block in blocks(lines):
         try:
@@ -59,14 +65,23 @@ def read(lines: Iterable[str], transcript: str, file: str, on_error: str = "rais
             yield malformed(error, block, transcript, file, on_error)
             continue
         for tree, words in sentences:
-            text, build = " ".join(word.lemma for word in words), partial(spoken_tree, tree) if words else None
-            yield Utterance("", "", transcript, None, text, words, id=f"{transcript}:{block.line}", tree=build)
+            text, build = (
+                " ".join(word.lemma for word in words),
+                partial(spoken_tree, tree) if words else None,
+            )
+            yield Utterance(
+                "", "", transcript, None, text, words, id=f"{transcript}:{block.line}", tree=build
+            )
 
 
 def spoken_tree(bracketing: Bracketing, has_tags: bool = True) -> Tree:
     """The tree with bare labels, and without the phrases that have no spoken word. It must have one such word."""
-    leaves = [(i, leaf) for i, (label, leaf) in enumerate(bracketing.leaves) if is_spoken(label, leaf)]
-    waiting: list[tuple[int, Tree | str]] = []  # what has no parent yet, with the place where it starts
+    leaves = [
+        (i, leaf) for i, (label, leaf) in enumerate(bracketing.leaves) if is_spoken(label, leaf)
+    ]
+    waiting: list[
+        tuple[int, Tree | str]
+    ] = []  # what has no parent yet, with the place where it starts
     taken = 0
     for label, start, end in bracketing.phrases:  # as their brackets close
         while taken < len(leaves) and leaves[taken][0] < end:
@@ -81,7 +96,9 @@ def spoken_tree(bracketing: Bracketing, has_tags: bool = True) -> Tree:
     return tree
 
 
-def malformed(error: ValueError, block: Block, transcript: str, file: str, on_error: str) -> Utterance:
+def malformed(
+    error: ValueError, block: Block, transcript: str, file: str, on_error: str
+) -> Utterance:
     if on_error == "raise":
         raise InputError(f"{error}; {GO_ON}", file, block.line) from None
     return Utterance("", "", transcript, None, "", (), MALFORMED)
@@ -99,10 +116,14 @@ def blocks(lines: Iterable[str]) -> Iterator[Block]:
             comments += [line.strip()] if line.strip() else []
             gap = True
             continue
-        text = _REMARK.sub("", _ESCAPED_CLOSE.sub("-RRB-", line).replace("\\(", "-LRB-") if "\\" in line else line)
+        text = _REMARK.sub(
+            "", _ESCAPED_CLOSE.sub("-RRB-", line).replace("\\(", "-LRB-") if "\\" in line else line
+        )
         indent, label = len(text) - len(text.lstrip()), _LABEL.match(text)
         flush = indent <= margin and not text.lstrip().startswith(")")
-        if not held or (flush or gap if depth <= 0 else flush and label and (gap or label[1] in roots)):
+        if not held or (
+            flush or gap if depth <= 0 else flush and label and (gap or label[1] in roots)
+        ):
             yield from _joined(held, depth)
             held, depth, margin = [Block(comments, number, text)], 0, indent
             roots.add(label[1] if label else "")
@@ -118,7 +139,11 @@ def blocks(lines: Iterable[str]) -> Iterator[Block]:
 
 def _joined(held: list[Block], depth: int) -> list[Block]:
     """One tree written without indentation, if the brackets balance."""
-    return [held[0]._replace(text=" ".join(block.text for block in held))] if held and not depth else held
+    return (
+        [held[0]._replace(text=" ".join(block.text for block in held))]
+        if held and not depth
+        else held
+    )
 
 
 def parse(text: str) -> list[Bracketing]:
@@ -184,15 +209,27 @@ def bare_label(label: str, phrase: bool = False) -> str:
 
 def _words(tree: Bracketing) -> tuple[Word, ...]:
     """The words of (TAG word) leaves, or of word/TAG leaves, without traces and omissions."""
-    spoken = [(i, label, leaf) for i, (label, leaf) in enumerate(tree.leaves) if is_spoken(label, leaf)]
+    spoken = [
+        (i, label, leaf) for i, (label, leaf) in enumerate(tree.leaves) if is_spoken(label, leaf)
+    ]
     alone = {phrase for phrase in tree.phrases if phrase.end == phrase.start + 1}
     bare = [leaf for i, label, leaf in spoken if (label, i, i + 1) not in alone]
     slashed = [re.fullmatch(r"(.+)(?<!\\)/([^/\d]+)", leaf) for _, _, leaf in spoken]
     if all(slashed) and (bare or all(label[:2] in ("NP", "VP", "PP") for _, label, _ in spoken)):
-        return tuple(Word(bare_label(leaf[2]), leaf[1]) for leaf in slashed if leaf and is_spoken(leaf[2], leaf[1]))
+        return tuple(
+            Word(bare_label(leaf[2]), leaf[1])
+            for leaf in slashed
+            if leaf and is_spoken(leaf[2], leaf[1])
+        )
     if bare:
-        raise ValueError(f"the word {bare[0]!r} has no tag of its own; write (TAG word) or word/TAG")
+        raise ValueError(
+            f"the word {bare[0]!r} has no tag of its own; write (TAG word) or word/TAG"
+        )
     # An empty phrase is unspoken, but an empty tag has lost its word.
-    if empty := [label for label, start, end in tree.phrases if start == end and bare_label(label) in tags.penn()]:
+    if empty := [
+        label
+        for label, start, end in tree.phrases
+        if start == end and bare_label(label) in tags.penn()
+    ]:
         raise ValueError(f"({empty[0]}) has nothing in it; write (TAG word)")
     return tuple(Word(bare_label(label), leaf) for _, label, leaf in spoken)

@@ -10,7 +10,13 @@ from recursionlib.errors import InputError
 
 UNTAGGED = "no %mor tier"
 ADVICE = "download the transcripts in CHAT format (.cha) from TalkBank, after signing in"
-_MARKS = {"cm", "bq", "eq", "bq2", "eq2"}  # a comma or a quotation mark, as a tag or as a stem: lp|cm
+_MARKS = {
+    "cm",
+    "bq",
+    "eq",
+    "bq2",
+    "eq2",
+}  # a comma or a quotation mark, as a tag or as a stem: lp|cm
 _PUNCTUATION = {*_MARKS, "beg", "end", "punct", "lp"}
 _ONLY_UD = ("noun|", "propn|", "pron|", "verb|", "adp|", "intj|", "num|", "cconj|", "sconj|")
 _ONLY_CLASSIC = ("n|", "n:", "pro|", "pro:", "v|", "prep|", "co|", "det:", "mod|", "cop|")
@@ -26,7 +32,9 @@ _SPOKEN = re.compile(r"(?<![^\s<])[(“]?[^\W\d]")
 _AGE = re.compile(r"(\d+);(\d*)\.?(\d*)")
 _LINK = re.compile(r"(\d+)\|(\d+)\|(\S+)")
 # A continuation starts with a tab, so after one only a label with its own tab opens a tier.
-_INDENT = re.compile(r"\n(?: +(?=[*%]\w+:\s|@(?:UTF8|Begin|End)\b)|[ \t]+(?=(?:[*%]\w+|@\w[\w ]*):\t))")
+_INDENT = re.compile(
+    r"\n(?: +(?=[*%]\w+:\s|@(?:UTF8|Begin|End)\b)|[ \t]+(?=(?:[*%]\w+|@\w[\w ]*):\t))"
+)
 
 Tier = tuple[int, str, str]  # line number, label, content
 Group = tuple[Word | None, ...]
@@ -62,7 +70,9 @@ def read(
         elif label == "@ID":
             fields = [field.strip() for field in content.split("|")]
             if len(fields) < 8:
-                raise InputError("an @ID line needs at least eight fields, the eighth the role", file, number)
+                raise InputError(
+                    "an @ID line needs at least eight fields, the eighth the role", file, number
+                )
             roles[fields[2]] = fields[7] or roles.get(fields[2], "")
             languages[fields[2]] = fields[0]
             if fields[7] == "Target_Child":
@@ -73,12 +83,25 @@ def read(
         age = ages.get(speaker, first_age)
         bare = Utterance(speaker, roles.get(speaker, ""), transcript, age, said)
         reason = screen(bare) if screen else ""
-        words, fault = ((), reason) if reason else _analysis(said, tiers.get(mor, ""), tiers.get(gra, ""), ud)
-        language = (languages.get(speaker) or languages.get("", "")).replace(",", " ").partition(" ")[0]
+        words, fault = (
+            ((), reason) if reason else _analysis(said, tiers.get(mor, ""), tiers.get(gra, ""), ud)
+        )
+        language = (
+            (languages.get(speaker) or languages.get("", "")).replace(",", " ").partition(" ")[0]
+        )
         switched_to = precode[1].lower() if (precode := _PRECODE.search(said)) else ""
         stray = sum(word.head is None for word in words) > 1 and _points_outside(tiers.get(gra, ""))
         yield Utterance(
-            speaker, bare.role, transcript, age, said, words, fault, language.lower(), switched_to, stray_head=stray
+            speaker,
+            bare.role,
+            transcript,
+            age,
+            said,
+            words,
+            fault,
+            language.lower(),
+            switched_to,
+            stray_head=stray,
         )
 
 
@@ -122,7 +145,9 @@ def _tiers(text: str, file: str) -> Iterator[Tier]:
             remedy = f"; {GO_ON}"
         label, colon, content = line.partition(":")
         if line[0] != "@" and not (line[0] in "*%" and colon):
-            raise InputError(f"a CHAT line starts with @, *SPEAKER:, %tier: or a tab{remedy}", file, number)
+            raise InputError(
+                f"a CHAT line starts with @, *SPEAKER:, %tier: or a tab{remedy}", file, number
+            )
         first, label, content = number, label.strip(), content.strip()
     if label:
         yield first, label, content
@@ -190,9 +215,15 @@ def _item(item: str) -> Word | None:
     if not bar:
         return Word(item, item) if re.match(r"\w", item) else None
     tag = tag.rpartition("#")[2]
-    if tag in _PUNCTUATION or (stem in _MARKS and not tag.startswith(("n", "prop"))):  # n|cm is a length
+    if tag in _PUNCTUATION or (
+        stem in _MARKS and not tag.startswith(("n", "prop"))
+    ):  # n|cm is a length
         return None
-    parts = [re.split("[-&]", part.rpartition("|")[2].partition("=")[0]) for part in stem.split("+") if part]
+    parts = [
+        re.split("[-&]", part.rpartition("|")[2].partition("=")[0])
+        for part in stem.split("+")
+        if part
+    ]
     if not parts:
         return Word(tag, "")
     return Word(tag, "+".join(part[0] for part in parts), tuple(parts[-1][1:]))
@@ -217,12 +248,18 @@ def _linked(items: list[Word | None], gra: str, pauses: set[int]) -> tuple[tuple
     """The spoken words with their heads. %gra also counts punctuation and omitted words."""
     spoken = {n: word for n, word in enumerate(items, 1) if word and word.tag[:1] != "0"}
     links = dict(filter(None, map(_link, gra.split())))
-    aligned = len(links) <= len(items) and not any(items[len(links) :]) and spoken.keys() <= links.keys()
+    aligned = (
+        len(links) <= len(items) and not any(items[len(links) :]) and spoken.keys() <= links.keys()
+    )
     if not gra or not aligned:
         return tuple(spoken.values()), "%gra does not match %mor" if gra else "no %gra tier"
     index: dict[int | None, int] = {n: i for i, n in enumerate(spoken)}
     words = []
     for n, word in spoken.items():
         head, relation = links[n]
-        words.append(Word(word.tag, word.lemma, word.features, index.get(head), relation, n in pauses, word.ud))
+        words.append(
+            Word(
+                word.tag, word.lemma, word.features, index.get(head), relation, n in pauses, word.ud
+            )
+        )
     return tuple(words), ""

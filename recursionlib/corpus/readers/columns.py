@@ -19,7 +19,9 @@ _HEADING = re.compile(
     r"(tag|tagged|pos|position|word|sentence|sequence|pattern|type|structure|utterance|text|speaker|transcript)s?\d*"
 )
 _UNUSED = {"", "length", "example", "id", "index", "rank"}
-VERTICAL = "this has one token a line; write one sentence a line, as tags or as word/TAG, or use CoNLL-U"
+VERTICAL = (
+    "this has one token a line; write one sentence a line, as tags or as word/TAG, or use CoNLL-U"
+)
 _ONE_TAG = re.compile(r"(tag|pos|position|word) ?\d+")
 _AGE = re.compile(r"(\d+);(\d*)(?:\.(\d*))?")
 _WHOLE = re.compile(r"\+?(\d+)(?:[.,](?:0{1,2}|0{4,}))?")  # 2.000 may be two thousand
@@ -39,16 +41,30 @@ class Columns(NamedTuple):
     def report_unused(self, first_row: Sequence[object], where: str) -> None:
         """Name the columns that are not read, and refuse to go on if one of them may hold the counts."""
         used = {*self.sentence, self.tokens, self.transcript, self.age}
-        unused = {i: name for i, name in enumerate(self.names) if i not in used and name not in _UNUSED}
-        one_tag = len(self.sentence) == 1 and all(" " not in str(cell) for cell in first_row[self.sentence[0] :][:1])
-        if one_tag and self.tokens is None and {"word", "token", "form", "token order"} & set(unused.values()):
+        unused = {
+            i: name for i, name in enumerate(self.names) if i not in used and name not in _UNUSED
+        }
+        one_tag = len(self.sentence) == 1 and all(
+            " " not in str(cell) for cell in first_row[self.sentence[0] :][:1]
+        )
+        if (
+            one_tag
+            and self.tokens is None
+            and {"word", "token", "form", "token order"} & set(unused.values())
+        ):
             raise ValueError(VERTICAL)
-        uncounted = self.tokens is None and "gloss" not in self.names  # childes-db has a row for each utterance
+        uncounted = (
+            self.tokens is None and "gloss" not in self.names
+        )  # childes-db has a row for each utterance
         for i, name in unused.items():
             if uncounted and i < len(first_row) and _WHOLE.fullmatch(str(first_row[i]).strip()):
-                raise ValueError(f"is the column {name!r} the counts? Name it count if so, and id if not")
+                raise ValueError(
+                    f"is the column {name!r} the counts? Name it count if so, and id if not"
+                )
         if unused:
-            warnings.warn(f"{where}: columns not read: {', '.join(unused.values())}", InputWarning, 2)
+            warnings.warn(
+                f"{where}: columns not read: {', '.join(unused.values())}", InputWarning, 2
+            )
 
 
 def columns(header: Sequence[object]) -> Columns | None:
@@ -61,12 +77,18 @@ def columns(header: Sequence[object]) -> Columns | None:
     count, transcript = place(*_COUNT), place("transcript")
     age = place("age", "age (months)", "age months", "target child age")
     sentence = tuple(i for i, name in enumerate(names) if _ONE_TAG.fullmatch(name))
-    others = [i for i, name in enumerate(names) if name not in _UNUSED and i not in (count, transcript, age)]
+    others = [
+        i
+        for i, name in enumerate(names)
+        if name not in _UNUSED and i not in (count, transcript, age)
+    ]
     if (named := place(*_SENTENCE)) is not None:
         sentence = (named,)
     elif not sentence and len(others) == 1 and count is not None and names[count] != "n":
         sentence = (others[0],)
-    if not sentence or any(name[:1].isdecimal() and names.index(name) in (0, *sentence) for name in names):
+    if not sentence or any(
+        name[:1].isdecimal() and names.index(name) in (0, *sentence) for name in names
+    ):
         return None
     found = Columns(names, sentence, count, transcript, age)
     for i in (*sentence, count, transcript, age):
@@ -90,9 +112,13 @@ def whole_number(cell: str, decimal_comma: bool = False) -> int:
     elif _GROUPED.fullmatch(text) and not (decimal_comma and "," in text):
         count = int(re.sub(r"\D", "", text.partition(".")[0]))
     elif _EXPONENT.fullmatch(text) and int(Decimal(text).as_tuple().exponent) <= 0:
-        count = int(Decimal(text)) if Decimal(text) == int(Decimal(text)) else 0  # no digit was rounded away
+        count = (
+            int(Decimal(text)) if Decimal(text) == int(Decimal(text)) else 0
+        )  # no digit was rounded away
     if not count:
-        raise ValueError(f"the count {text!r} is not a positive whole number; write it in digits alone")
+        raise ValueError(
+            f"the count {text!r} is not a positive whole number; write it in digits alone"
+        )
     return count
 
 

@@ -43,7 +43,14 @@ def read(
         if "newdoc id" in comments or "newdoc" in comments:
             document = comments.get("newdoc id") or f"line {rows[0][0]}"
         bare = Utterance(
-            speaker, role, transcript, age, text, id=comments.get("sent_id", ""), document=document, line=rows[0][0]
+            speaker,
+            role,
+            transcript,
+            age,
+            text,
+            id=comments.get("sent_id", ""),
+            document=document,
+            line=rows[0][0],
         )
         try:
             table = _table(rows, columns, file)
@@ -101,8 +108,14 @@ def _table(rows: list[Line], columns: list[str], file: str) -> list[list[str]]:
         if _NO_WORD.fullmatch(row[0]):
             continue
         if row[0] != expected:
-            cause = "a blank line ends each sentence" if row[0] == "1" else f"the ID {expected} is skipped"
-            raise InputError(f"expected word {expected}, not {row[0]!r}; {cause}; {GO_ON}", file, number)
+            cause = (
+                "a blank line ends each sentence"
+                if row[0] == "1"
+                else f"the ID {expected} is skipped"
+            )
+            raise InputError(
+                f"expected word {expected}, not {row[0]!r}; {cause}; {GO_ON}", file, number
+            )
         if row[6] != "_" and not row[6].isdecimal():
             raise InputError(f"a HEAD is a word's number, not {row[6]!r}; {GO_ON}", file, number)
         table.append(row)
@@ -119,7 +132,9 @@ def _words(table: list[list[str]]) -> tuple[Word, ...]:
             continue
         governor = None if relation.lower() == "root" else index.get(above_silent.get(head, head))
         lemma = form if lemma == "_" else lemma
-        words.append(Word(upos, lemma, _features(feats, xpos), governor, relation, pause, True, form))
+        words.append(
+            Word(upos, lemma, _features(feats, xpos), governor, relation, pause, True, form)
+        )
         pause = False
     return tuple(words)
 
@@ -135,7 +150,9 @@ def _fault(table: list[list[str]]) -> str:
     if any(row[3] in ("_", "") for row in table):
         return UNTAGGED
     marks = [(row[1], row[3]) for row in table if row[1].lower() in _UNINTELLIGIBLE]
-    if any(upos == "X" or (form.islower() and upos not in ("NUM", "ADJ")) for form, upos in marks):  # XX is 20
+    if any(
+        upos == "X" or (form.islower() and upos not in ("NUM", "ADJ")) for form, upos in marks
+    ):  # XX is 20
         return "unintelligible"
     if all(row[3] in _SILENT for row in table):
         return "no words"

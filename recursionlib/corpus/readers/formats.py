@@ -15,10 +15,14 @@ SUFFIXES = {
     **dict.fromkeys([".txt", ".tsv", ".csv", ".tab", ".tags", ".yld"], PLAIN),
 }
 _CHAT = re.compile(r"@(UTF8|Begin|Participants:|Languages:|ID:)|%mor:\s|\*\w+:\t")
-_CONLLU = re.compile(r"1(-\d+)?\t([^\t]*\t){5}(\d+|_)\t[^\t]*\t[^\t]*\t|1 +(\S+ +){5}\d+ +\S+ +\S+ +\S+$")
+_CONLLU = re.compile(
+    r"1(-\d+)?\t([^\t]*\t){5}(\d+|_)\t[^\t]*\t[^\t]*\t|1 +(\S+ +){5}\d+ +\S+ +\S+ +\S+$"
+)
 _TREE = re.compile(r"\(\s*(\(|[^\s()]+\s+(\(\S|[^\s()]+\)|[^\s()]+/)|[^\s()]*$)")
 _PENN_LEAF = re.compile(r"\([^\s()]+\s+[^\s()/*]+\s*\)")
-_PROSE = re.compile(r"\b(the|this|these|of|is|are|was|were|from|for|by|with|please)\b", re.IGNORECASE)
+_PROSE = re.compile(
+    r"\b(the|this|these|of|is|are|was|were|from|for|by|with|please)\b", re.IGNORECASE
+)
 
 
 def detect(head: list[str], file: str) -> str:
@@ -28,7 +32,9 @@ def detect(head: list[str], file: str) -> str:
     if re.match(r"<(\?xml|!doctype|html|head|chat)\b|<!--", lines[0].lstrip(), re.IGNORECASE):
         chat.check("\n".join(lines), file)
     if re.match(r'\s*(\{\s*("|$)|\[\s*(["{]|\[\s*"|$)|%PDF|\{\\rtf)', lines[0]):
-        raise InputError("this is JSON, PDF or RTF; give transcripts, trees or tag sequences as text", file)
+        raise InputError(
+            "this is JSON, PDF or RTF; give transcripts, trees or tag sequences as text", file
+        )
     content = [line for line in lines if not brackets.COMMENT.match(line)]
     by_suffix = SUFFIXES.get(PurePath(file).suffix.lower(), PLAIN)
     if any(map(_CHAT.match, content[:3])):
@@ -40,13 +46,21 @@ def detect(head: list[str], file: str) -> str:
     if by_suffix == TREES or any(_TREE.match(line.lstrip()) for line in content[:1]):
         text = " ".join(content)
         return PIRAHA if len(glossed.LEAF.findall(text)) > len(_PENN_LEAF.findall(text)) else TREES
-    if by_suffix == PLAIN and sum(bool(re.match(r"\s*\(+[^\s()]+ \(\S", line)) for line in content[:5]):
+    if by_suffix == PLAIN and sum(
+        bool(re.match(r"\s*\(+[^\s()]+ \(\S", line)) for line in content[:5]
+    ):
         return TREES  # below a title, which the reader will name
     if by_suffix == PLAIN and tagged.is_chunked(lines):
-        raise InputError("this is chunked text; write one sentence a line, as word/TAG with no square brackets", file)
+        raise InputError(
+            "this is chunked text; write one sentence a line, as word/TAG with no square brackets",
+            file,
+        )
     return TAGGED if by_suffix == PLAIN and tagged.separator(head) else by_suffix
 
 
 def is_prose(head: list[str]) -> bool:
     text = " ".join(line for line in head if not line.startswith(("#", '"#')))
-    return not head[0].startswith("# format: recursionlib") and len(set(_PROSE.findall(text.lower()))) > 1
+    return (
+        not head[0].startswith("# format: recursionlib")
+        and len(set(_PROSE.findall(text.lower()))) > 1
+    )

@@ -18,7 +18,11 @@ _UTTERANCE = re.compile(r"#\s*\d+\.\d+(:|\s|$)")
 
 
 def read(
-    lines: Iterable[str], transcript: str, file: str, on_error: str = "raise", division: str = "sentences"
+    lines: Iterable[str],
+    transcript: str,
+    file: str,
+    on_error: str = "raise",
+    division: str = "sentences",
 ) -> Iterator[Utterance]:
     """The sentences, or the utterances as first transcribed. Each story is a transcript."""
     numbered = _sentences(lines, transcript, file, on_error)
@@ -38,7 +42,9 @@ def read(
         )
 
 
-def _sentences(lines: Iterable[str], story: str, file: str, on_error: str) -> Iterator[tuple[int, Utterance]]:
+def _sentences(
+    lines: Iterable[str], story: str, file: str, on_error: str
+) -> Iterator[tuple[int, Utterance]]:
     """Each sentence with its utterance's number. An utterance opens with an empty one, as it may have none.
 
     Sentences go by their place in the file, since their own numbers have slips.
@@ -65,7 +71,16 @@ def _sentences(lines: Iterable[str], story: str, file: str, on_error: str) -> It
             build = partial(brackets.spoken_tree, tree, has_tags=False) if forms else None
             yield (
                 number,
-                Utterance("", "", story, None, forms.replace(" -", "-"), words, id=f"{story}:{block.line}", tree=build),
+                Utterance(
+                    "",
+                    "",
+                    story,
+                    None,
+                    forms.replace(" -", "-"),
+                    words,
+                    id=f"{story}:{block.line}",
+                    tree=build,
+                ),
             )
 
 

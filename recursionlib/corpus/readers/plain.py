@@ -24,7 +24,9 @@ from recursionlib.errors import InputError, InputWarning
 
 _SURVEYED = 1000  # lines that settle the layout
 _NUMBER = re.compile(r"[-+]?\.?\d[\d.,:'\s]*([eE][-+]?\d+)?")
-_MARKUP = re.compile(r"\s*(</\w+>|<s/?>|<\w+ \w+=[^<>]*>)\s*")  # on lines of their own, around tokens
+_MARKUP = re.compile(
+    r"\s*(</\w+>|<s/?>|<\w+ \w+=[^<>]*>)\s*"
+)  # on lines of their own, around tokens
 _FAILED_FORMULA = re.compile(r"#(DIV/0!|NAME\?|N/A|NULL!|NUM!|REF!|VALUE!)")
 _GLUED = re.compile(r"[^\s$][,;]|[,;]\S")  # a comma on its own is a tag, and so is German's $,
 _OPEN_QUOTE = re.compile(r'(?:^|[\t,;])"(?:[^\s",;]|"")(?:[^"]|"")*$')
@@ -44,9 +46,15 @@ class Layout(NamedTuple):
     quotes: bool = True
 
     def cells(self, line: str) -> list[str]:
-        if self.quotes and '"' in line and not re.search(r'(^|\t) ?" .* "(\t|$)', line):  # two tags "
+        if (
+            self.quotes and '"' in line and not re.search(r'(^|\t) ?" .* "(\t|$)', line)
+        ):  # two tags "
             try:
-                found = next(csv.reader([line], delimiter=self.delimiter or "\t", strict=True, skipinitialspace=True))
+                found = next(
+                    csv.reader(
+                        [line], delimiter=self.delimiter or "\t", strict=True, skipinitialspace=True
+                    )
+                )
                 return found if self.delimiter else " ".join(found).split()
             except csv.Error:
                 pass  # the quotation mark is a tag
@@ -71,9 +79,13 @@ class Layout(NamedTuple):
             if "".join(cells[len(names) :]).strip():
                 raise ValueError(f"{len(cells)} columns, but the header has {len(names)}")
             cells += [""] * len(names)  # editors strip the tabs before empty last cells
-        tags = (cells[places[0]] if len(places) == 1 else " ".join(cells[i] for i in places)).split()
+        tags = (
+            cells[places[0]] if len(places) == 1 else " ".join(cells[i] for i in places)
+        ).split()
         if not tags:
-            raise ValueError(f"no sentence here; columns are separated by {self.delimiter or ' '!r}")
+            raise ValueError(
+                f"no sentence here; columns are separated by {self.delimiter or ' '!r}"
+            )
         return Occurrence(
             tuple(map(intern, tags)),
             "" if transcript is None else intern(cells[transcript].strip()),
@@ -96,9 +108,13 @@ class Layout(NamedTuple):
         return Occurrence(tuple(map(intern, tags)), "", None, count)
 
 
-def read(lines: Iterable[str], file: str, notes: Notes, on_error: str = "raise") -> Iterator[Occurrence]:
+def read(
+    lines: Iterable[str], file: str, notes: Notes, on_error: str = "raise"
+) -> Iterator[Occurrence]:
     """The rows. What the comments say, and any malformed lines, go in `notes`."""
-    numbered = ((number, line) for number, line in enumerate(lines, 1) if line and not line.isspace())
+    numbered = (
+        (number, line) for number, line in enumerate(lines, 1) if line and not line.isspace()
+    )
     head = list(islice(numbered, _SURVEYED))
     ours = bool(head) and head[0][1] == f"# format: {FORMAT}"
     layout, start = _layout([line for line in head if not _blank(line[1])], file, ours)
@@ -127,7 +143,9 @@ def read(lines: Iterable[str], file: str, notes: Notes, on_error: str = "raise")
             if row.count == total:
                 _warn(f"{file}, line {number}: passed over, as it is the total of the rows above")
                 continue
-            _warn(f"{file}, line {number}: read as a sentence, as it is not the total of the rows above")
+            _warn(
+                f"{file}, line {number}: read as a sentence, as it is not the total of the rows above"
+            )
         total += row.count
         yield row
 
@@ -170,7 +188,9 @@ def _note(comment: str, tags: set[str], notes: Notes, file: str, number: int) ->
     except ValueError as error:
         raise InputError(str(error), file, number) from None
     if (words := comment.split()[1:]) and tags.issuperset(words):
-        _warn(f"{file}, line {number}: taken as a comment; if # is a tag, put a count before each sentence")
+        _warn(
+            f"{file}, line {number}: taken as a comment; if # is a tag, put a count before each sentence"
+        )
 
 
 def _layout(head: list[Line], file: str, ours: bool) -> tuple[Layout, int]:
@@ -188,15 +208,21 @@ def _layout(head: list[Line], file: str, ours: bool) -> tuple[Layout, int]:
             raise InputError(str(error), file, number) from None
         if layout:
             if i:
-                _warn(f"{file}: passed over what stands above the header on line {number}: {lines[0][1]!r}")
+                _warn(
+                    f"{file}: passed over what stands above the header on line {number}: {lines[0][1]!r}"
+                )
             return layout, number
     if _is_vertical(lines, {number for number, _ in head}):
         raise InputError(f"{VERTICAL}. If each line is a sentence, {_ADVICE}", file)
     layout = _headerless([line for _, line in lines], file)
     for number, line in lines[:1]:
-        if layout.counted is None and (is_heading(line) or _SERIES.fullmatch(line.replace('"', "").strip())):
+        if layout.counted is None and (
+            is_heading(line) or _SERIES.fullmatch(line.replace('"', "").strip())
+        ):
             names = "tag1, tag2, ..." if layout.delimiter else "sentence"
-            _warn(f"{file}, line {number}: {line!r} is read as a sentence; if it is a header, rename it {names}")
+            _warn(
+                f"{file}, line {number}: {line!r} is read as a sentence; if it is a header, rename it {names}"
+            )
     return layout, start
 
 
@@ -214,11 +240,18 @@ def _header(line: str, below: list[str], first: bool) -> Layout | None:
     name = found.names[found.sentence[0]]
     row = Layout(delimiter).filled(below[0]) if below else []
     numbers = any(map(_NUMBER.fullmatch, row))
-    if name in ("pos", "type") and not counted:  # pos and n are tags too, so something else must show a header
+    if (
+        name in ("pos", "type") and not counted
+    ):  # pos and n are tags too, so something else must show a header
         others = any(is_heading(other) for other in named if other not in (name, "tag"))
         if not (numbers or others or (len(named) > 1 and any(" " in cell for cell in row))):
             return None
-    elif not (is_heading(name) or name == "part of speech" or numbers or {"count", "frequency"}.intersection(named)):
+    elif not (
+        is_heading(name)
+        or name == "part of speech"
+        or numbers
+        or {"count", "frequency"}.intersection(named)
+    ):
         return None  # and so is freq
     if found.tokens is None and not (first and (delimiter or len(named) == 1)):
         return None
@@ -233,45 +266,75 @@ def _is_vertical(lines: list[Line], filled: set[int]) -> bool:
     """Whether each line is one token: a tag alone, or a word and its tag among other columns."""
     if any(_MARKUP.fullmatch(line) for _, line in lines):
         return True
-    rows = [line.split() if re.search(r"\S\s+\S", line) else re.split("[,;](?=.)", line) for _, line in lines]
+    rows = [
+        line.split() if re.search(r"\S\s+\S", line) else re.split("[,;](?=.)", line)
+        for _, line in lines
+    ]
     if len(rows) < 3 or len(set(map(len, rows))) > 1:
         return False
     gaps = sum(number - 1 not in filled for number, _ in lines[1:])
     grouped = 0 < 2 * gaps < len(rows)  # blank lines part the sentences
-    words, *others = [column for column in zip(*rows, strict=True) if not "".join(column).isdecimal()] or [()]
+    words, *others = [
+        column for column in zip(*rows, strict=True) if not "".join(column).isdecimal()
+    ] or [()]
     if len(rows[0]) == 1:
         return grouped
-    prose = 2 * len(set(words)) > len(words) and any(map(str.istitle, words)) and any(map(str.islower, words))
-    return (grouped or prose) and any(are_words_and_tags(list(zip(words, tags, strict=True))) for tags in others)
+    prose = (
+        2 * len(set(words)) > len(words)
+        and any(map(str.istitle, words))
+        and any(map(str.islower, words))
+    )
+    return (grouped or prose) and any(
+        are_words_and_tags(list(zip(words, tags, strict=True))) for tags in others
+    )
 
 
 def _headerless(lines: list[str], file: str) -> Layout:
     def numbered(layout: Layout, place: int) -> list[str]:
         rows = map(layout.filled, lines)
-        return [cells[place] for cells in rows if len(cells) > 1 and _NUMBER.fullmatch(cells[place])]
+        return [
+            cells[place] for cells in rows if len(cells) > 1 and _NUMBER.fullmatch(cells[place])
+        ]
 
     def separates(mark: str) -> bool:
         if mark == "\t":
             return any("\t" in line.strip() for line in lines)
-        glued = mark != "|" and any(mark in found for line in lines for found in _GLUED.findall(line))
-        return glued or any(2 * len(numbered(Layout(mark), place)) > len(lines) for place in (0, -1))
+        glued = mark != "|" and any(
+            mark in found for line in lines for found in _GLUED.findall(line)
+        )
+        return glued or any(
+            2 * len(numbered(Layout(mark), place)) > len(lines) for place in (0, -1)
+        )
 
     if 2 * sum(bool(_NUMBER.fullmatch(line.strip())) for line in lines) > len(lines):
-        raise InputError(f"these lines hold numbers and no sentences; if the numbers are tags, {_ADVICE}", file)
+        raise InputError(
+            f"these lines hold numbers and no sentences; if the numbers are tags, {_ADVICE}", file
+        )
     layout = Layout(next(filter(separates, "\t;,|"), None))
     first, last = numbered(layout, 0), numbered(layout, -1)
     if 2 * min(len(first), len(last)) > len(lines):
-        raise InputError(f"lines both start and end with a number, so which is the count? Please {_ADVICE}", file)
+        raise InputError(
+            f"lines both start and end with a number, so which is the count? Please {_ADVICE}", file
+        )
     count, found = (0, first) if len(first) >= len(last) else (-1, last)
     if not found:
-        if any(_NUMBER.fullmatch(cell) for line in lines if layout.delimiter for cell in layout.filled(line)):
+        if any(
+            _NUMBER.fullmatch(cell)
+            for line in lines
+            if layout.delimiter
+            for cell in layout.filled(line)
+        ):
             _warn(f"{file}: the numbers are read as tags; if they are counts, {_ADVICE}")
         return layout
     if 2 * len(found) < len(lines):
-        _warn(f"{file}: only some lines have a number, so it is read as a tag; to settle it, {_ADVICE}")
+        _warn(
+            f"{file}: only some lines have a number, so it is read as a tag; to settle it, {_ADVICE}"
+        )
         return layout
     if len(found) > 3 and found == [str(n) for n in range(1, len(found) + 1)]:
-        _warn(f"{file}: 1, 2, 3... are read as counts; if they number the rows, name the columns id, sentence")
+        _warn(
+            f"{file}: 1, 2, 3... are read as counts; if they number the rows, name the columns id, sentence"
+        )
     return layout._replace(counted=count)
 
 

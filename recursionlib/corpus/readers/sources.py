@@ -27,7 +27,20 @@ _PAPERWORK = re.compile(
     r"|notice|notes|metadata|manifest|requirements|makefile)([-_ .].*)?",
     re.IGNORECASE,
 )
-_DOCUMENTS = {".md", ".rst", ".html", ".htm", ".xml", ".pdf", ".tex", ".py", ".ipynb", ".log", ".zip", ".bak"}
+_DOCUMENTS = {
+    ".md",
+    ".rst",
+    ".html",
+    ".htm",
+    ".xml",
+    ".pdf",
+    ".tex",
+    ".py",
+    ".ipynb",
+    ".log",
+    ".zip",
+    ".bak",
+}
 
 
 @dataclass
@@ -112,7 +125,9 @@ def _members(source: Source, start: bytes, archives: ExitStack) -> list[Source]:
     except zipfile.BadZipFile as error:
         page = start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
         cause = "this is a web page, perhaps a sign-in page, not a ZIP"
-        raise InputError(f"{cause if page else f'cannot be unzipped ({error})'}; {ADVICE}", source.file) from None
+        raise InputError(
+            f"{cause if page else f'cannot be unzipped ({error})'}; {ADVICE}", source.file
+        ) from None
     if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
         raise InputError("this is a workbook or a document; save it as CSV or as text", source.file)
     members = []
@@ -120,7 +135,11 @@ def _members(source: Source, start: bytes, archives: ExitStack) -> list[Source]:
         name = item.filename.replace("\\", "/")
         if not item.is_dir() and not any(map(_LITTER.fullmatch, name.split("/"))):
             identity = (*source.identity, item.header_offset)
-            members.append(Source(f"{source.file}/{name}", partial(archive.open, item), item.file_size, identity))
+            members.append(
+                Source(
+                    f"{source.file}/{name}", partial(archive.open, item), item.file_size, identity
+                )
+            )
     return members
 
 
@@ -134,8 +153,12 @@ def _corpus_files(files: list[Source], where: Path) -> list[Source]:
     others = [os.path.relpath(source.file, where) for source in files if id(source) not in kept]
     if not found:
         xml = "XML, but " if any(name.lower().endswith(".xml") for name in others) else ""
-        only = f" (only {', '.join(others[:5])}{', ...' if len(others) > 5 else ''})" if others else ""
-        raise InputError(f"holds {xml}no .cha files; {ADVICE}. It holds no other corpus either{only}", where)
+        only = (
+            f" (only {', '.join(others[:5])}{', ...' if len(others) > 5 else ''})" if others else ""
+        )
+        raise InputError(
+            f"holds {xml}no .cha files; {ADVICE}. It holds no other corpus either{only}", where
+        )
     if others:
         _warn(f"{where}: passed over {', '.join(others)}; to read one of these, give its own path")
     return found
@@ -145,7 +168,11 @@ def _format_inside(source: Source, where: Path) -> str:
     """The format of a file that the user did not name, or "" if it is no part of the corpus."""
     path = PurePath(os.path.relpath(source.file, where))
     suffix = path.suffix.lower()
-    if source.size <= 0 or any(part.startswith((".", "~$")) for part in path.parts) or suffix.endswith("~"):
+    if (
+        source.size <= 0
+        or any(part.startswith((".", "~$")) for part in path.parts)
+        or suffix.endswith("~")
+    ):
         return ""
     if formats.SUFFIXES.get(suffix, formats.PLAIN) != formats.PLAIN:
         return formats.detect(source.head(), source.file)
@@ -162,7 +189,9 @@ def _format_inside(source: Source, where: Path) -> str:
 
 def _once(found: list[Source]) -> list[Source]:
     unique: dict[tuple[object, ...], Source] = {}
-    if again := [source.file for source in found if unique.setdefault(source.identity, source) is not source]:
+    if again := [
+        source.file for source in found if unique.setdefault(source.identity, source) is not source
+    ]:
         _warn(f"given more than once, and read once: {', '.join(again)}")
     sizes = Counter(source.size for source in unique.values())
     contents: dict[bytes, list[str]] = {}
@@ -186,7 +215,9 @@ def _name(found: list[Source]) -> None:
     names = [PurePath(*path.parts[top:]) for path in paths]
     stems = Counter(name.with_suffix("") for name in names)
     for source, name in zip(found, names, strict=True):
-        source.transcript = canonical((name if stems[name.with_suffix("")] > 1 else name.with_suffix("")).as_posix())
+        source.transcript = canonical(
+            (name if stems[name.with_suffix("")] > 1 else name.with_suffix("")).as_posix()
+        )
 
 
 def _warn(message: str) -> None:

@@ -15,7 +15,9 @@ _OPENS_CHUNK = re.compile(r"(?<!\S)\[([A-Z]*(?!\S)|(?=\w[^\s\]]*\s))")
 _CLOSES_CHUNK = re.compile(r"\](?!\S)|^\s*=+\s*$|^\*x\*.*")  # or is a rule or a banner
 
 
-def read(lines: list[str], transcript: str, file: str, on_error: str = "raise") -> Iterator[Utterance]:
+def read(
+    lines: list[str], transcript: str, file: str, on_error: str = "raise"
+) -> Iterator[Utterance]:
     mark = separator([line for line in lines if line.strip()][:300])
     for number, line in enumerate(lines, 1):
         if not line.strip() or _COMMENT.match(line):
@@ -25,7 +27,9 @@ def read(lines: list[str], transcript: str, file: str, on_error: str = "raise") 
             words = tuple(Word(tag, word) for word, _, tag in parts if is_spoken(tag, word))
             yield Utterance("", "", transcript, None, " ".join(word.lemma for word in words), words)
         elif on_error == "raise":
-            raise InputError(f"{bare[0]!r} is not word{mark}TAG, as the rest are; {GO_ON}", file, number)
+            raise InputError(
+                f"{bare[0]!r} is not word{mark}TAG, as the rest are; {GO_ON}", file, number
+            )
         else:
             yield Utterance("", "", transcript, None, "", (), MALFORMED)
 
@@ -45,7 +49,9 @@ def separator(head: list[str]) -> str:
 def is_chunked(head: list[str]) -> bool:
     """Whether these are tagged words with phrases in square brackets, where a line need not be a sentence."""
     bare = (_CLOSES_CHUNK.sub("", _OPENS_CHUNK.sub("", line)) for line in head)
-    return any(map(_OPENS_CHUNK.search, head)) and bool(separator([line for line in bare if line.strip()]))
+    return any(map(_OPENS_CHUNK.search, head)) and bool(
+        separator([line for line in bare if line.strip()])
+    )
 
 
 def are_words_and_tags(pairs: Sequence[tuple[str, str]]) -> bool:

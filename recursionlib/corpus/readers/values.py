@@ -31,7 +31,9 @@ def _rows(value: Any) -> Rows:
         if not hasattr(value, "items"):
             raise InputError("an array of numbers is not a list of sentences; tags are strings")
         pairs = (pair for pair in value.items() if str(pair[1]) != "0")  # a Counter keeps its zeros
-        return pairs, lambda pair: Occurrence(as_sentence(pair[0]), "", None, whole_number(str(pair[1])))
+        return pairs, lambda pair: Occurrence(
+            as_sentence(pair[0]), "", None, whole_number(str(pair[1]))
+        )
     return value, lambda sentence: Occurrence(as_sentence(sentence))
 
 
@@ -39,7 +41,9 @@ def _frame(frame: Any) -> Rows:
     try:
         found = columns(["sentence"] if len(frame.columns) == 1 else list(frame.columns))
         if found is None:
-            raise ValueError(f"it needs a column sentence, and perhaps count; it has {list(frame.columns)}")
+            raise ValueError(
+                f"it needs a column sentence, and perhaps count; it has {list(frame.columns)}"
+            )
         found.report_unused(list(frame.iloc[0]) if len(frame) else [], "the DataFrame")
     except ValueError as error:
         raise InputError(str(error), "the DataFrame") from None
@@ -47,10 +51,14 @@ def _frame(frame: Any) -> Rows:
 
     def occurrence(cells: tuple[Any, ...]) -> Occurrence:
         return Occurrence(
-            as_sentence(cells[places[0]] if len(places) == 1 else [cells[i] for i in places if cells[i]]),
+            as_sentence(
+                cells[places[0]] if len(places) == 1 else [cells[i] for i in places if cells[i]]
+            ),
             "" if transcript is None else str(cells[transcript]).strip(),
             None if age is None else months(str(cells[age])),
             1 if count is None else whole_number(str(cells[count])),
         )
 
-    return frame.astype(object).where(frame.notna(), "").itertuples(index=False, name=None), occurrence
+    return frame.astype(object).where(frame.notna(), "").itertuples(
+        index=False, name=None
+    ), occurrence
