@@ -1,6 +1,7 @@
 """What joins the parts of a page: the numbers of figures and tables, references to them, and the contents."""
 
 import re
+from urllib.parse import unquote
 
 CONTENTS = "<!-- contents -->"
 
@@ -65,3 +66,21 @@ def with_contents(page: str) -> str:
     rest = re.sub(r"<h([23])>(.*?)</h\1>(</summary>)?", anchor, rest)
     items = "".join(f"<li>{' '.join(links)}</li>" for links in sections)
     return lead + (f'<nav aria-label="Contents"><ul>{items}</ul></nav>' if items else "") + rest
+
+
+def resolved(page: str) -> str:
+    """The page, where a link written for JupyterLab leads to its heading here, or is plain text."""
+
+    def anchor(title: str) -> str:
+        return "-".join(re.findall(r"\w+", re.sub("<.*?>", "", title).lower()))
+
+    def link(found: re.Match[str]) -> str:
+        target = unquote(found["heading"] or "")
+        for name in (target, anchor(target)):
+            if f'id="{name}"' in page or name.startswith("code-"):
+                return f'<a href="#{name}">{found["text"]}</a>'
+        return found["text"]
+
+    page = re.sub(r"<h4>(.*?)</h4>", lambda h: f'<h4 id="{anchor(h[1])}">{h[1]}</h4>', page)
+    inward = r'(?s)<a href="(?:[^":#]*\.ipynb)?(?:#(?P<heading>[^"]*))?">(?P<text>.*?)</a>'
+    return re.sub(inward, link, page)

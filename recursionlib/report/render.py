@@ -16,13 +16,29 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
-from recursionlib.report.links import CONTENTS, linked, numbered, unbroken, with_contents
+from recursionlib.report.links import CONTENTS, linked, numbered, resolved, unbroken, with_contents
 
 HERE = Path(__file__).parent
 _NEXT_PLACE = "<!-- next place -->"
+# The report's main sections. Each opens just before the main text of its notebook.
+OUTLINE = {
+    "02-corpus.ipynb": "Method",
+    "04-recursion.ipynb": "Results",
+    "06-how-sure.ipynb": "How sure is the verdict?",
+    "09-verdict.ipynb": "The paper's claims",
+    "10-english.ipynb": "Beyond Adam",
+    "13-nesting.ipynb": "Depth in real trees",
+    "14-search.ipynb": "Letting the data write the grammar",
+    "15-references.ipynb": "Credits and references",
+}
 
 
 class _Renderer(mistune.HTMLRenderer):
+    lowered = 0
+
+    def heading(self, text: str, level: int, **attrs: Any) -> str:
+        return super().heading(text, level + self.lowered, **attrs)
+
     def text(self, text: str) -> str:
         return unbroken(super().text(text))
 
@@ -35,7 +51,9 @@ class _Renderer(mistune.HTMLRenderer):
 
 def part(notebook: Any, name: str) -> str:
     """A notebook's prose and outputs for each of the page's places, and then its code."""
-    prose = mistune.create_markdown(renderer=_Renderer(escape=False), plugins=["math"])
+    renderer = _Renderer(escape=False)
+    prose = mistune.create_markdown(renderer=renderer, plugins=["math"])
+    is_chapter = bool(notebook.cells) and _is_notebook_only(notebook.cells[0])
     exporter = TemplateExporter(
         raw_template=(HERE / "part.html.j2").read_text("utf-8"), filters={"prose": prose}
     )
@@ -47,8 +65,12 @@ def part(notebook: Any, name: str) -> str:
             cell.outputs = _joined(cell.outputs)
     anchor, pieces = f"code-{quote(name)}", []
     for place in ("lead", "main", "supplement"):
-        notebook.cells = [cell for cell in cells if _place(cell) == place]
+        shown = [cell for cell in cells if not _is_notebook_only(cell)]
+        notebook.cells = [cell for cell in shown if _place(cell) == place]
+        renderer.lowered = 1 if is_chapter and place != "lead" else 0
         text = exporter.from_notebook_node(notebook)[0]
+        if is_chapter and place == "main" and name in OUTLINE:
+            text = f"<h2>{OUTLINE[name]}</h2>\n{text}"
         pieces.append(text.replace(">Data</a>", f'>Data</a> · <a href="#{anchor}">Notebook</a>'))
     code = "".join(
         highlight(_runnable(cell), PythonLexer(), HtmlFormatter())
@@ -78,6 +100,10 @@ def _kind(output: Any) -> str:
     return "item" if text.startswith("- ") else "sentence"
 
 
+def _is_notebook_only(cell: Any) -> bool:
+    return "notebook-only" in cell.metadata.get("tags", [])
+
+
 def _place(cell: Any) -> str:
     return next(
         (tag for tag in cell.metadata.get("tags", []) if tag in ("lead", "supplement")), "main"
@@ -95,6 +121,8 @@ def _runnable(cell: Any) -> str:
 def whole(parts: Sequence[str]) -> str:
     """The page: the lead, the contents, the main text, the folded supplement and the code."""
     lead, main, supplements, code = zip(*(part.split(_NEXT_PLACE) for part in parts), strict=True)
+    if any(map(str.strip, lead)) and "<h1>" not in "".join(lead + main):
+        lead = ("<h1>How recursive is language?</h1>", *lead)
     header = ["<header>", *lead, "</header>", CONTENTS] if any(map(str.strip, lead)) else []
     body = "\n".join([*header, *main])
     for scope in set(
@@ -109,7 +137,7 @@ def whole(parts: Sequence[str]) -> str:
     folds = "\n".join(_folded(text) for text in supplements if text.strip())
     body = numbered(body, f"<h2>Supplement</h2>\n{folds}" if folds else "")
     heading = '<p class="scope code-intro">The code of each notebook:</p>'
-    return document("\n".join([with_contents(linked(body)), heading, *code]))
+    return document("\n".join([resolved(with_contents(linked(body))), heading, *code]))
 
 
 def document(body: str) -> str:
