@@ -44,6 +44,12 @@ def number(value: float, spec: str = "") -> str:
     return text.replace("-", "\N{MINUS SIGN}").replace("inf", "∞")
 
 
+def _cell_number(value: Any, decimals: int) -> str:
+    if isinstance(value, Integral):
+        return number(int(value))
+    return number(value, f"z,.{decimals}f")
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
@@ -55,7 +61,7 @@ def html_table(rows: Iterable[Sequence[Any]], header: Sequence[str] = (), decima
 
     def cell(tag: str, value: Any, kind: str) -> str:
         if isinstance(value, Real):
-            value = number(value, "," if isinstance(value, Integral) else f"z,.{decimals}f")  # type: ignore[arg-type]
+            value = _cell_number(value, decimals)
         text = value if isinstance(value, Markup) else escape("" if value is None else str(value))
         return f'<{tag} class="{kind}" style="text-align:{"right" if kind == "number" else "left"}">{text}</{tag}>'
 
@@ -129,9 +135,7 @@ def to_latex(table: pd.DataFrame, decimals: int | None = None) -> str:
 
 def _latex_cell(value: Any, decimals: int) -> str:
     if isinstance(value, Real) and not isinstance(value, bool):
-        digits = number(value, "," if isinstance(value, Integral) else f"z,.{decimals}f").replace(
-            ",", "{,}"
-        )  # type: ignore[arg-type]
+        digits = _cell_number(value, decimals).replace(",", "{,}")
         return "$" + digits.replace("\N{MINUS SIGN}", "-").replace("∞", r"\infty") + "$"
     text = " ".join(str("" if value is None else value).split())
     return re.sub("->|--|.", lambda mark: _LATEX.get(mark[0], mark[0]), text)
