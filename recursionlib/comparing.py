@@ -1,9 +1,14 @@
-"""`compare`: a comparison as one table, with the checks that were asked for."""
+"""`compare`: a comparison as one table, with the checks that were asked for.
+
+The fitting is done in `inference/comparison.py`, on which `checks/` is built. This file stands
+above both, because `compare` can call on the checks for an interval or for the evidence. They and
+pandas are imported only when needed, so that the `compare` command starts quickly.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from recursionlib.corpus import CorpusLike
 from recursionlib.em import MAX_ITER, TOL
@@ -31,14 +36,15 @@ def compare(
     restarts: int = RESTARTS,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """Each grammar's log prior, log likelihood and their sum, best first, all on the same sentences.
+    """Give each grammar's log prior, log likelihood and their sum, best first.
 
-    Sentences that no grammar parses are set aside. A grammar that fails on any other is eliminated, with log
-    likelihood -inf, unless `common` restricts all of them to what all parse. A warning reports each of these.
+    All are scored on the same sentences. Those that no grammar parses are set aside. A grammar that
+    fails on any other is eliminated, with log likelihood -inf, unless `common` restricts all of
+    them to what all parse. A warning reports each of these.
 
-    `interval` adds `low` and `high`, a 95% bootstrap interval for `behind`, and `win_share`. `evidence` adds the
-    log marginal likelihood (`evidence`, `standard_error`, `bound`), and `evidence_posterior`: its sum with the
-    prior less the theta term.
+    `interval` adds `low` and `high`, a 95% bootstrap interval for `behind`, and `win_share`.
+    `evidence` adds the log marginal likelihood (`evidence`, `standard_error`, `bound`), and
+    `evidence_posterior`: its sum with the prior less the theta term.
     """
     import pandas as pd
 
@@ -58,53 +64,54 @@ def compare(
 
 
 def full_rows(comparison: Comparison, interval: bool = False, evidence: bool = False) -> list[Row]:
-    """The rows of `compare`."""
+    """Give the rows of `compare` as dictionaries: the scores, what was scored, and the checks."""
     rows = comparison.rows()
+    checked = _checked(comparison, interval, evidence) if interval or evidence else {}
     for row in rows:
-        row["set_aside"], row["left_out"] = len(comparison.set_aside), len(comparison.left_out)
-        row["failures"] = [" ".join(sentence) for sentence in comparison.failures(row["grammar"])]
-    if interval or evidence:
-        for row, checked in zip(
-            rows, _checked(comparison, interval, evidence).to_dict("records"), strict=True
-        ):
-            row.update({str(column): value for column, value in checked.items()})
-    for row in rows:
+        name = row["grammar"]
+        row["set_aside"] = len(comparison.set_aside)
+        row["left_out"] = len(comparison.left_out)
+        row["failures"] = [" ".join(sentence) for sentence in comparison.failures(name)]
+        if checked:
+            row.update(checked[name])
         row["type_share"] = comparison.scored.types / comparison.corpus.types
         row["token_share"] = comparison.scored.tokens / comparison.corpus.tokens
-        row["note"] = comparison.fits[row["grammar"]].initial.note
+        row["note"] = comparison.fits[name].initial.note
     return rows
 
 
-def _checked(comparison: Comparison, interval: bool, evidence: bool) -> pd.DataFrame:
-    """Further columns for `comparison.scores`. An eliminated grammar wins no replicate, and has no other value."""
+def _checked(comparison: Comparison, interval: bool, evidence: bool) -> dict[str, Row]:
+    """For each grammar, the columns that the checks add to its row.
+
+    An eliminated grammar is not checked: it wins no replicate, and its other values are missing.
+    """
     import pandas as pd
 
     from recursionlib import checks
 
-    standing = comparison.among(
-        name for name, fitted in comparison.fits.items() if not fitted.failures
-    )
-    if not standing.fits:
+    survivors = comparison.among(name for name, fit in comparison.fits.items() if not fit.failures)
+    if not survivors.fits:
         raise InputError(
             "every grammar is eliminated, so nothing is left to check; compare on common sentences"
         )
+    fits = survivors.fits.values()
     scores = comparison.scores.set_index("grammar")
-    fits, corpus, prior, seed = (
-        standing.fits.values(),
-        standing.scored,
-        standing.prior,
-        standing.seed,
-    )
-    # The table's priors count the terminals of eliminated grammars too.
-    shift = scores["log_prior"][list(standing.fits)] - pd.Series(standing.log_priors())
-    extra = scores[[]]
+    # The table's priors count the terminals of eliminated grammars too, and the checks' do not.
+    prior_shift = scores["log_prior"][list(survivors.fits)] - pd.Series(survivors.log_priors())
+
+    table = pd.DataFrame(index=scores.index)
     if interval:
-        posteriors = checks.bootstrap(fits, corpus, prior=prior, seed=seed) + shift
-        extra = extra.join(checks.intervals(posteriors, scores.index[0])).fillna({"win_share": 0.0})
-    if evidence:
-        found = checks.evidence(fits, corpus, prior=prior, seed=seed).set_index("grammar")
-        found = found.assign(
-            evidence=found["estimate"], evidence_posterior=found["log_posterior"] + shift
+        replicates = checks.bootstrap(
+            fits, comparison.scored, prior=comparison.prior, seed=comparison.seed
         )
-        extra = extra.join(found[["evidence", "standard_error", "bound", "evidence_posterior"]])
-    return extra
+        table = table.join(checks.intervals(replicates + prior_shift, best=scores.index[0]))
+        table["win_share"] = table["win_share"].fillna(0.0)
+    if evidence:
+        marginal = checks.evidence(
+            fits, comparison.scored, prior=comparison.prior, seed=comparison.seed
+        ).set_index("grammar")
+        table["evidence"] = marginal["estimate"]
+        table["standard_error"] = marginal["standard_error"]
+        table["bound"] = marginal["bound"]
+        table["evidence_posterior"] = marginal["log_posterior"] + prior_shift
+    return cast("dict[str, Row]", table.to_dict("index"))

@@ -1,17 +1,25 @@
-"""How sure is a verdict? Each check takes grammars and a corpus, as `compare` does, and returns a DataFrame.
+"""How sure is a verdict? Each check takes grammars and a corpus, and returns a DataFrame.
 
-Checks score the sentences that all the grammars parse. `Fit`s to those sentences may stand for the grammars,
-which spares fitting them again.
+    reweighting.py  other weights on the types: the bootstrap, tokens, cross-validation and more
+    priors.py       other priors over grammars
+    marginal.py     the rule probabilities integrated out, with the sampler in annealing.py
+    simulation.py   corpora sampled from a known grammar
+    rivals.py       further grammars to compare
+    refitting.py    what these share
+
+Checks score the sentences that all the grammars parse. `Fit`s to those sentences may stand for the
+grammars, which spares fitting them again.
 """
 
 from recursionlib.checks.marginal import evidence
-from recursionlib.checks.prediction import cross_validate, reweighted_sums
 from recursionlib.checks.priors import prior_flips, vary_prior
 from recursionlib.checks.reweighting import (
     accumulate,
     bootstrap,
+    cross_validate,
     intervals,
     jackknife,
+    reweighted_sums,
     spread,
     subsets,
     thresholds,

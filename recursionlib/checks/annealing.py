@@ -1,7 +1,15 @@
-"""Annealed importance sampling with Hamiltonian moves, for the integral of a density on R^d.
+"""Annealed importance sampling (Neal 2001), for the integral of a density over many dimensions.
 
-A pilot run fits a Gaussian to the density. Chains then start from that Gaussian and are cooled toward the
-density itself. Nothing adapts after the pilot, so the mean of the weights is unbiased whatever its shape.
+Chains are drawn from a Gaussian, whose integral is 1, and led to the density through the tempered
+distributions
+
+    gaussian(x) * ratio(x) ** beta,    where ratio(x) = density(x) / gaussian(x),
+
+as beta, the inverse temperature, rises from 0 to 1. Each step multiplies a chain's weight by its
+ratio to the power of the rise in beta, and then moves the chain by Hamiltonian Monte Carlo.
+
+A pilot run chooses the Gaussian and the step size. Nothing adapts after it, so the mean of the
+weights is an unbiased estimate of the integral, whatever the shape of the density.
 """
 
 from collections.abc import Callable
@@ -12,116 +20,196 @@ import numpy as np
 from recursionlib.parser.native import Floats
 from recursionlib.progress import progress
 
-Density = Callable[
-    [Floats], tuple[Floats, Floats]
-]  # from points [chain, d] to log values and their gradients
-_LEAPS = 8
-_ACCEPTANCE = 0.75
+# From points [chain, dimension] to the log density at each, and its gradient there.
+Density = Callable[[Floats], tuple[Floats, Floats]]
+
+SCHEDULE_POWER = 3  # beta rises slowly at first, while chains that began far away are drawn in
+LEAPFROG_STEPS = 8  # in each Hamiltonian move
+JITTER = (0.5, 1.5)  # the range of a random factor on the step size, lest a path come full circle
+
+FIRST_STEP_SIZE = 0.2
+TARGET_ACCEPTANCE = 0.75  # the pilot tunes the step size until this share of moves is accepted
+PILOT_ROUNDS = 2  # each fits the Gaussian again
+TUNING_MOVES = 10  # at most, to suit the step size to the last Gaussian
+FINITE_DIFFERENCE = 1e-4
+LEAST_CURVATURE = 0.01  # so that a flat direction gets a finite variance
 
 
-class _Gaussian(NamedTuple):
-    """Chains move in coordinates z where it is standard: x = mean + root z."""
+class Gaussian(NamedTuple):
+    """A Gaussian, and the *whitened* coordinates in which it is the standard one."""
 
     mean: Floats
-    root: Floats
+    cholesky: Floats  # the Cholesky factor of its covariance
 
-    def standardize(self, points: Floats) -> Floats:
-        return np.linalg.solve(self.root, (points - self.mean).T).T.astype(np.float64)
+    @staticmethod
+    def with_moments(mean: Floats, covariance: Floats) -> "Gaussian":
+        return Gaussian(mean, np.asarray(np.linalg.cholesky(covariance), np.float64))
 
-    def points(self, z: Floats) -> Floats:
-        return self.mean + _times(z, self.root.T)
+    def whiten(self, points: Floats) -> Floats:
+        position = np.linalg.solve(self.cholesky, (points - self.mean).T).T
+        return position.astype(np.float64)
+
+    def unwhiten(self, position: Floats) -> Floats:
+        return self.mean + _matmul(position, self.cholesky.T)
 
 
-class _Chains(NamedTuple):
-    z: Floats
+class Chains(NamedTuple):
+    """The state of all the chains, with a row for each."""
+
+    position: Floats  # in whitened coordinates
     log_ratio: Floats  # of the density to the Gaussian
-    slope: Floats  # its gradient in z
+    gradient: Floats  # of the log ratio, with respect to the position
 
 
 def anneal(
     density: Density, modes: Floats, steps: int, chains: int, rng: np.random.Generator
 ) -> Floats:
-    """Each chain's log weight. `modes` [mode, d] are maxima of the density, the highest first."""
-    if not modes.shape[1]:
-        return np.repeat(density(modes[:1])[0], chains)
-    gaussian, stride = _pilot(density, modes, chains, max(steps // 8, 4), rng)
-    evaluate = _evaluator(density, gaussian)
-    state, weights = evaluate(rng.standard_normal((chains, modes.shape[1]))), np.zeros(chains)
-    # Slow at first, while chains that began far from the density are drawn in.
-    betas = np.linspace(0, 1, steps + 1) ** 3
+    """Return each chain's log weight. The mean of the weights estimates the integral.
+
+    `modes` has a row for each known maximum of the density, the highest first.
+    """
+    dimensions = modes.shape[1]
+    if dimensions == 0:  # the space is a single point
+        log_density, _ = density(modes[:1])
+        return np.repeat(log_density, chains)
+
+    gaussian, step_size = _pilot(density, modes, chains, _pilot_moves(steps), rng)
+    sampler = Hamiltonian(density, gaussian, rng)
+    betas = np.linspace(0, 1, steps + 1) ** SCHEDULE_POWER
+
+    state = sampler.chains_at(rng.standard_normal((chains, dimensions)))
+    log_weights = np.zeros(chains)
     for step in progress(range(1, steps + 1), "annealing"):
-        weights += (betas[step] - betas[step - 1]) * state.log_ratio
-        state, _ = _move(evaluate, state, betas[step], stride, rng)
-    return weights
+        log_weights += (betas[step] - betas[step - 1]) * state.log_ratio
+        state, _ = sampler.move(state, betas[step], step_size)
+    return log_weights
 
 
-def memory_needed(size: int, steps: int, chains: int) -> int:
-    """About the peak in bytes: a dozen arrays for the curvature or for the chains, and copies of the pilot's draws."""
-    return 8 * size * (12 * (size + 2 * chains) + 3 * chains * max(steps // 8, 4))
+class Hamiltonian:
+    """Hamiltonian Monte Carlo on the tempered distributions between a Gaussian and a density.
+
+    It works in whitened coordinates, so that one step size suits every direction.
+    """
+
+    def __init__(self, density: Density, gaussian: Gaussian, rng: np.random.Generator) -> None:
+        self.density = density
+        self.gaussian = gaussian
+        self.rng = rng
+        log_determinant = np.log(gaussian.cholesky.diagonal()).sum()
+        self.log_normalizer = log_determinant + len(gaussian.mean) / 2 * np.log(2 * np.pi)
+
+    def chains_at(self, position: Floats) -> Chains:
+        log_density, gradient = self.density(self.gaussian.unwhiten(position))
+        # The Gaussian's own log density is -log_normalizer - |position|^2 / 2.
+        return Chains(
+            position,
+            log_ratio=log_density + self.log_normalizer + (position**2).sum(axis=1) / 2,
+            gradient=_matmul(gradient, self.gaussian.cholesky) + position,
+        )
+
+    def move(self, current: Chains, beta: float, step_size: float) -> tuple[Chains, float]:
+        """Propose a move for each chain. Return the new state, and the share that was accepted."""
+        chains = len(current.position)
+        momentum = self.rng.standard_normal(current.position.shape)
+        step_sizes = step_size * self.rng.uniform(*JITTER, (chains, 1))
+
+        energy_before = _energy(current, momentum, beta)
+        proposal, momentum = self.leapfrog(current, momentum, beta, step_sizes)
+        energy_after = _energy(proposal, momentum, beta)
+
+        # The Metropolis test: accept with probability exp(energy_before - energy_after).
+        log_uniform = -self.rng.standard_exponential(chains)
+        accepted = energy_before - energy_after > log_uniform
+        state = Chains(
+            np.where(accepted[:, None], proposal.position, current.position),
+            np.where(accepted, proposal.log_ratio, current.log_ratio),
+            np.where(accepted[:, None], proposal.gradient, current.gradient),
+        )
+        return state, float(accepted.mean())
+
+    def leapfrog(
+        self, state: Chains, momentum: Floats, beta: float, step_size: Floats
+    ) -> tuple[Chains, Floats]:
+        """Follow Hamilton's equations, with half a step in momentum on each side of a whole one."""
+        for _ in range(LEAPFROG_STEPS):
+            momentum = momentum + step_size / 2 * _force(state, beta)
+            state = self.chains_at(state.position + step_size * momentum)
+            momentum = momentum + step_size / 2 * _force(state, beta)
+        return state, momentum
+
+
+def _energy(state: Chains, momentum: Floats, beta: float) -> Floats:
+    """The Hamiltonian: the kinetic energy, less the log of the tempered density."""
+    energy: Floats = (momentum**2 + state.position**2).sum(axis=1) / 2 - beta * state.log_ratio
+    return energy
+
+
+def _force(state: Chains, beta: float) -> Floats:
+    """The gradient of the log of the tempered density."""
+    return beta * state.gradient - state.position
 
 
 def _pilot(
     density: Density, modes: Floats, chains: int, moves: int, rng: np.random.Generator
-) -> tuple[_Gaussian, float]:
-    """The density's mean and covariance, and a stride that suits it. The curvature is only a first guess."""
-    size = modes.shape[1]
-    nudges = 1e-4 * np.eye(size)
-    hessian = (density(modes[0] - nudges)[1] - density(modes[0] + nudges)[1]) / 2e-4
-    values, vectors = np.linalg.eigh((hessian + hessian.T) / 2)
-    covariance = vectors / np.maximum(values, 0.01) @ vectors.T
-    gaussian, stride = _Gaussian(modes[0], np.linalg.cholesky(covariance)), 0.2
-    points = modes[np.arange(chains) % len(modes)]
-    for last in False, False, True:
-        evaluate, seen = _evaluator(density, gaussian), []
-        state = evaluate(gaussian.standardize(points))
-        for _ in range(min(moves, 10) if last else moves):
-            state, accepted = _move(evaluate, state, 1.0, stride, rng)
-            stride *= np.exp(accepted - _ACCEPTANCE)
-            seen.append(points := gaussian.points(state.z))
-        if not last:
-            draws = np.concatenate(seen[moves // 4 :])
-            covariance += (np.cov(draws.T) - covariance) * len(draws) / (len(draws) + 2 * size)
-            gaussian = _Gaussian(draws.mean(axis=0), np.linalg.cholesky(covariance))
-    return gaussian, stride
+) -> tuple[Gaussian, float]:
+    """Find a Gaussian with about the density's mean and covariance, and a step size to suit it."""
+    covariance = _laplace_covariance(density, modes[0])  # only a first guess
+    gaussian = Gaussian.with_moments(modes[0], covariance)
+    step_size = FIRST_STEP_SIZE
+    points = modes[np.arange(chains) % len(modes)]  # the chains are dealt out among the modes
+    burn_in = moves // 4
+    guess_weight = 2 * len(gaussian.mean)  # the covariance so far counts as this many draws
+
+    for _ in range(PILOT_ROUNDS):
+        visited, step_size = _explore(Hamiltonian(density, gaussian, rng), points, moves, step_size)
+        points = visited[-1]
+        draws = np.concatenate(visited[burn_in:])
+        covariance += (np.cov(draws.T) - covariance) * len(draws) / (len(draws) + guess_weight)
+        gaussian = Gaussian.with_moments(draws.mean(axis=0), covariance)
+
+    sampler = Hamiltonian(density, gaussian, rng)
+    _, step_size = _explore(sampler, points, min(moves, TUNING_MOVES), step_size)
+    return gaussian, step_size
 
 
-def _evaluator(density: Density, gaussian: _Gaussian) -> Callable[[Floats], _Chains]:
-    constant = np.log(gaussian.root.diagonal()).sum() + len(gaussian.mean) / 2 * np.log(2 * np.pi)
-
-    def evaluate(z: Floats) -> _Chains:
-        value, gradient = density(gaussian.points(z))
-        return _Chains(
-            z, value + constant + (z**2).sum(axis=1) / 2, _times(gradient, gaussian.root) + z
-        )
-
-    return evaluate
-
-
-def _move(
-    evaluate: Callable[[Floats], _Chains],
-    old: _Chains,
-    beta: float,
-    stride: float,
-    rng: np.random.Generator,
-) -> tuple[_Chains, float]:
-    """One Hamiltonian move that keeps Gaussian * ratio^beta, and the share of chains that took it."""
-
-    def energy(state: _Chains, momentum: Floats) -> Floats:
-        total: Floats = (momentum**2 + state.z**2).sum(axis=1) / 2 - beta * state.log_ratio
-        return total
-
-    momentum = rng.standard_normal(old.z.shape)
-    before, new, h = energy(old, momentum), old, stride * rng.uniform(0.5, 1.5, (len(old.z), 1))
-    for _ in range(_LEAPS):
-        momentum = momentum + h / 2 * (beta * new.slope - new.z)
-        new = evaluate(new.z + h * momentum)
-        momentum = momentum + h / 2 * (beta * new.slope - new.z)
-    take = before - energy(new, momentum) > -rng.standard_exponential(len(before))
-    z, slope = (np.where(take[:, None], a, b) for a, b in ((new.z, old.z), (new.slope, old.slope)))
-    return _Chains(z, np.where(take, new.log_ratio, old.log_ratio), slope), float(take.mean())
+def _explore(
+    sampler: Hamiltonian, points: Floats, moves: int, step_size: float
+) -> tuple[list[Floats], float]:
+    """Sample the density itself. Return the points after each move, and the tuned step size."""
+    state = sampler.chains_at(sampler.gaussian.whiten(points))
+    visited = []
+    for _ in range(moves):
+        state, acceptance = sampler.move(state, beta=1.0, step_size=step_size)
+        step_size *= np.exp(acceptance - TARGET_ACCEPTANCE)
+        visited.append(sampler.gaussian.unwhiten(state.position))
+    return visited, step_size
 
 
-def _times(a: Floats, b: Floats) -> Floats:
-    """A matrix product without BLAS, whose spinning threads would slow the engine's."""
+def _laplace_covariance(density: Density, mode: Floats) -> Floats:
+    """The inverse of the curvature at a mode, found by central differences of the gradient."""
+    offsets = FINITE_DIFFERENCE * np.eye(len(mode))
+    _, gradient_below = density(mode - offsets)
+    _, gradient_above = density(mode + offsets)
+    curvature = (gradient_below - gradient_above) / (2 * FINITE_DIFFERENCE)
+    eigenvalues, eigenvectors = np.linalg.eigh((curvature + curvature.T) / 2)
+    covariance: Floats = eigenvectors / np.maximum(eigenvalues, LEAST_CURVATURE) @ eigenvectors.T
+    return covariance
+
+
+def _pilot_moves(steps: int) -> int:
+    """Each round of the pilot is an eighth as long as the annealing, but at least four moves."""
+    return max(steps // 8, 4)
+
+
+def memory_needed(size: int, steps: int, chains: int) -> int:
+    """Estimate the peak memory of `anneal` in bytes, for a density of `size` dimensions."""
+    working_rows = 12 * (size + 2 * chains)  # a dozen arrays, for the curvature or for the chains
+    pilot_rows = 3 * chains * _pilot_moves(steps)  # three copies of its draws
+    bytes_per_row = 8 * size
+    return bytes_per_row * (working_rows + pilot_rows)
+
+
+def _matmul(a: Floats, b: Floats) -> Floats:
+    """A matrix product without BLAS, whose spinning threads would slow the parser's."""
     product: Floats = np.einsum("ij,jk->ik", a, b)
     return product

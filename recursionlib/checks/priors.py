@@ -1,7 +1,8 @@
-"""How much a verdict owes to the prior."""
+"""How much a verdict owes to the prior. The likelihoods do not change, so nothing is refitted."""
 
 from collections.abc import Sequence
 from itertools import permutations, product
+from math import nan
 
 import pandas as pd
 
@@ -18,45 +19,44 @@ def vary_prior(
     *,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """Log posteriors for each geometric parameter, grid and convention for the vocabulary V.
+    """Give the log posteriors for each geometric parameter, grid and way to count the vocabulary.
 
-    V counts the terminals and: the grammar's "own" non-terminals, as by default; those of the "largest" grammar
-    compared, so that all pay alike for a symbol; or "none".
+    The vocabulary V counts the terminals and: the grammar's "own" non-terminals, as by default;
+    those of the "largest" grammar compared, so that all pay alike for a symbol; or "none".
     """
-    fitted = fit_grammars(grammars, corpus, common=True, seed=seed)
-    terminals = len(fitted.terminals)
-    sizes = {
-        "own": None,
-        "largest": terminals + max(len(g.nonterminals) for g in fitted.grammars.values()),
-        "none": terminals,
-    }
-    index = pd.MultiIndex.from_tuples(product(sizes, ps, grids), names=["vocabulary", "p", "grid"])
-    priors = pd.DataFrame(
-        [fitted.log_priors(Prior(p, grid, sizes[name])) for name, p, grid in index], index
+    comparison = fit_grammars(grammars, corpus, common=True, seed=seed)
+    terminals = len(comparison.terminals)
+    most_nonterminals = max(len(grammar.nonterminals) for grammar in comparison.grammars.values())
+    vocabularies = {"own": None, "largest": terminals + most_nonterminals, "none": terminals}
+    settings = pd.MultiIndex.from_tuples(
+        product(vocabularies, ps, grids), names=["vocabulary", "p", "grid"]
     )
-    return priors + _log_likelihoods(fitted)
+    priors = [Prior(p, grid, vocabularies[name]) for name, p, grid in settings]
+    log_priors = pd.DataFrame([comparison.log_priors(prior) for prior in priors], settings)
+    return log_priors + _log_likelihoods(comparison)
 
 
 def prior_flips(
     grammars: Grammars, corpus: CorpusLike, *, prior: Prior | None = None, seed: int = 0
 ) -> pd.DataFrame:
-    """For each pair, the `factor` on the log prior at which the loser draws level; missing if none would do."""
-    fitted = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
-    priors, likelihoods = fitted.log_priors(), _log_likelihoods(fitted)
+    """For each pair of grammars, find the `factor` on the log prior at which the loser draws level.
+
+    It is missing if no factor would do.
+    """
+    comparison = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
+    log_priors = comparison.log_priors()
+    log_likelihoods = _log_likelihoods(comparison)
     rows = []
-    for winner, loser in permutations(fitted.fits, 2):
-        simpler, closer = priors[winner] - priors[loser], likelihoods[winner] - likelihoods[loser]
-        if simpler + closer > 0:
-            rows.append(
-                (
-                    winner,
-                    loser,
-                    simpler + closer,
-                    -closer / simpler if simpler * closer < 0 else float("nan"),
-                )
-            )
+    for winner, loser in permutations(comparison.fits, 2):
+        prior_lead = log_priors[winner] - log_priors[loser]
+        likelihood_lead = log_likelihoods[winner] - log_likelihoods[loser]
+        margin = prior_lead + likelihood_lead
+        if margin > 0:
+            pull_apart = prior_lead * likelihood_lead < 0
+            factor = -likelihood_lead / prior_lead if pull_apart else nan
+            rows.append((winner, loser, margin, factor))
     return pd.DataFrame(rows, columns=["winner", "loser", "margin", "factor"])
 
 
 def _log_likelihoods(comparison: Comparison) -> "pd.Series[float]":
-    return pd.Series({name: fitted.log_likelihood for name, fitted in comparison.fits.items()})
+    return pd.Series({name: fit.log_likelihood for name, fit in comparison.fits.items()})

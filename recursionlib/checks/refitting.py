@@ -1,67 +1,65 @@
-"""What the checks share: fitting a comparison's grammars again, many times over."""
+"""What the checks share: fitting a grammar again, many times over."""
 
 import warnings
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from recursionlib.em import Ascent, em
+from recursionlib.em import em
 from recursionlib.errors import InputError, InputWarning
 from recursionlib.grammar import Grammar
-from recursionlib.inference.comparison import Comparison
 from recursionlib.inference.fitting import starting_points
 from recursionlib.parser import Forest
-from recursionlib.parser.native import Floats, Ints
-from recursionlib.progress import progress
+from recursionlib.parser.native import Floats
 
 REFIT_TOL = 1e-8  # leaves a refit within a few hundredths of a nat of its optimum
+NUDGE = 1e-3  # is added to fitted probabilities, since EM cannot raise a rule from zero
 
 
-def refit(comparison: Comparison, weights: Floats, restarts: int = 0) -> pd.DataFrame:
-    """Each grammar's greatest log posterior under each row of weights on the types."""
-    if not len(weights) or not np.isfinite(weights).all():
-        raise InputError("a check needs at least one setting, and each must be a finite number")
-    table, unsettled = {}, 0
-    for grammar in progress(list(comparison.grammars.values()), "refitting", "grammar"):
-        forest, starts = (
-            Forest(grammar, comparison.scored.sentences),
-            warm_starts(grammar, restarts, comparison.seed),
-        )
-        rows = np.repeat(np.arange(len(weights)), len(starts))
-        result = em(forest, np.tile(starts, (len(weights), 1)), weights, rows, tol=REFIT_TOL)
-        best = best_runs(result, len(starts))
-        table[grammar.name] = result.values[best]
-        unsettled += int((~result.converged[best]).sum())
-    warn_unsettled(unsettled)
-    return pd.DataFrame(table) + pd.Series(comparison.log_priors())
+class Refits(NamedTuple):
+    """The best fit of one grammar under each weighting of the types."""
+
+    probabilities: Floats  # [weighting, rule]
+    objectives: Floats  # the log likelihoods, if there is no smoothing
+    unconverged: int  # how many of these fits ran out of iterations
+
+
+def refit(
+    forest: Forest, starts: Floats, weights: Floats, *, smoothing: float = 0, tol: float = REFIT_TOL
+) -> Refits:
+    """For each row of weights on the types, run EM from every start and keep the best run."""
+    weightings = np.arange(len(weights))
+    runs = em(
+        forest,
+        np.tile(starts, (len(weights), 1)),
+        weights,
+        np.repeat(weightings, len(starts)),
+        smoothing=smoothing,
+        tol=tol,
+    )
+    objectives = runs.values
+    best_start = objectives.reshape(len(weights), len(starts)).argmax(axis=1)
+    best = weightings * len(starts) + best_start
+    unconverged = int(np.count_nonzero(~runs.converged[best]))
+    return Refits(runs.points[best], objectives[best], unconverged)
 
 
 def warm_starts(fitted: Grammar, restarts: int, seed: int) -> Floats:
-    """The fitted probabilities, then random ones. A rule fitted to zero could not grow, so none is zero."""
+    """Give starting points for EM: the fitted probabilities, and then `restarts` random ones."""
     starts = starting_points(fitted, restarts, seed)
-    starts[0] += 1e-3
+    starts[0] += NUDGE
     return starts
 
 
-def best_runs(result: Ascent, starts: int) -> Ints:
-    """Where each problem has that many runs in a row, the number of its best."""
-    best: Ints = result.values.reshape(-1, starts).argmax(axis=1) + np.arange(
-        0, len(result.points), starts
-    )
-    return best
-
-
-def warn_unsettled(count: int) -> None:
+def warn_unconverged(count: int) -> None:
     if count:
-        warnings.warn(
-            f"{count:,} refits have not converged, so their scores may be too low", InputWarning, 3
-        )
+        message = f"{count:,} refits have not converged, so their scores may be too low"
+        warnings.warn(message, InputWarning, stacklevel=3)
 
 
-def untied(grammar: Grammar, check: str) -> Grammar:
+def refuse_tied(grammar: Grammar, check: str) -> None:
     if grammar.tie:
         raise InputError(
             f"{check} puts a Dirichlet prior on each head's rules, which a tied grammar lacks",
             grammar.name,
         )
-    return grammar

@@ -1,23 +1,30 @@
-"""Checks that refit the grammars under other weights on the types.
+"""Checks that refit the grammars under other weights on the types. A weight of 0 leaves one out.
 
-Each returns log posteriors: a column for each grammar, and a row for each weighting.
+All but cross-validation return log posteriors: a column for each grammar, and a row for each
+weighting.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from recursionlib.checks.refitting import refit
+from recursionlib.checks.refitting import refit, refuse_tied, warm_starts, warn_unconverged
+from recursionlib.corpus import Corpus, Sentence
 from recursionlib.corpus.loading import CorpusLike
 from recursionlib.errors import InputError
 from recursionlib.inference.comparison import Comparison, Grammars, fit_grammars
 from recursionlib.inference.streams import Stream
-from recursionlib.parser.native import Floats
+from recursionlib.parser import Forest
+from recursionlib.parser.native import Flags, Floats
 from recursionlib.prior import Prior
+from recursionlib.progress import progress
 
-_CELLS = 30_000_000  # of bootstrap weights held at one time
-_RESTARTS = 3  # for weightings far from the corpus's own, whose optimum may lie elsewhere
+WEIGHTS_AT_ONCE = 30_000_000  # the bootstrap holds no more than these in memory
+FAR_RESTARTS = 3  # for weightings far from the corpus's own, whose optimum may lie elsewhere
+UNDATED = np.inf  # stands for a missing age, so that it sorts last
 
 
 def bootstrap(
@@ -28,35 +35,40 @@ def bootstrap(
     prior: Prior | None = None,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """The Bayesian bootstrap over types: each replicate weights them by a flat Dirichlet draw, with mean one.
+    """Run the Bayesian bootstrap: weight the types by flat Dirichlet draws, with mean one.
 
-    No type is ever lost, as a third of the rare ones would be if utterances were drawn with replacement.
+    No type is ever lost, as a third of the rare ones would be if utterances were drawn with
+    replacement.
     """
     if replicates < 1:
         raise InputError(f"the bootstrap needs at least one replicate, not {replicates}")
-    fitted = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
-    rng, parts = Stream.BOOTSTRAP.generator(seed), []
-    step = _CELLS // fitted.scored.types
-    for first in range(0, replicates, step):
-        weights = rng.standard_exponential((min(step, replicates - first), fitted.scored.types))
+    comparison = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
+    types = comparison.scored.types
+    rng = Stream.BOOTSTRAP.generator(seed)
+    batch_size = WEIGHTS_AT_ONCE // types
+    batches = []
+    for done in range(0, replicates, batch_size):
+        # Exponential draws, divided by their total, are a draw from the flat Dirichlet.
+        weights = rng.standard_exponential((min(batch_size, replicates - done), types))
         weights /= weights.mean(axis=1, keepdims=True)
-        parts.append(refit(fitted, weights))
-    return (pd.concat(parts, ignore_index=True)).rename_axis("replicate")
+        batches.append(_log_posteriors(comparison, weights))
+    return pd.concat(batches, ignore_index=True).rename_axis("replicate")
 
 
 def jackknife(
     grammars: Grammars, corpus: CorpusLike, *, prior: Prior | None = None, seed: int = 0
 ) -> pd.DataFrame:
-    """Each transcript left out in turn, and with it the types that no other has.
+    """Leave out each transcript in turn, and with it the types that no other has.
 
     Over n transcripts, a margin's standard error is `margin.std(ddof=0) * (n - 1) ** 0.5`.
     """
-    fitted = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
-    transcripts, has = _transcripts(fitted)
+    comparison = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
+    transcripts, has_type = _transcripts(comparison.scored)
     if len(transcripts) < 2:
-        raise InputError("a jackknife needs at least two transcripts", fitted.scored.name)
-    table = refit(fitted, (has.sum(axis=0) - has > 0).astype(np.float64))
-    return table.set_axis(pd.Index([name for _, name in transcripts], name="transcript"))
+        raise InputError("a jackknife needs at least two transcripts", comparison.scored.name)
+    others_with_type = has_type.sum(axis=0) - has_type
+    index = pd.Index([transcript.name for transcript in transcripts], name="transcript")
+    return _log_posteriors(comparison, others_with_type > 0).set_axis(index)
 
 
 def token_weights(
@@ -67,10 +79,12 @@ def token_weights(
     prior: Prior | None = None,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """Each type weighted by its count to a power: 0 scores types, and 1 scores tokens."""
-    fitted = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
-    weights = np.array([*fitted.scored.counts.values()], np.float64) ** np.array(powers)[:, None]
-    return (refit(fitted, weights, _RESTARTS)).set_axis(pd.Index(powers, name="power"))
+    """Weight each type by its count to a power: 0 scores types, and 1 scores tokens."""
+    comparison = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
+    tokens = np.array(list(comparison.scored.counts.values()), np.float64)
+    weights = tokens ** np.array(powers)[:, None]
+    index = pd.Index(powers, name="power")
+    return _log_posteriors(comparison, weights, FAR_RESTARTS).set_axis(index)
 
 
 def thresholds(
@@ -81,28 +95,34 @@ def thresholds(
     prior: Prior | None = None,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """Only the types with at least so many tokens, each counted once. The index also has how many they are."""
-    fitted = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
-    kept = np.array([*fitted.scored.counts.values()]) >= np.array(counts)[:, None]
-    index = pd.MultiIndex.from_arrays(
-        [list(counts), kept.sum(axis=1)], names=["threshold", "types"]
-    )
-    return (refit(fitted, kept.astype(np.float64), _RESTARTS)).set_axis(index)
+    """Keep only the types with at least so many tokens, and count each once.
+
+    The index has each threshold, and the number of types that it keeps.
+    """
+    comparison = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
+    tokens = np.array(list(comparison.scored.counts.values()))
+    kept = tokens >= np.array(counts)[:, None]
+    types = kept.sum(axis=1)
+    index = pd.MultiIndex.from_arrays([list(counts), types], names=["threshold", "types"])
+    return _log_posteriors(comparison, kept, FAR_RESTARTS).set_axis(index)
 
 
 def accumulate(
     grammars: Grammars, corpus: CorpusLike, *, prior: Prior | None = None, seed: int = 0
 ) -> pd.DataFrame:
-    """The types heard so far, as transcripts are added in order of age (then of name; those with no age last)."""
-    fitted = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
-    transcripts, has = _transcripts(fitted)
-    heard = has.cumsum(axis=0) > 0
-    rows = [
-        (name, age if age < np.inf else np.nan, n)
-        for (age, name), n in zip(transcripts, heard.sum(1), strict=True)
-    ]
-    index = pd.MultiIndex.from_tuples(rows, names=["transcript", "age", "types"])
-    return (refit(fitted, heard.astype(np.float64), _RESTARTS)).set_axis(index)
+    """Score the types heard so far, as transcripts are added one at a time.
+
+    They come in order of age and then of name, and those with no age come last.
+    """
+    comparison = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
+    transcripts, has_type = _transcripts(comparison.scored)
+    heard = has_type.cumsum(axis=0) > 0
+    labels = []
+    for transcript, types in zip(transcripts, heard.sum(axis=1), strict=True):
+        age = np.nan if transcript.age == UNDATED else transcript.age
+        labels.append((transcript.name, age, types))
+    index = pd.MultiIndex.from_tuples(labels, names=["transcript", "age", "types"])
+    return _log_posteriors(comparison, heard, FAR_RESTARTS).set_axis(index)
 
 
 def subsets(
@@ -114,36 +134,109 @@ def subsets(
     prior: Prior | None = None,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """Random subsets of `size` types, by which corpora of different sizes can be compared."""
-    fitted = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
-    if not 1 <= size <= fitted.scored.types:
+    """Score random subsets of `size` types, so that corpora of different sizes can be compared."""
+    comparison = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
+    types = comparison.scored.types
+    if not 1 <= size <= types:
         raise InputError(
-            f"a subset has from 1 to {fitted.scored.types:,} types, not {size}", fitted.scored.name
+            f"a subset has from 1 to {types:,} types, not {size}", comparison.scored.name
         )
-    chosen = np.tile(np.arange(fitted.scored.types) < size, (draws, 1))
-    weights = np.random.default_rng([seed, size]).permuted(chosen, axis=1)
-    return refit(fitted, weights.astype(np.float64)).rename_axis("draw")
+    first_types = np.tile(np.arange(types) < size, (draws, 1))
+    chosen = np.random.default_rng([seed, size]).permuted(first_types, axis=1)
+    return _log_posteriors(comparison, chosen).rename_axis("draw")
+
+
+def cross_validate(
+    grammars: Grammars,
+    corpus: CorpusLike,
+    folds: int = 10,
+    *,
+    smoothing: float = 1.0,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """Give each type's log probability under grammars that were fitted without its fold.
+
+    The table has a row for each type and a column for each grammar. All grammars get the same
+    folds, and EM adds `smoothing` to every rule's expected count. No prior over grammars is needed.
+    """
+    comparison = fit_grammars(grammars, corpus, common=True, seed=seed)
+    types = comparison.scored.types
+    if not 2 <= folds <= types or not smoothing > 0:
+        raise InputError(
+            "cross-validation needs 2 folds or more, "
+            f"a type for each (there are {types:,}), and smoothing"
+        )
+    fold_of_type = Stream.FOLDS.generator(seed).permutation(types) % folds
+    training = (fold_of_type != np.arange(folds)[:, None]).astype(np.float64)  # [fold, type]
+
+    held_out = {}
+    for grammar in progress(list(comparison.grammars.values()), "cross-validating", "grammar"):
+        refuse_tied(grammar, "smoothing")
+        forest = Forest(grammar, comparison.scored.sentences)
+        starts = warm_starts(grammar, FAR_RESTARTS, seed)
+        starts[0] = 1  # uniform, since the fitted probabilities have seen the held-out types
+        refits = refit(forest, starts, training, smoothing=smoothing)
+        warn_unconverged(refits.unconverged)
+        log_probabilities = forest.log_probabilities(refits.probabilities)  # [fold, type]
+        held_out[grammar.name] = log_probabilities[fold_of_type, np.arange(types)]
+    sentences = [" ".join(sentence) for sentence in comparison.scored]
+    return pd.DataFrame(held_out, pd.Index(sentences, name="sentence"))
+
+
+def reweighted_sums(
+    held_out: pd.DataFrame, replicates: int = 1000, *, seed: int = 0
+) -> pd.DataFrame:
+    """Sum the columns of `cross_validate` under bootstrap weights, without refitting."""
+    types = len(held_out)
+    weights = Stream.HELD_OUT.generator(seed).dirichlet(np.ones(types), replicates) * types
+    return pd.DataFrame(weights, columns=held_out.index) @ held_out
 
 
 def intervals(posteriors: pd.DataFrame, best: str) -> pd.DataFrame:
-    """From a bootstrap: the 95% interval of each grammar's distance behind `best`, and its share of wins."""
-    behind = spread(posteriors.rsub(posteriors[best], axis=0))
-    wins = posteriors.eq(posteriors.max(axis=1), axis=0)
-    shares = wins.div(wins.sum(axis=1), axis=0).mean()
-    return behind.assign(win_share=shares)
+    """Sum up a bootstrap: each grammar's 95% interval behind `best`, and its share of the wins."""
+    behind = posteriors.rsub(posteriors[best], axis=0)
+    is_winner = posteriors.eq(posteriors.max(axis=1), axis=0)
+    wins = is_winner.div(is_winner.sum(axis=1), axis=0)  # grammars that tie share a win
+    return spread(behind).assign(win_share=wins.mean())
 
 
 def spread(replicates: pd.DataFrame) -> pd.DataFrame:
-    """For each column, the `low` and `high` ends of its middle 95%."""
+    """For each column, give the `low` and `high` ends of its middle 95%."""
     return pd.DataFrame({"low": replicates.quantile(0.025), "high": replicates.quantile(0.975)})
 
 
-def _transcripts(fitted: Comparison) -> tuple[list[tuple[float, str]], Floats]:
-    """Ages and names in order, and [transcript, type]: one where it has the type."""
-    rows = fitted.scored.occurrences
-    keys = [(np.inf if row.age is None else row.age, row.transcript) for row in rows]
-    place = {key: i for i, key in enumerate(sorted(set(keys)))}
-    column = {sentence: i for i, sentence in enumerate(fitted.scored)}
-    has = np.zeros((len(place), len(column)))
-    has[[place[key] for key in keys], [column[row.sentence] for row in rows]] = 1
-    return list(place), has
+def _log_posteriors(
+    comparison: Comparison, weights: Floats | Flags, restarts: int = 0
+) -> pd.DataFrame:
+    """Each grammar's greatest log posterior under each row of weights on the types."""
+    if not len(weights) or not np.isfinite(weights).all():
+        raise InputError("a check needs at least one setting, and each must be a finite number")
+    weights = np.asarray(weights, np.float64)
+    log_likelihoods = {}
+    unconverged = 0
+    for grammar in progress(list(comparison.grammars.values()), "refitting", "grammar"):
+        forest = Forest(grammar, comparison.scored.sentences)
+        refits = refit(forest, warm_starts(grammar, restarts, comparison.seed), weights)
+        log_likelihoods[grammar.name] = refits.objectives
+        unconverged += refits.unconverged
+    warn_unconverged(unconverged)
+    return pd.DataFrame(log_likelihoods) + pd.Series(comparison.log_priors())
+
+
+class Transcript(NamedTuple):
+    age: float
+    name: str
+
+
+def _transcripts(corpus: Corpus) -> tuple[list[Transcript], Flags]:
+    """The transcripts in order, and [transcript, type]: whether the one has the other."""
+    sentences_in: dict[Transcript, list[Sentence]] = defaultdict(list)
+    for occurrence in corpus.occurrences:
+        age = UNDATED if occurrence.age is None else occurrence.age
+        sentences_in[Transcript(age, occurrence.transcript)].append(occurrence.sentence)
+    transcripts = sorted(sentences_in)
+    column = {sentence: i for i, sentence in enumerate(corpus)}
+    has_type = np.zeros((len(transcripts), corpus.types), np.bool_)
+    for row, transcript in enumerate(transcripts):
+        has_type[row, [column[sentence] for sentence in sentences_in[transcript]]] = True
+    return transcripts, has_type

@@ -1,43 +1,59 @@
 """Further grammars to compare: ones that take a win apart, and ones that give it a scale."""
 
-from itertools import pairwise
+from collections.abc import Sequence
 
-from recursionlib.corpus import load_corpus
+from recursionlib.corpus import Sentence, load_corpus
 from recursionlib.corpus.loading import CorpusLike
 from recursionlib.grammar import Grammar, Rule, Terminal
 from recursionlib.grammar.lookup import GrammarLike, load_grammar
 from recursionlib.grammar.transformations import add_shadow_rules
 
+END = ""  # the state after a sentence's last tag
+
 
 def ablation(grammar: GrammarLike, symbol: str) -> list[Grammar]:
-    """The grammar with no shadow rules, with those inside the symbol's own rules, those outside, and both.
+    """Give the grammar with no shadow rules, those inside the symbol, those outside, and both.
 
-    Only the inner ones make recursion cheaper. The outer ones give each position its own rate of modification.
+    Only the inner ones make recursion cheaper. The outer ones give each position its own rate of
+    modification.
     """
     grammar = load_grammar(grammar)
-    shadowed = {"inside": (True, False), "outside": (False, True), "both": (True, True)}
-    return [grammar.named("neither")] + [
-        add_shadow_rules(grammar, symbol, inside=inside, outside=outside).named(name)
-        for name, (inside, outside) in shadowed.items()
+    return [
+        grammar.named("neither"),
+        add_shadow_rules(grammar, symbol, inside=True, outside=False).named("inside"),
+        add_shadow_rules(grammar, symbol, inside=False, outside=True).named("outside"),
+        add_shadow_rules(grammar, symbol, inside=True, outside=True).named("both"),
     ]
 
 
 def baselines(corpus: CorpusLike) -> list[Grammar]:
-    """The grammar that allows any sentence, and a finite-state one with a rule for each bigram in the corpus."""
+    """Give two grammars that know no syntax: one of any sentence, and one of tag bigrams."""
     sentences = load_corpus(corpus).sentences
+    return [_any_sentence(sentences), _tag_bigrams(sentences)]
+
+
+def _any_sentence(sentences: Sequence[Sentence]) -> Grammar:
+    """The grammar of every string of the tags in these sentences."""
     tags = sorted({tag for sentence in sentences for tag in sentence})
-    anything = [
-        Rule("S", ("Word", "S")),
-        Rule("S", ("Word",)),
-        *(Rule("Word", (Terminal(tag),)) for tag in tags),
-    ]
-    steps = set()
+    rules = [Rule("S", ("Word", "S")), Rule("S", ("Word",))]
+    rules += [Rule("Word", (Terminal(tag),)) for tag in tags]
+    return Grammar(rules, "S", "any sentence")
+
+
+def _tag_bigrams(sentences: Sequence[Sentence]) -> Grammar:
+    """A finite-state grammar whose state is the last tag, with a rule for each step that occurs."""
+    transitions = set()
     for sentence in sentences:
-        states = ["S", *(f"After_{tag}" for tag in sentence)]
-        for i, (before, after) in enumerate(pairwise(states)):
-            steps.add((before, sentence[i], after if i + 1 < len(sentence) else ""))
-    bigrams = [
-        Rule(head, (Terminal(tag), after) if after else (Terminal(tag),))
-        for head, tag, after in sorted(steps)
-    ]
-    return [Grammar(anything, "S", "any sentence"), Grammar(bigrams, "S", "tag bigrams")]
+        state = "S"
+        for tag in sentence[:-1]:
+            transitions.add((state, tag, f"After_{tag}"))
+            state = f"After_{tag}"
+        transitions.add((state, sentence[-1], END))
+
+    rules = []
+    for state, tag, next_state in sorted(transitions):
+        if next_state == END:
+            rules.append(Rule(state, (Terminal(tag),)))
+        else:
+            rules.append(Rule(state, (Terminal(tag), next_state)))
+    return Grammar(rules, "S", "tag bigrams")

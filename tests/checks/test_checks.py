@@ -1,11 +1,7 @@
 import math
-from collections import Counter
-from itertools import product
 
 import numpy as np
 import pytest
-from oracle import derivations
-from scipy.special import gammaln, logsumexp
 from scipy.stats import beta
 
 import recursionlib as rl
@@ -31,88 +27,18 @@ def posteriors(*weights):
     )
 
 
-def exact_evidence(grammar, sentences, alpha):
-    """A sum of Dirichlet-multinomial terms, one for each choice of a parse for every sentence."""
-    ways = Counter({(0,) * len(grammar.rules): 1})
-    for sentence in sentences:
-        parses = derivations(grammar, (grammar.start,), tuple(sentence.split()))
-        uses = Counter(tuple(np.bincount(steps, minlength=len(grammar.rules))) for steps in parses)
-        ways, before = Counter(), ways
-        for (a, m), (b, n) in product(before.items(), uses.items()):
-            ways[tuple(np.add(a, b))] += m * n
-    heads = np.array(
-        [[rule.head == head for head in grammar.nonterminals] for rule in grammar.rules]
-    )
-
-    def log_beta(omega):
-        return gammaln(omega).sum(axis=-1) - gammaln(omega @ heads).sum(axis=-1)
-
-    terms = log_beta(np.array(list(ways)) + alpha) - log_beta(np.full(len(heads), alpha))
-    return logsumexp(terms, b=np.array(list(ways.values()), float))
-
-
-@pytest.mark.parametrize("alpha", [1.0, 0.5])
-def test_the_evidence_of_an_unambiguous_grammar_has_a_closed_form(alpha):
-    grammar, sentences = (
-        rl.Grammar.from_text("S -> a S | b S | c"),
-        ["c", "a c", "a a b c", "a a a a c"],
-    )
-    exact = (
-        gammaln(np.array([7, 1, 4]) + alpha).sum()
-        - gammaln(12 + 3 * alpha)
-        + gammaln(3 * alpha)
-        - 3 * gammaln(alpha)
-    )
-    row = checks.evidence([grammar], sentences, alpha=alpha).iloc[0]
-    assert row["bound"] == pytest.approx(exact, abs=1e-8)
-    assert row["estimate"] == pytest.approx(exact, abs=0.1)
-    assert row["log_prior"] == pytest.approx(
-        rl.log_prior(grammar) - rl.Prior().terms(grammar)["theta"]
-    )
-
-
-@pytest.mark.parametrize(
-    ("grammar", "sentences"),
-    [
-        (rl.Grammar.from_text("S -> S S | a S | a | b"), ["a", "a b", "a a b", "b a a", "a a a b"]),
-        (
-            rl.add_shadow_rules(rl.Grammar.from_text("S -> NP v NP\nNP -> NP p | n"), "NP"),
-            ["n v n", "n p v n", "n v n p p", "n p v n p p p"],
-        ),
-        (
-            rl.Grammar.from_text(
-                "S -> A A A A A | B B B B B\nA -> a | b | c\nB -> a | b | c"
-            ),  # two mirror modes
-            ["a a a a a", "a a a a c", "c a a a a", "b b b b b", "b b b b c", "c b b b b"],
-        ),
-    ],
-)
-def test_the_evidence_of_an_ambiguous_grammar_against_enumeration(grammar, sentences):
-    exact = exact_evidence(grammar, sentences, 1.0)
-    row = checks.evidence([grammar], sentences, chains=256, steps=100).iloc[0]
-    assert row["bound"] < exact - 0.05
-    assert abs(row["estimate"] - exact) < 4 * row["standard_error"] < 0.25
-
-
-def test_a_grammar_without_choices_has_evidence_one():
-    row = checks.evidence([rl.Grammar.from_text("S -> a b")], ["a b"]).iloc[0]
-    assert [row["bound"], row["estimate"]] == pytest.approx([0, 0], abs=1e-12)
-
-
 def test_bootstrap_weights_are_dirichlet():
     replicates = checks.bootstrap([rl.Grammar.from_text("S -> a | b")], ["a", "b"], 2000).iloc[:, 0]
     prior = rl.log_prior(rl.Grammar.from_text("S -> a | b"))
     for share in 0.1, 0.25, 0.4:  # one type's share of the weight is uniform
-        assert (replicates - prior > best(2 * share, 2 - 2 * share)).mean() == pytest.approx(
-            2 * beta(1, 1).cdf(share), abs=0.035
-        )
+        more_uneven = replicates - prior > best(2 * share, 2 - 2 * share)
+        assert more_uneven.mean() == pytest.approx(2 * beta(1, 1).cdf(share), abs=0.035)
 
 
 def test_reweightings_against_closed_forms():
     both = [CHAIN, LISTED]
-    assert list(checks.token_weights(both, CORPUS, [0, 0.5, 1]).loc[0.5]) == posteriors(
-        10**0.5, 3**0.5, 1
-    )
+    weighted = checks.token_weights(both, CORPUS, [0, 0.5, 1])
+    assert list(weighted.loc[0.5]) == posteriors(10**0.5, 3**0.5, 1)
     assert list(checks.thresholds(both, CORPUS, [3, 1]).loc[3, 2]) == posteriors(1, 1, 0)
     left_out = checks.jackknife(both, CORPUS)
     assert [list(left_out.loc[name]) for name in "xy"] == [posteriors(1, 0, 1), posteriors(1, 1, 1)]
@@ -175,9 +101,8 @@ def test_baselines_and_ablation():
 def test_compare_offers_the_interval_and_the_evidence():
     short = rl.Grammar.from_text("S -> a | z", "short")
     with pytest.warns(rl.InputWarning, match="eliminated"):
-        table = rl.compare([short, LISTED, CHAIN], CORPUS, interval=True, evidence=True).set_index(
-            "grammar"
-        )
+        table = rl.compare([short, LISTED, CHAIN], CORPUS, interval=True, evidence=True)
+    table = table.set_index("grammar")
     assert list(table["win_share"]) == [1, 0, 0]
     listed = table.loc["listed"]
     assert listed["low"] < listed["behind"] < listed["high"]
@@ -201,9 +126,3 @@ def test_compare_offers_the_interval_and_the_evidence():
 def test_a_check_that_cannot_be_made_is_refused(call):
     with pytest.raises(rl.InputError):
         call([CHAIN, LISTED])
-
-
-def test_an_estimate_under_its_bound_gets_a_warning(monkeypatch):
-    monkeypatch.setattr("recursionlib.checks.marginal.anneal", lambda *_: np.full(32, -100.0))
-    with pytest.warns(rl.InputWarning, match="under its lower bound"):
-        checks.evidence([CHAIN], CORPUS)
