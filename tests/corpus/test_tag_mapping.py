@@ -1,4 +1,4 @@
-"""Each context rule and exclusion, on invented utterances. The expected categories are model-labelled."""
+"""Each context rule and exclusion, on invented utterances whose categories are model-labelled."""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recursionlib.corpus.english import classic, exclusions, lexicon, mapping, rules
+from recursionlib.corpus.english import classic, exclusions, lexicon, mapping
 from recursionlib.corpus.english.chain import CATEGORIES
 from recursionlib.corpus.readers import chat
 from recursionlib.corpus.utterance import Word
@@ -157,14 +157,13 @@ def categorize(short, relation="JCT"):
     return " ".join(sentence), reason
 
 
-@pytest.mark.parametrize("rule", rules.RULES, ids=lambda rule: rule.__name__)
+@pytest.mark.parametrize("rule", mapping.RULES, ids=lambda rule: rule.__name__)
 def test_each_rule_gives_its_categories_and_is_needed(rule, monkeypatch):
     examples = EXAMPLES[rule.__name__]
     expected = [(categories, "") for _, categories in examples]
     assert [categorize(mor) for mor, _ in examples] == expected
-    monkeypatch.setattr(
-        rules, "RULES", {other: on for other, on in rules.RULES.items() if other is not rule}
-    )
+    others = {other: kinds for other, kinds in mapping.RULES.items() if other is not rule}
+    monkeypatch.setattr(mapping, "RULES", others)
     assert [categorize(mor) for mor, _ in examples] != expected
 
 
@@ -201,7 +200,7 @@ def test_the_2012_and_2017_tag_names_agree():
 
 def test_the_manual_names_every_rule_and_exclusion():
     manual = (Path(__file__).parents[2] / "docs" / "categories.md").read_text(encoding="utf-8")
-    names = [*(rule.__name__ for rule in rules.RULES), *exclusions.EXCLUSIONS]
+    names = [*(rule.__name__ for rule in mapping.RULES), *exclusions.EXCLUSIONS]
     assert [name for name in names if f"`{name}`" not in manual] == []
 
 

@@ -1,4 +1,4 @@
-"""CHAT with Universal Dependencies tags. The utterances are invented and their categories model-labelled."""
+"""CHAT with Universal Dependencies tags, on invented utterances with model-labelled categories."""
 
 import pytest
 from hypothesis import given
@@ -21,7 +21,8 @@ BESIDE = UD.replace("%", "%u")
 # The same speech in UD tags and in classic tags, and what becomes of it.
 PAIRS = [
     (
-        "pron|who-Int-S1~aux|be-Fin-Ind-Pres-S3 verb|feed-Part-Pres-S pron|your-Prs-Gen-S2 noun|otter",
+        "pron|who-Int-S1~aux|be-Fin-Ind-Pres-S3 verb|feed-Part-Pres-S "
+        "pron|your-Prs-Gen-S2 noun|otter",
         "pro:int|who~aux|be&3S part|feed-PRESP det:poss|your n|otter",
         "wh aux part det n",
     ),
@@ -41,7 +42,8 @@ PAIRS = [
         "n aux part to inf",
     ),
     (
-        "verb|let-Fin-Imp-S pron|they-Prs-Acc-P3 verb|swim-Inf-S adp|outof det|the-Def-Art noun|pond",
+        "verb|let-Fin-Imp-S pron|they-Prs-Acc-P3 verb|swim-Inf-S adp|outof "
+        "det|the-Def-Art noun|pond",
         "v|let pro:obj|them v|swim prep|out_of det:art|the n|pond",
         "v pro inf prep det n",
     ),

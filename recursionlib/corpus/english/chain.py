@@ -1,15 +1,10 @@
-"""An utterance as the context rules see it: linked tokens, each of which knows its neighbours.
-
-A token's `kind` is one of the paper's categories, or one that the rules resolve: `adv`, `neg`,
-`poss` (the 's), `coord`, `sub` (a subordinator). Pauses and both ends are tokens of the kind `edge`.
-A verb's `form` is `bare`, `finite`, `ing` or `en`; a noun's is `bare` or `plural`.
-"""
+"""An utterance as the context rules see it: linked tokens, each of which knows its neighbours."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-END = "<end>"
 CATEGORIES = (
     "det",
     "n",
@@ -28,35 +23,58 @@ CATEGORIES = (
 )
 NOMINAL = ("det", "adj", "n", "pro", "prop")
 VERBAL = ("v", "aux", "inf", "part", "to")
+MAIN_VERBS = ("v", "inf", "part")
 FINITE = ("v", "aux")
+PARTICIPLE_FORMS = ("ing", "en")
+END = "<end>"  # the lemma of the edge that stands for both ends of the utterance
+
+
+class Reading(NamedTuple):
+    """What a tagged word is taken for, before any rule has looked at its neighbours."""
+
+    kind: str
+    lemma: str
+    form: str = "bare"
 
 
 class Token:
+    """A word, or an edge: a pause or an end of the utterance.
+
+    `kind` is one of the paper's categories, `edge`, or a kind that the rules resolve: `adv`, `neg`,
+    `poss` (the 's), `coord` (a coordinator) or `sub` (a subordinator). A verb's `form` is `bare`,
+    `finite`, `ing` or `en`; a noun's is `bare` or `plural`. `relation` is the word's dependency
+    label, of which the rules use only `MOD` (it modifies a noun) and `QUANT` (it counts one).
+    """
+
     __slots__ = ("form", "kind", "lemma", "next", "prev", "relation")
 
     def __init__(self, kind: str, lemma: str = "", form: str = "bare", relation: str = "") -> None:
-        self.kind, self.lemma, self.form = kind, lemma, form
+        self.kind = kind
+        self.lemma = lemma
+        self.form = form
         self.relation = relation
         self.prev: Token = self
         self.next: Token = self
 
     def insert_after(self, token: Token) -> None:
-        token.prev, token.next = self, self.next
+        token.prev = self
+        token.next = self.next
         self.next.prev = token
         self.next = token
 
     def remove(self) -> None:
-        self.prev.next, self.next.prev = self.next, self.prev
-        self.kind = "removed"
+        self.prev.next = self.next
+        self.next.prev = self.prev
+        self.kind = "removed"  # so that no later rule is tried on it
 
-    def before(self) -> Iterator[Token]:
+    def earlier_words(self) -> Iterator[Token]:
         """The words back to the last pause, nearest first."""
         token = self.prev
         while token.kind != "edge":
             yield token
             token = token.prev
 
-    def previous(self, *kinds: str) -> Token | None:
+    def earlier(self, *kinds: str) -> Token | None:
         """The nearest word of these kinds, back to the last pause."""
         token = self.prev
         while token.kind != "edge":
@@ -65,7 +83,7 @@ class Token:
             token = token.prev
         return None
 
-    def following(self, *kinds: str) -> Token | None:
+    def later(self, *kinds: str) -> Token | None:
         """The nearest word of these kinds, up to the next pause."""
         token = self.next
         while token.kind != "edge":
@@ -75,38 +93,48 @@ class Token:
         return None
 
     @property
-    def first(self) -> bool:
-        """Whether only comments and adverbs come between the last pause and this word."""
+    def is_first(self) -> bool:
+        """Whether only comments, coordinators and adverbs come between the last pause and here."""
         token = self.prev
         while token.kind in ("c", "coord", "adv"):
             token = token.prev
         return token.kind == "edge"
 
     @property
-    def last(self) -> bool:
+    def is_last(self) -> bool:
         """Whether only comments and adverbs come between this word and the next pause."""
         token = self.next
         while token.kind in ("c", "adv"):
             token = token.next
         return token.kind == "edge"
 
+    @property
+    def is_pause(self) -> bool:
+        """Whether this is an edge inside the utterance."""
+        return self.kind == "edge" and self.lemma != END
 
-class Chain:
-    """A ring of tokens, closed by one edge that stands for both ends of the utterance."""
 
-    def __init__(self, tokens: Iterable[Token]) -> None:
-        self.end = last = Token("edge", END)
-        for token in tokens:
-            last.next, token.prev = token, last
-            last = token
-        last.next, self.end.prev = self.end, last
+def link(tokens: Iterable[Token]) -> Token:
+    """Join the tokens in a ring, and return the edge that closes it."""
+    end = Token("edge", END)
+    last = end
+    for token in tokens:
+        last.next = token
+        token.prev = last
+        last = token
+    last.next = end
+    end.prev = last
+    return end
 
-    def tokens(self) -> list[Token]:
-        tokens, token = [], self.end.next
-        while token is not self.end:
-            tokens.append(token)
-            token = token.next
-        return tokens
+
+def others(start: Token) -> list[Token]:
+    """Every other token of the ring, in order. From the closing edge, that is the utterance."""
+    tokens = []
+    token = start.next
+    while token is not start:
+        tokens.append(token)
+        token = token.next
+    return tokens
 
 
 def noun_ahead(token: Token) -> Token | None:
@@ -114,6 +142,11 @@ def noun_ahead(token: Token) -> Token | None:
     while token.kind in ("det", "adj"):
         token = token.next
     return token if token.kind == "n" else None
+
+
+def precedes_its_noun(modifier: Token) -> bool:
+    """Whether a noun follows with no determiner of its own, as in *sleeping otter*."""
+    return modifier.next.kind != "det" and noun_ahead(modifier.next) is not None
 
 
 def past_noun_phrase(token: Token) -> Token | None:
@@ -130,12 +163,15 @@ def starts_clause(token: Token) -> bool:
     return verb is not None and verb.kind in FINITE
 
 
-def phrase(token: Token, phrases: frozenset[str]) -> list[Token]:
-    """The tokens of the longest of these phrases that starts here; phrases have up to three lemmas."""
-    second, third = token.next, token.next.next
-    two = f"{token.lemma} {second.lemma}"
-    if f"{two} {third.lemma}" in phrases:
-        return [token, second, third]
-    if two in phrases:
-        return [token, second]
-    return [token] if token.lemma in phrases else []
+def phrase(first: Token, phrases: frozenset[str]) -> list[Token]:
+    """The tokens of the longest of these phrases, of up to three lemmas, that starts here."""
+    second = first.next
+    third = second.next
+    two_lemmas = f"{first.lemma} {second.lemma}"
+    if f"{two_lemmas} {third.lemma}" in phrases:
+        return [first, second, third]
+    if two_lemmas in phrases:
+        return [first, second]
+    if first.lemma in phrases:
+        return [first]
+    return []

@@ -1,54 +1,74 @@
-"""The constructions that the paper's footnote 5 removes. Each test sees one word of a mapped utterance."""
+"""The constructions that the paper's footnote 5 removes.
+
+Each test is asked of every word of an utterance, once the context rules have run.
+"""
 
 from recursionlib.corpus.english import lexicon as lex
-from recursionlib.corpus.english.chain import FINITE, Token, past_noun_phrase, starts_clause
-
-VERBS = ("v", "inf", "part")
+from recursionlib.corpus.english.chain import (
+    FINITE,
+    MAIN_VERBS,
+    Token,
+    past_noun_phrase,
+    starts_clause,
+)
 
 
 def sentential_complement(word: Token) -> bool:
     """A finite clause or an embedded question as the argument of a verb or adjective."""
-    after = word.next
     if word.kind == "wh":
-        if not word.previous(*VERBS, "aux"):
-            subject = after.kind in ("det", "pro", "prop")  # a bare noun is part of the wh-phrase
-            return word.first and subject and starts_clause(after)
-        return not word.previous("sub", "coord")
+        return _opens_embedded_question(word)
     if word.kind == "adj":
-        verb = word.previous(*FINITE)
-        predicate = verb is not None and verb.lemma == "be" and word.prev.kind != "det"
-        return predicate and after.kind != "n" and (starts_clause(after) or _that_clause(after))
-    if word.kind not in VERBS or word.lemma not in lex.CLAUSE_VERBS:
-        return False
-    if word.lemma in lex.TELLING_VERBS and not starts_clause(after):
-        after = past_noun_phrase(after) or after
-    if after.lemma in ("if", "whether"):
-        return word.lemma in lex.TELLING_VERBS | {"see", "know", "wonder"}
-    if word.next.kind in FINITE and not word.previous("wh"):
+        return _adjective_has_clause(word)
+    return word.kind in MAIN_VERBS and word.lemma in lex.CLAUSE_VERBS and _verb_has_clause(word)
+
+
+def _opens_embedded_question(wh: Token) -> bool:
+    """As in *she knows what otters eat*, and the free relative *what it eats is fish*."""
+    if wh.earlier(*MAIN_VERBS, "aux"):
+        return not wh.earlier("sub", "coord")
+    before_subject = wh.next.kind in ("det", "pro", "prop")  # a bare noun is in the wh-phrase
+    return before_subject and wh.is_first and starts_clause(wh.next)
+
+
+def _adjective_has_clause(adjective: Token) -> bool:
+    """As in *she is glad it swims*."""
+    verb = adjective.earlier(*FINITE)
+    after_be = verb is not None and verb.lemma == "be"
+    in_noun_phrase = adjective.prev.kind == "det" or adjective.next.kind == "n"
+    return after_be and not in_noun_phrase and _starts_complement(adjective.next)
+
+
+def _verb_has_clause(verb: Token) -> bool:
+    """As in *she thinks it swims*, *tell Pip that it swims* and *see if it swims*."""
+    start = verb.next
+    if verb.lemma in lex.TELLING_VERBS and not starts_clause(start):
+        start = past_noun_phrase(start) or start  # skip the person who is told
+    if start.lemma in ("if", "whether"):
+        return verb.lemma in lex.QUESTION_VERBS
+
+    # The next verb may be the main clause's, resumed after a relative clause.
+    if verb.next.kind in FINITE and not verb.earlier("wh"):
         return False  # the otter you know | is here
-    if (
-        word.previous("comp")
-        and after.lemma not in lex.SUBJECTS
-        and word.lemma not in lex.BRIDGE_VERBS
-    ):
+    is_bridge = verb.lemma in lex.BRIDGE_VERBS
+    if verb.earlier("comp") and not is_bridge and start.lemma not in lex.SUBJECTS:
         return False  # the otter that saw the fish | is here
-    if word.lemma in lex.BRIDGE_VERBS and word.following(*FINITE):
-        return word.following(*FINITE, "sub", "coord", "comp") is word.following(*FINITE)
-    return starts_clause(after) or _that_clause(after)
+
+    next_verb = verb.later(*FINITE)
+    if is_bridge and next_verb:
+        # That verb is the complement's, unless another kind of clause opens before it.
+        return verb.later(*FINITE, "sub", "coord", "comp") is next_verb
+    return _starts_complement(start)
+
+
+def _starts_complement(word: Token) -> bool:
+    """Whether a clause starts here, with or without *that*."""
+    return starts_clause(word) or (word.lemma == "that" and starts_clause(word.next))
 
 
 def subordinate_clause(word: Token) -> bool:
     """A clause opened by *if*, *because*, *when* or another subordinator."""
     if word.kind == "prep":
-        return word.lemma in (
-            "like",
-            "before",
-            "after",
-            "until",
-            "since",
-            "than",
-            "as",
-        ) and starts_clause(word.next)
+        return word.lemma in lex.CLAUSE_PREPOSITIONS and starts_clause(word.next)
     return word.kind == "sub"
 
 
@@ -59,23 +79,22 @@ def conjunction(word: Token) -> bool:
 
 def serial_verb(word: Token) -> bool:
     """*Go* or *come* directly before a bare verb."""
-    bare = word.next.kind in ("v", "inf") and word.next.form == "bare"
-    return word.lemma in ("go", "come") and word.kind in ("v", "inf") and bare
+    if word.lemma not in ("go", "come") or word.kind not in ("v", "inf"):
+        return False
+    return word.next.kind in ("v", "inf") and word.next.form == "bare"
 
 
 def topicalized(word: Token) -> bool:
     """A prepositional phrase, or a noun phrase with a demonstrative, put before the subject."""
     if word.kind == "prep":
-        rest = past_noun_phrase(word.next)
+        subject = past_noun_phrase(word.next)
     elif word.lemma in lex.DEMONSTRATIVES:
-        rest = past_noun_phrase(word)
+        subject = past_noun_phrase(word)
     else:
         return False
-    return rest is not None and word.first and rest.lemma in lex.PERSONAL and starts_clause(rest)
-
-
-def _that_clause(word: Token) -> bool:
-    return word.lemma == "that" and starts_clause(word.next)
+    if subject is None or not word.is_first:
+        return False
+    return subject.lemma in lex.PERSONAL and starts_clause(subject)
 
 
 # An utterance with several of these goes on the ledger line of the first.
@@ -86,22 +105,20 @@ EXCLUSIONS = {
     "serial verb": serial_verb,
     "topicalized": topicalized,
 }
-# The short names by which a user chooses among them.
-NAMES = dict(
-    zip(
-        ("complement", "subordinate", "conjunction", "serial", "topicalized"),
-        EXCLUSIONS,
-        strict=True,
-    )
-)
 ALL = frozenset(EXCLUSIONS)
+# The short names by which a user chooses among them.
+NAMES = {
+    "complement": "sentential complement",
+    "subordinate": "subordinate clause",
+    "conjunction": "conjunction",
+    "serial": "serial verb",
+    "topicalized": "topicalized",
+}
 
 
-def reason(tokens: list[Token], exclude: frozenset[str] = ALL) -> str:
-    """The ledger line for this utterance, or "" if it stays. `exclude` holds the lines that apply."""
-    for name, test in EXCLUSIONS.items():
-        if name in exclude:
-            for token in tokens:
-                if test(token):
-                    return name
+def reason(words: list[Token], exclude: frozenset[str]) -> str:
+    """The first of the ledger lines in `exclude` that fits this utterance, or "" if it stays."""
+    for line, fits in EXCLUSIONS.items():
+        if line in exclude and any(map(fits, words)):
+            return line
     return ""

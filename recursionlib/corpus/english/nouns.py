@@ -1,28 +1,36 @@
 """Context rules for noun phrases, and for the wh-words that stand for or follow them."""
 
 from recursionlib.corpus.english import lexicon as lex
-from recursionlib.corpus.english.chain import END, FINITE, VERBAL, Token, noun_ahead, starts_clause
-
-_PRO_NOUNS = lex.NUMERALS | {"more", "what"}
-_DETERMINERS = lex.DEMONSTRATIVES | lex.QUANTIFIERS
+from recursionlib.corpus.english.chain import (
+    FINITE,
+    MAIN_VERBS,
+    PARTICIPLE_FORMS,
+    VERBAL,
+    Token,
+    noun_ahead,
+    precedes_its_noun,
+    starts_clause,
+)
 
 
 def names(word: Token) -> None:
     """A name of several words is one name. After a determiner or an adjective, a name is a noun."""
     before = word.prev
-    two_objects = (
-        before.lemma in lex.TELLING_VERBS | {"give", "call"} and word.lemma not in lex.TITLES
-    )
-    if (
-        word.next.kind == "prop"
-        and (word.kind == "prop" or word.lemma in lex.TITLES)
-        and not two_objects
-    ):
+    after = word.next
+    if after.kind == "prop" and _opens_longer_name(word):
         word.remove()
-    elif word.kind == "prop" and word.next.lemma == "who" and word.next.last:
-        word.next.remove()  # asks for the rest of the name
-    elif word.kind == "prop" and before.kind in ("adj", "det", "poss") and before.lemma != "her":
-        word.kind = "n"
+    elif word.kind == "prop":
+        if after.lemma == "who" and after.is_last:
+            after.remove()  # Pip who? asks for the rest of the name
+        elif before.kind in ("adj", "det", "poss") and before.lemma != "her":
+            word.kind = "n"
+
+
+def _opens_longer_name(word: Token) -> bool:
+    """As in *Mrs Pip* and *Pip Otter*, but not the two objects of *show Pip Otter*."""
+    if word.lemma in lex.TITLES:
+        return True
+    return word.kind == "prop" and word.prev.lemma not in lex.TWO_OBJECT_VERBS
 
 
 def numerals(word: Token) -> None:
@@ -35,30 +43,26 @@ def compounds(word: Token) -> None:
     """A noun or name that modifies the next noun makes one noun with it."""
     after = word.next
     singular = word.kind == "n" and word.form != "plural"
-    if after.kind == "n" and (singular or word.relation == "MOD"):
-        word.remove()
+    modifies = word.relation == "MOD"
+    if after.kind == "n" and (singular or modifies):
+        word.remove()  # river otter
     elif singular and after.lemma == "one":
-        word.kind = "adj"
+        word.kind = "adj"  # the river one
     elif word.kind == "n":
-        named = after.kind == "prop" and word.relation == "MOD" and after.next.kind != "poss"
-        numbered = word.lemma == "number" and after.lemma in lex.NUMERALS and not noun_ahead(after)
-        if named or numbered:
-            after.remove()
+        before_its_name = modifies and after.kind == "prop" and after.next.kind != "poss"
+        before_its_number = word.lemma == "number" and after.lemma in lex.NUMERALS
+        if before_its_name or (before_its_number and not noun_ahead(after)):
+            after.remove()  # cousin Pip, number six
 
 
 def possessives(word: Token) -> None:
-    """A possessor and its *'s* are one determiner, like *his*; but *'s* before a predicate is *is*."""
-    owner, after = word.prev, word.next
-    predicate = after.kind in ("adj", "prep") or after.form in ("ing", "en")
-    attributive = after.kind != "prep" and after.next.kind != "det" and noun_ahead(after.next)
-    needs_verb = predicate and not attributive and not word.previous(*FINITE)
-    if (
-        needs_verb
-        or owner.kind == "wh"
-        or after.lemma in lex.ARTICLES | lex.PERSONAL | lex.DEMONSTRATIVES
-    ):
-        word.kind, word.lemma, word.form = "v", "be", "finite"
+    """A possessor and its *'s* are one determiner, like *his*; *'s* before a predicate is *is*."""
+    if _is_contracted_is(word):
+        word.kind = "v"
+        word.lemma = "be"
+        word.form = "finite"
         return
+    owner = word.prev
     if owner.kind == "n":
         while owner.prev.kind == "adj":
             owner.prev.remove()
@@ -66,85 +70,126 @@ def possessives(word: Token) -> None:
             owner.prev.remove()
     if owner.kind != "edge":
         owner.remove()
-    word.kind, word.lemma = "det", "his"
+    word.kind = "det"
+    word.lemma = "his"
+
+
+def _is_contracted_is(clitic: Token) -> bool:
+    """As in *who's here*, *Pip's an otter* and *Pip's wet*, but not *Pip's wet fur*."""
+    after = clitic.next
+    before_whole_noun_phrase = (
+        after.lemma in lex.ARTICLES
+        or after.lemma in lex.PERSONAL
+        or after.lemma in lex.DEMONSTRATIVES
+    )
+    if clitic.prev.kind == "wh" or before_whole_noun_phrase:
+        return True
+    if clitic.earlier(*FINITE):
+        return False  # the clause has its verb
+    if after.kind == "prep":
+        return True
+    could_be_predicate = after.kind == "adj" or after.form in PARTICIPLE_FORMS
+    return could_be_predicate and not precedes_its_noun(after)
 
 
 def pro_nouns(word: Token) -> None:
     """A numeral, *more* and an echoed *what* are nouns after a determiner or an adjective."""
-    if word.lemma not in _PRO_NOUNS or noun_ahead(word.next):
+    if word.lemma not in lex.PRO_NOUNS or noun_ahead(word.next):
         return
     before = word.prev
-    if word.lemma == "what" and (word.following(*VERBAL) or before.lemma in lex.DEMONSTRATIVES):
-        modified = before.lemma in lex.ARTICLES
+    if word.lemma == "what" and (word.later(*VERBAL) or before.lemma in lex.DEMONSTRATIVES):
+        modified = before.lemma in lex.ARTICLES  # or else it opens a clause: is that what it eats
     else:
-        modified = before.kind in ("det", "adj") or before.lemma in _DETERMINERS
-    if (
-        modified
-        or before.lemma in ("which", "whose")
-        or (before.lemma, word.lemma) == ("what", "one")
-    ):
+        modified = before.kind in ("det", "adj") or before.lemma in lex.DETERMINER_PRONOUNS
+    what_one = before.lemma == "what" and word.lemma == "one"
+    if modified or before.lemma in ("which", "whose") or what_one:
         word.kind = "n"
 
 
 def determiners(word: Token) -> None:
-    """A determiner or demonstrative is `det` before a noun, `pro` without one, and `adj` after another."""
-    if word.kind == "pro" and word.lemma not in _DETERMINERS:
+    """A determiner is `det` before a noun, `pro` without one, and `adj` after another."""
+    if word.kind == "pro" and word.lemma not in lex.DETERMINER_PRONOUNS:
         return
-    before, after = word.prev, word.next
+    before = word.prev
     if before.lemma == "how":
         word.remove()  # "how many" is one wh-word
         return
-    noun = None if after.lemma in lex.ARTICLES | {"another"} else noun_ahead(after)
-    questioned = word.lemma in lex.DEMONSTRATIVES and before.lemma == "be" and before.first
-    if (
-        noun
-        and questioned
-        and (noun.last or (noun.next.lemma == "of" and not noun.following("adj", "v")))
-    ):
-        noun = None  # is that | paper: a subject and its predicate
-    inside = before.kind == "det" or (before.kind == "adj" and before.prev.kind == "det")
-    if inside or (noun and before.lemma in ("what", "which") and word.lemma == "other"):
-        word.kind = "adj" if noun else "n"
-    elif noun:
-        word.kind = "det"
+    follows_determiner = before.kind == "det" or (
+        before.kind == "adj" and before.prev.kind == "det"
+    )
+    if _has_noun(word):
+        which_other = word.lemma == "other" and before.lemma in ("what", "which")
+        word.kind = "adj" if follows_determiner or which_other else "det"
+    elif follows_determiner:
+        word.kind = "n"  # the other
     elif word.lemma not in ("a", "an", "the"):
         word.kind = "pro"
+
+
+def _has_noun(determiner: Token) -> bool:
+    """Whether a noun lies ahead, in the determiner's own phrase."""
+    after = determiner.next
+    if after.lemma in lex.ARTICLES or after.lemma == "another":
+        return False  # another phrase begins
+    noun = noun_ahead(after)
+    if noun is None:
+        return False
+    verb = determiner.prev
+    if determiner.lemma in lex.DEMONSTRATIVES and verb.lemma == "be" and verb.is_first:
+        # "Is that paper" and "is that part of it" have no predicate but the noun.
+        only_of_phrase_follows = noun.next.lemma == "of" and not noun.later("adj", "v")
+        noun_is_predicate = noun.is_last or only_of_phrase_follows
+        return not noun_is_predicate
+    return True
 
 
 def relatives(word: Token) -> None:
     """*That* or a wh-word between a noun and its clause is a complementizer."""
     if word.lemma not in lex.RELATIVES:
         return
-    head, after = word.prev, word.next
+    before_clause = word.next.kind in FINITE or starts_clause(word.next)
+    if before_clause and _has_antecedent(word):
+        word.kind = "comp"
+
+
+def _has_antecedent(word: Token) -> bool:
+    """Whether something before this *that* or wh-word could be modified by its clause."""
+    before_pronoun = word.next.lemma in lex.PERSONAL
+    head = word.prev
     pied_piped = head.kind == "prep" and word.lemma in ("whom", "which")
-    if pied_piped or (head.kind == "edge" and head.lemma != END and after.lemma in lex.PERSONAL):
+    if pied_piped or (head.is_pause and before_pronoun):
         head = head.prev
-    found = head.kind == "n" or head.lemma in lex.INDEFINITES or head.lemma == word.lemma
-    found = found or (head.kind == "prop" and word.lemma in ("that", "who"))
+
     if word.lemma == "that":
         # Its noun may be further back: before another modifier, or in an earlier utterance.
-        stacked = head.kind in ("v", "inf", "part") and head.lemma not in lex.CLAUSE_VERBS
-        found = found or stacked or (word.first and after.lemma in lex.PERSONAL)
-    elif any(token.lemma in lex.TELLING_VERBS for token in word.before()):
-        found = False  # an embedded question
+        stacked = head.kind in MAIN_VERBS and head.lemma not in lex.CLAUSE_VERBS
+        if stacked or (word.is_first and before_pronoun):
+            return True
+    elif any(token.lemma in lex.TELLING_VERBS for token in word.earlier_words()):
+        return False  # tell the otter where it is: an embedded question
     elif word.lemma == "when":
-        found = head.lemma in ("time", "day")
-    if found and (after.kind in FINITE or starts_clause(after)):
-        word.kind = "comp"
+        return head.lemma in ("time", "day")
+
+    after_noun = head.kind == "n" or head.lemma in lex.INDEFINITES
+    after_name = head.kind == "prop" and word.lemma in ("that", "who")
+    doubled = head.lemma == word.lemma  # what is that that you have
+    return after_noun or after_name or doubled
 
 
 def echo_questions(word: Token) -> None:
     """A wh-word left in place takes the category that it stands for, where that is plain."""
     before = word.prev
-    if word.first or (word.following(*VERBAL) and before.kind != "det"):
+    opens_clause = word.is_first or (word.later(*VERBAL) and before.kind != "det")
+    if opens_clause:
         return
+    after_modal = before.kind == "aux" and before.lemma not in lex.PRIMARY_VERBS
     if word.lemma in ("where", "when", "why", "how"):
-        word.remove()
+        word.remove()  # it stands for an adverb
     elif noun_ahead(word.next):
         word.kind = "adj" if before.kind == "det" else "det"
-    elif before.kind == "to" or (before.kind == "aux" and before.lemma not in ("be", "do", "have")):
-        word.kind = "inf"
-    elif before.lemma in lex.PERSONAL and before.first:
-        word.kind = "v"
-    elif word.previous(*VERBAL, "prep"):
-        word.kind = "pro"
+    elif before.kind == "to" or after_modal:
+        word.kind = "inf"  # it can what
+    elif before.lemma in lex.PERSONAL and before.is_first:
+        word.kind = "v"  # you what
+    elif word.earlier(*VERBAL, "prep"):
+        word.kind = "pro"  # it ate what

@@ -1,23 +1,17 @@
-"""Universal Dependencies words, from CHAT or CoNLL-U, as the tokens that the classic tags would give.
+"""Universal Dependencies words, from CHAT or CoNLL-U, as the classic tags would give them.
 
-UD draws some classes more widely (a wh-word is a pronoun, determiner or adverb), and gives fewer lemmas
-(*them* is *they*). The word lists that undo this are model-written.
+UD draws some classes more widely (a wh-word is a pronoun, determiner or adverb), and gives fewer
+lemmas (*them* is *they*). The word lists that undo this are model-written.
 """
 
 from collections.abc import Iterator
 from functools import lru_cache
 
-from recursionlib.corpus.english.chain import Token
+from recursionlib.corpus.english import lexicon as lex
+from recursionlib.corpus.english.chain import Reading, Token
 from recursionlib.corpus.utterance import Word
 
-Reading = tuple[str, str, str]  # kind, lemma, form
-
-
-def _by_word(**kinds: str) -> dict[str, str]:
-    return {word: kind for kind, words in kinds.items() for word in words.split()}
-
-
-KINDS = _by_word(
+KINDS = lex.classes(
     det="det num",
     n="noun x sym",
     prop="propn",
@@ -31,7 +25,7 @@ KINDS = _by_word(
     sub="sconj",
 )
 # Words that have one kind in the classic tags, whatever UD calls them.
-_WORDS = _by_word(
+_FIXED_KINDS = lex.classes(
     wh="what who whom whose which where why how whatever whoever whichever wherever whenever",
     det="my your our their its many other few several lots_of a_lot_of",
     pro="each_other",
@@ -44,35 +38,35 @@ _WORDS = _by_word(
     adj="all_gone all_right",
 )
 # CHILDES's lemmas run together what its transcribers joined with underscores.
-_JOINED = {word.replace("_", ""): word for word in _WORDS}
-_CONTRACTIONS: dict[str, tuple[Reading, ...]] = {
-    **{
-        word: (("v", verb, form), ("to", "to", "bare"))
-        for word, verb, form in [
-            ("gonna", "go", "ing"),
-            ("wanna", "want", "bare"),
-            ("hafta", "have", "bare"),
-            ("hasta", "have", "finite"),
-            ("hadta", "have", "finite"),
-            ("gotta", "get", "finite"),
-            ("needta", "need", "bare"),
-            ("useta", "use", "finite"),
-            ("sposta", "suppose", "en"),
-        ]
-    },
-    "oughta": (("aux", "ought", "bare"), ("to", "to", "bare")),
-    "cannot": (("aux", "can", "bare"), ("neg", "not", "bare")),
-    "whatabout": (("wh", "what", "bare"), ("prep", "about", "bare")),
-    "howabout": (("wh", "how", "bare"), ("prep", "about", "bare")),
+_JOINED = {word.replace("_", ""): word for word in _FIXED_KINDS}
+_TO = Reading("to", "to")
+_CONTRACTIONS = {
+    "gonna": (Reading("v", "go", "ing"), _TO),
+    "wanna": (Reading("v", "want"), _TO),
+    "hafta": (Reading("v", "have"), _TO),
+    "hasta": (Reading("v", "have", "finite"), _TO),
+    "hadta": (Reading("v", "have", "finite"), _TO),
+    "gotta": (Reading("v", "get", "finite"), _TO),
+    "needta": (Reading("v", "need"), _TO),
+    "useta": (Reading("v", "use", "finite"), _TO),
+    "sposta": (Reading("v", "suppose", "en"), _TO),
+    "oughta": (Reading("aux", "ought"), _TO),
+    "cannot": (Reading("aux", "can"), Reading("neg", "not")),
+    "whatabout": (Reading("wh", "what"), Reading("prep", "about")),
+    "howabout": (Reading("wh", "how"), Reading("prep", "about")),
 }
-_MODALS = {"can", "could", "will", "would", "shall", "should", "may", "might", "must", "ought"}
 _OBJECTS = {"i": "me", "he": "him", "she": "her", "we": "us", "they": "them"}
 _PLURALS = {"this": "these", "that": "those"}
 _INFLECTED = {*_OBJECTS.values(), *_PLURALS.values(), "my", "your", "his", "its", "our", "their"}
 _PAIRS = {("thank", "you"), ("each", "other")}  # one word in CHAT
 _FILLERS = {"uh", "um", "er", "erm"}
 _RELATIONS = {"compound": "MOD", "amod": "MOD", "nummod": "QUANT"}
-_PENN_FORMS = _by_word(ing="VBG", en="VBN", finite="VBD VBZ", bare="VB VBP")
+_PENN_FORMS = lex.classes(ing="VBG", en="VBN", finite="VBD VBZ", bare="VB VBP")
+_BE_FORMS = {"be": "bare", "being": "ing", "been": "en"}
+_POSSESSIVE_ENDINGS = ("s", "'s", "'", "\N{RIGHT SINGLE QUOTATION MARK}s")
+# CHAT, CoNLL-U and the Penn tags each have their own names for a feature.
+_PLURAL_FEATURES = {"Plur", "Ptan", "NNS"}
+_POSSESSIVE_FEATURES = {"Gen", "Poss", "PRP$"}
 
 
 def knows(tag: str) -> bool:
@@ -81,41 +75,50 @@ def knows(tag: str) -> bool:
 
 def tokens(words: tuple[Word, ...]) -> Iterator[Token]:
     """The words and pauses as the context rules take them."""
-    if words[0].form:
+    from_treebank = bool(words[0].form)  # CHAT's %mor has no written forms
+    if from_treebank:
         words = _as_in_chat(words)
-    opening = True
+    opening = True  # whether only comments and coordinators have been said
     for word in words:
         if word.pause:
             yield Token("edge")
         relation = word.relation.lower().replace("-", ":")
-        for kind, lemma, form in _readings(
-            word.tag.lower(), word.lemma, word.features, word.form.lower()
-        ):
-            if relation == "compound:prt" or (lemma == "all" and relation == "advmod"):
-                kind = "adv" if kind in ("prep", "det") else kind
+        readings = _readings(word.tag.lower(), word.lemma, word.features, word.form.lower())
+        for kind, lemma, form in readings:
+            is_particle = relation == "compound:prt"
+            if is_particle or (lemma == "all" and relation == "advmod"):
+                if kind in ("prep", "det"):
+                    kind = "adv"
             elif lemma == "so" and opening:
                 kind = "c"
-            opening = opening and kind in ("c", "coord")
+            if kind not in ("c", "coord"):
+                opening = False
             yield Token(kind, lemma, form, _RELATIONS.get(relation, ""))
 
 
 def _as_in_chat(words: tuple[Word, ...]) -> tuple[Word, ...]:
-    """A treebank's words as %mor would list them: no fillers or false starts, and pauses around asides."""
+    """A treebank's words as in %mor: no fillers or false starts, and pauses around asides."""
     kept: list[Word] = []
-    previous: list[str] = []
+    last_asides: list[str] = []  # the asides that the last word kept is part of
     pause = False
     for word in words:
+        if word.pause:
+            pause = True  # it carries over a word that is left out
+        written = word.form.lower()
         relations = _relations_above(word, words)
-        pause = pause or word.pause
-        if word.form.lower() in _FILLERS or "reparandum" in relations:
+        if written in _FILLERS or "reparandum" in relations:
             continue
         asides = [relation for relation in relations if relation in ("vocative", "parataxis")]
-        pause = pause or asides != previous
-        if kept and not pause and (pair := (kept[-1].form.lower(), word.form.lower())) in _PAIRS:
-            kept[-1] = kept[-1]._replace(lemma="_".join(pair))
+        if asides != last_asides:
+            pause = True
+        if not kept:
+            kept.append(word._replace(pause=False))
+        elif not pause and (kept[-1].form.lower(), written) in _PAIRS:
+            kept[-1] = kept[-1]._replace(lemma=f"{kept[-1].form.lower()}_{written}")
         else:
-            kept.append(word._replace(pause=pause and bool(kept)))
-        pause, previous = False, asides
+            kept.append(word._replace(pause=pause))
+        pause = False
+        last_asides = asides
     return tuple(kept)
 
 
@@ -128,41 +131,49 @@ def _relations_above(word: Word, words: tuple[Word, ...]) -> list[str]:
     return relations
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=16_384)
 def _readings(tag: str, lemma: str, features: tuple[str, ...], written: str) -> tuple[Reading, ...]:
-    name = tag == "noun" and lemma[:1].isupper() and not written  # CHAT has capitals on names alone
+    """One reading for a word, or two for a contraction. `written` is empty in CHAT."""
+    chat_name = tag == "noun" and lemma[:1].isupper() and not written  # only names have capitals
     lemma = lemma.lower().replace("+", "_")
     if tag in ("pron", "det"):
         lemma = _pronoun(lemma, features, written)
     lemma = _JOINED.get(lemma, lemma)
-    if name or tag == "propn":
-        return (("prop", lemma, "bare"),)
+    if chat_name or tag == "propn":
+        return (Reading("prop", lemma),)
     if lemma in _CONTRACTIONS:
         return _CONTRACTIONS[lemma]
     kind = _kind(tag, lemma, features)
     if kind == "v":
-        return ((kind, lemma, _verb_form(lemma, features, written)),)
-    plural = kind == "n" and not {"Plur", "Ptan", "NNS"}.isdisjoint(features)
-    return ((kind, lemma, "plural" if plural else "bare"),)
+        form = _verb_form(lemma, features, written)
+    elif kind == "n" and _PLURAL_FEATURES.intersection(features):
+        form = "plural"
+    else:
+        form = "bare"
+    return (Reading(kind, lemma, form),)
 
 
 def _pronoun(lemma: str, features: tuple[str, ...], written: str) -> str:
     """The pronoun or determiner in its own case and number."""
     if written in _INFLECTED:
         return written
-    if "Acc" in features or written[1:] == "s":  # let's
+    contracted_us = written[1:] == "s"  # let's, with any apostrophe
+    if "Acc" in features or contracted_us:
         return _OBJECTS.get(lemma, lemma)
-    return _PLURALS.get(lemma, lemma) if "P1" in features else lemma
+    if "P1" in features:  # how CHAT marks "these" and "those"
+        return _PLURALS.get(lemma, lemma)
+    return lemma
 
 
 def _kind(tag: str, lemma: str, features: tuple[str, ...]) -> str:
-    if lemma in _WORDS:
-        return _WORDS[lemma]
-    if tag == "part" and lemma in ("s", "'s", "'", "’s"):  # noqa: RUF001
+    """The kind that the classic tags would give this word."""
+    if lemma in _FIXED_KINDS:
+        return _FIXED_KINDS[lemma]
+    if tag == "part" and lemma in _POSSESSIVE_ENDINGS:
         return "poss"
-    if tag == "aux" and lemma in _MODALS:
+    if tag == "aux" and lemma in lex.MODALS:
         return "aux"
-    if tag == "pron" and not {"Gen", "Poss", "PRP$"}.isdisjoint(features):
+    if tag == "pron" and _POSSESSIVE_FEATURES.intersection(features):
         return "det"
     if tag == "adj" and lemma in ("more", "much"):
         return "det"
@@ -172,17 +183,21 @@ def _kind(tag: str, lemma: str, features: tuple[str, ...]) -> str:
 
 
 def _verb_form(lemma: str, features: tuple[str, ...], written: str) -> str:
-    """As in the classic tags, a present tense with no ending is bare, except for *be*."""
+    """The verb's form, from its features, or else its Penn tag, or else its spelling.
+
+    As in the classic tags, a present tense with no ending is bare, except for *be*.
+    """
     if lemma == "be" and written:
-        return {"be": "bare", "being": "ing", "been": "en"}.get(written, "finite")
+        return _BE_FORMS.get(written, "finite")
     if "Ger" in features or "Part" in features:
         return "en" if "Past" in features else "ing"
-    if "Past" in features or "S3" in features or {"3", "Sing"} <= set(features):
+    third_singular = "S3" in features or ("3" in features and "Sing" in features)
+    if "Past" in features or third_singular:
         return "finite"
     if lemma == "be" and "Ind" in features:
         return "finite"
-    if features and features[-1] in _PENN_FORMS:
-        return _PENN_FORMS[features[-1]]
-    if features or written in ("", lemma):
+    if features:
+        return _PENN_FORMS.get(features[-1], "bare")  # a Penn tag comes last
+    if written in ("", lemma):
         return "bare"
     return "ing" if written.endswith("ing") else "finite"
