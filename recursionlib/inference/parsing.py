@@ -11,7 +11,8 @@ from recursionlib.grammar import Grammar, Rule
 from recursionlib.grammar.lookup import GrammarLike, load_grammar
 from recursionlib.grammar.tree import Tree
 from recursionlib.parser.binarize import Binarized
-from recursionlib.parser.chart import Chart, holds
+from recursionlib.parser.bitsets import holds
+from recursionlib.parser.chart import Chart
 from recursionlib.parser.derivations import Derivations, V
 from recursionlib.parser.substrings import PREFIX, SUFFIX
 

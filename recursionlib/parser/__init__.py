@@ -1,11 +1,28 @@
-"""The parser and EM: inside-outside for any context-free grammar without empty rules.
+"""The parser: every parse of a corpus as one forest, and inside-outside over that forest.
 
-Which spans a symbol covers does not depend on the rule probabilities, and a span's inside probability
-depends only on its tags. So a corpus is parsed once, into one forest over its distinct substrings, and
-each pass of EM is a sweep up and a sweep down over flat arrays.
+It takes any context-free grammar without empty rules, and rests on two facts. Which symbols cover
+a stretch of tags does not depend on the rule probabilities, so a corpus is parsed only once. And
+the parses of a stretch depend only on its tags, so all the sentences that have it share them.
 
-    binarize -> substrings -> chart -> edges -> sweep -> em
-                                    `-> dense      (where nearly every rule applies everywhere)
+Read these two first. They are the algorithm of `notebooks/from-scratch.ipynb`.
+
+    forest.py           a grammar's parses of a corpus: what EM asks for expected counts
+    inside_outside.py   the sweep up and the sweep down, which give those counts
+
+These build the forest, in this order:
+
+    binarize.py         cuts the rules into pairs (`lexicon.py` first merges words that are alike)
+    substrings.py       numbers the corpus's distinct stretches of tags
+    chart.py            finds the symbols that cover each stretch, as CKY does
+    edges.py            keeps what is part of a whole parse, and lists it
+
+`derivations.py` reads trees off the forest. The rest is only for speed and safety:
+
+    dense.py            the same two sweeps without a list of edges, for rules that fit anywhere
+    arithmetic.py       lets one sweep run on several fits at once, or in logarithms
+    bitsets.py          sets of symbols as bits
+    planning.py         shares out memory and threads, within the `limits.py` that a user sets
+    native.py           compiles the inner loops, called kernels, with numba
 """
 
 from recursionlib.parser.chart import parses

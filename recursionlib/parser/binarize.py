@@ -1,13 +1,17 @@
 """A grammar as the kernels see it: numbered states, joined by pairs and by links.
 
-A *pair* is a state followed by one more symbol. A *link* multiplies a state by a weight and adds it to another.
-A rule A -> B C D E is matched from both ends: the prefix B C is a pair, shared by all rules that begin so; the
-rule's weight links it to "A lacking D E", shared by all of A's rules that end so; two more pairs complete A.
+A *state* is a symbol or a part of a rule. A *pair* is a state followed by one more symbol. A *link*
+multiplies one state, its child, by a weight and adds it to another, its head, over the same tags.
+So `NP -> det N` is the pair (det, N), and a link from that pair to NP by the rule's probability.
+
+A long rule `A -> B C D E` is matched from both ends. The prefix B C is a pair, shared by all rules
+that begin so. The rule's weight links it to the state "A lacking D E", shared by all of A's rules
+that end so. Two more pairs then complete A.
 """
 
 import weakref
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import count, product
 from typing import NamedTuple
 
@@ -18,118 +22,41 @@ from recursionlib.grammar.graph import components
 from recursionlib.parser.lexicon import classify
 from recursionlib.parser.native import Floats, Ints
 
-ZERO, ONE, FIRST_RULE = 0, 1, 2  # places in a vector of weights
-DIRECT = -1  # the weight of a link from a pair that is added straight into the link's head
-LEXICAL = -2  # and, counting down, of a link from a class of words: that of the word's first rule, its second, ...
+# A link names its weight by its place in a vector: zero, one, and then each rule's probability.
+ZERO = 0
+ONE = 1
+FIRST_RULE = 2
+# Two kinds of link have a negative number there instead.
+DIRECT = -1  # from a pair that is added straight into the link's head, with no edge of its own
+LEXICAL = -2  # from a class of words, by the word's first rule; -3 is by its second, and so on
+
+LINK_HEAD, LINK_WEIGHT, LINK_CHILD = range(3)  # the columns of a link
+NO_HALF = -1  # of a state that is not a pair
 _SMALL_CYCLE = 20  # symbols
+
+Cycle = tuple[str, ...]  # symbols that lead to one another by unary rules
 
 
 class States(NamedTuple):
-    """Terminals come first, then pairs, then the heads of links, each after those that link to it."""
+    """Terminals come first, then pairs, then heads, each after all those that link to it."""
 
     first_pair: int
     first_head: int
     start: int
     left: Ints  # [state] the two halves of a pair
     right: Ints
-    into: Ints  # [state] where a pair's products are added: to itself, or to the head of its DIRECT link
-    links: Ints  # [link, (head, weight, child)] sorted by head
+    into: Ints  # [state] where a pair is summed: in itself, or in the head of its DIRECT link
+    links: Ints  # [link, column] sorted by head
     links_of: Ints  # [state + 1] where each head's links begin
 
 
-class _Draft:
-    """States numbered as they are met, with the pairs and links between them."""
-
-    def __init__(
-        self, tags: Mapping[str, int], heads: Sequence[str], cycle_of: Mapping[str, tuple[str, ...]]
-    ) -> None:
-        self._first_pair = len(set(tags.values()))
-        self._numbers = count(self._first_pair)
-        self._symbols: dict[Symbol, int] = {Terminal(tag): state for tag, state in tags.items()}
-        self._entry: dict[
-            str, int
-        ] = {}  # where a head's rules add up, before its unary cycle is applied
-        for head in heads:
-            if head in self._entry:
-                continue
-            if head in cycle_of:
-                self._entry |= {member: next(self._numbers) for member in cycle_of[head]}
-                self._symbols.update({member: next(self._numbers) for member in cycle_of[head]})
-            else:
-                self._entry[head] = self._symbols[head] = next(self._numbers)
-        self._nonterminal_states = range(self._first_pair, max(self._symbols.values()) + 1)
-        self._pairs: dict[tuple[int, int], int] = {}
-        self._lacking: dict[tuple[int, int], int] = {}
-        self._links: list[tuple[int, int, int]] = []
-
-    def add_rule(self, rule: Rule, weight: int, cut: int) -> None:
-        """The weight links the body's first `cut` symbols to the head lacking the others."""
-        body = [self._symbols[symbol] for symbol in rule.body]
-        prefix, rest = body[0], self._entry[rule.head]
-        for symbol in body[1:cut]:
-            prefix = self._pair(prefix, symbol)
-        for symbol in reversed(body[cut:]):
-            rest = self._lack(rest, symbol)
-        self._links.append((rest, weight, prefix))
-
-    def add_cycle(self, members: Sequence[str], first_weight: int) -> None:
-        """Each member takes from every member's entry, by the weights of the cycle's closure."""
-        for weight, (a, b) in enumerate(product(members, members), first_weight):
-            self._links.append((self._symbols[a], weight, self._entry[b]))
-
-    def _pair(self, left: int, right: int) -> int:
-        if (left, right) not in self._pairs:
-            self._pairs[left, right] = next(self._numbers)
-        return self._pairs[left, right]
-
-    def _lack(self, whole: int, last: int) -> int:
-        if (whole, last) not in self._lacking:
-            self._lacking[whole, last] = part = next(self._numbers)
-            self._links.append((whole, DIRECT, self._pair(part, last)))
-        return self._lacking[whole, last]
-
-    def in_order(self, grammar: Grammar) -> tuple[States, dict[str, int]]:
-        """The states as the kernels want them, and each non-terminal's number among them."""
-        first_pair = self._first_pair
-        first_head = first_pair + len(self._pairs)
-        order = [
-            *range(first_pair),
-            *self._pairs.values(),
-            *self._nonterminal_states,
-            *self._lacking.values(),
-        ]
-        place = np.argsort(order)
-        nonterminals = {head: int(place[self._symbols[head]]) for head in grammar.nonterminals}
-
-        halves = np.full((2, len(place)), -1)
-        halves[:, first_pair:first_head] = place[
-            np.array(list(self._pairs), np.int64).reshape(-1, 2).T
-        ]
-        links = np.array(self._links, np.int64).reshape(-1, 3)
-        links[:, [0, 2]] = place[links[:, [0, 2]]]
-        links = links[np.argsort(links[:, 0], kind="stable")]
-        links_of = np.searchsorted(links[:, 0], np.arange(len(place) + 1))
-        into, direct = np.arange(len(place)), links[links[:, 1] == DIRECT]
-        into[direct[:, 2]] = direct[:, 0]
-        states = States(
-            first_pair,
-            first_head,
-            nonterminals[grammar.start],
-            halves[0],
-            halves[1],
-            into,
-            links,
-            links_of,
-        )
-        return states, nonterminals
-
-
 class Binarized:
-    """The states of a grammar, and the weights of their links as a function of the rule probabilities.
+    """The states of a grammar, and the weights of their links as a function of its probabilities.
 
-    With `whole_bodies`, a rule's prefix is its whole body and each tag has a state. With `for_trees`, links are just
-    the grammar's own rules; otherwise a unary cycle is summed in closed form, and a head's only rule, whose
-    probability is always one, takes no weight.
+    By default this is tuned for sums over parses: a unary cycle is summed in closed form, and a
+    head's only rule, whose probability is always one, takes no weight. With `for_trees`, the links
+    are just the grammar's own rules. With `whole_bodies`, no rule is matched from both ends and no
+    words are merged.
     """
 
     def __init__(
@@ -137,80 +64,59 @@ class Binarized:
     ) -> None:
         self.tags = {tag: i for i, tag in enumerate(grammar.terminals)}
         self.rules = len(grammar.rules)
-        unary = components(rule for rule in grammar.rules if len(rule.body) == 1)
-        cycle_of = (
-            {} if for_trees else {head: members for head, members in unary.items() if members}
-        )
-        choices = Counter(rule.head for rule in grammar.rules)
-        weights = [
-            w if for_trees or choices[r.head] > 1 else ONE
-            for w, r in enumerate(grammar.rules, FIRST_RULE)
-        ]
-        self.lexicon, places = classify(grammar, weights, merge=not whole_bodies)
-        tags = dict(zip(grammar.terminals, self.lexicon.state.tolist(), strict=True))
-        draft = _Draft(
-            tags, [*(h for h in grammar.nonterminals if h not in unary), *unary], cycle_of
-        )
-        cycle_rules = {
-            members: np.full((len(members), len(members)), ZERO) for members in cycle_of.values()
-        }
-        for index, rule in enumerate(grammar.rules):
-            members = cycle_of.get(rule.head, ())
-            if index in places:
-                if (place := places[index]) is not None:
-                    draft.add_rule(rule, LEXICAL - place, cut=1)
-            elif len(rule.body) == 1 and rule.body[0] in members:
-                cycle_rules[members][members.index(rule.head), members.index(rule.body[0])] = (
-                    FIRST_RULE + index
-                )
-            else:
-                cut = len(rule.body) if whole_bodies or for_trees else (len(rule.body) + 1) // 2
-                draft.add_rule(rule, weights[index], cut)
+        weights = _rule_weights(grammar, keep_all=for_trees)
+        self.lexicon, word_places = classify(grammar, weights, merge=not whole_bodies)
 
-        self.size = FIRST_RULE + self.rules
-        self._cycles: list[
-            tuple[Ints, slice]
-        ] = []  # a cycle's rules as a matrix, and its closure's place
-        for members, matrix in cycle_rules.items():
-            draft.add_cycle(members, first_weight=self.size)
-            self._cycles.append((matrix, slice(self.size, self.size + matrix.size)))
+        # The heads of unary rules come last, and each after those that it leads to.
+        unary = components(rule for rule in grammar.rules if len(rule.body) == 1)
+        heads = [head for head in grammar.nonterminals if head not in unary] + list(unary)
+        cycle_of: dict[str, Cycle] = {}
+        if not for_trees:
+            cycle_of = {head: members for head, members in unary.items() if members}
+        tag_states = dict(zip(grammar.terminals, self.lexicon.state.tolist(), strict=True))
+        builder = _Builder(tag_states, heads, cycle_of)
+
+        inner_rules = {cycle: np.full((len(cycle),) * 2, ZERO) for cycle in cycle_of.values()}
+        for index, rule in enumerate(grammar.rules):
+            cycle = cycle_of.get(rule.head, ())
+            first = rule.body[0]
+            if index in word_places:
+                place = word_places[index]
+                if place is not None:
+                    builder.add_rule(rule, LEXICAL - place, cut=1)
+            elif len(rule.body) == 1 and first in cycle:
+                inner_rules[cycle][cycle.index(rule.head), cycle.index(first)] = FIRST_RULE + index
+            elif whole_bodies or for_trees:
+                builder.add_rule(rule, weights[index], cut=len(rule.body))
+            else:
+                builder.add_rule(rule, weights[index], cut=(len(rule.body) + 1) // 2)
+
+        self.size = FIRST_RULE + self.rules  # of the vector of weights
+        self._cycles: list[_UnaryCycle] = []
+        for cycle, matrix in inner_rules.items():
+            builder.add_cycle(cycle, first_weight=self.size)
+            self._cycles.append(_UnaryCycle(matrix, slice(self.size, self.size + matrix.size)))
             self.size += matrix.size
-        self.states, self.nonterminals = draft.in_order(grammar)
+        self.states, self.nonterminals = builder.finish(grammar)
 
     def weights(self, theta: Floats) -> Floats:
-        """[fit, weight] from [fit, rule]: zero, one, the rules, and each cycle's I + U + U^2 + ..."""
+        """Turn rule probabilities [fit, rule] into the weights of the links, [fit, weight]."""
         weights = np.empty((len(theta), self.size))
-        weights[:, ZERO], weights[:, ONE] = 0, 1
+        weights[:, ZERO] = 0
+        weights[:, ONE] = 1
         weights[:, FIRST_RULE : FIRST_RULE + self.rules] = theta
-        for matrix, place in self._cycles:
-            weights[:, place] = _closure(weights[:, matrix]).reshape(len(theta), -1)
+        for cycle in self._cycles:
+            cycle.fill_closure(weights)
         return weights
 
     def rule_counts(self, weights: Floats, counts: Floats) -> Floats:
-        """[fit, rule] from the expected uses of each weight, by the chain rule through the closures."""
-        for matrix, place in self._cycles:
-            closure = weights[:, place].reshape(-1, *matrix.shape)
-            uses = counts[:, place].reshape(closure.shape)
-            slope = np.divide(uses, closure, out=np.zeros_like(uses), where=closure > 0)
-            if len(matrix) <= _SMALL_CYCLE:  # quartic, but it rounds as published results did
-                gradient = np.einsum("fai,fab,fjb->fij", closure, slope, closure)
-            else:
-                gradient = np.einsum(
-                    "fib,fjb->fij", np.einsum("fai,fab->fib", closure, slope), closure
-                )
-            counts[:, matrix] = weights[:, matrix] * gradient
+        """Turn the expected uses of the weights [fit, weight] into those of the rules."""
+        for cycle in self._cycles:
+            cycle.fill_counts(weights, counts)
         return counts[:, FIRST_RULE : FIRST_RULE + self.rules]
 
 
-def _closure(unary: Floats) -> Floats:
-    """(I - U)^-1 by Lehmann's algorithm, whose entries stay exactly zero where no path exists."""
-    paths = unary
-    for k in range(unary.shape[1]):
-        escape = 1 - paths[:, k, k, None, None]
-        # A cycle that is never left yields nothing.
-        loops = np.divide(1, escape, out=np.zeros_like(escape), where=escape > 0)
-        paths = paths + paths[:, :, k, None] * loops * paths[:, None, k, :]
-    return paths + np.eye(unary.shape[1])
+_made: dict[int, Binarized] = {}  # by identity, since equal grammars may differ in order
 
 
 def binarize(grammar: Grammar) -> Binarized:
@@ -221,6 +127,127 @@ def binarize(grammar: Grammar) -> Binarized:
     return _made[id(grammar)]
 
 
-_made: dict[
-    int, Binarized
-] = {}  # by identity: grammars that are equal may order their rules differently
+def _rule_weights(grammar: Grammar, keep_all: bool) -> list[int]:
+    """Each rule's place among the weights. Unless `keep_all`, a head's only rule takes ONE."""
+    choices = Counter(rule.head for rule in grammar.rules)
+    weights = []
+    for place, rule in enumerate(grammar.rules, FIRST_RULE):
+        if keep_all or choices[rule.head] > 1:
+            weights.append(place)
+        else:
+            weights.append(ONE)
+    return weights
+
+
+class _Builder:
+    """States numbered as they are met, with the pairs and links between them."""
+
+    def __init__(
+        self, tags: Mapping[str, int], heads: Iterable[str], cycle_of: Mapping[str, Cycle]
+    ) -> None:
+        self._first_pair = len(set(tags.values()))
+        self._numbers = count(self._first_pair)
+        self._symbols: dict[Symbol, int] = {Terminal(tag): state for tag, state in tags.items()}
+        self._entries: dict[str, int] = {}  # where a head's rules add up, before its unary cycle
+        for head in heads:
+            if head not in cycle_of:
+                self._entries[head] = self._symbols[head] = next(self._numbers)
+            elif head not in self._entries:
+                for member in cycle_of[head]:
+                    self._entries[member] = next(self._numbers)
+                for member in cycle_of[head]:
+                    self._symbols[member] = next(self._numbers)
+        self._nonterminals = range(self._first_pair, max(self._symbols.values()) + 1)
+        self._pairs: dict[tuple[int, int], int] = {}
+        self._lacking: dict[tuple[int, int], int] = {}
+        self._links: list[tuple[int, int, int]] = []
+
+    def add_rule(self, rule: Rule, weight: int, cut: int) -> None:
+        """Link the body's first `cut` symbols, by the weight, to the head lacking the others."""
+        body = [self._symbols[symbol] for symbol in rule.body]
+        prefix = body[0]
+        for symbol in body[1:cut]:
+            prefix = self._pair(prefix, symbol)
+        head = self._entries[rule.head]
+        for symbol in reversed(body[cut:]):
+            head = self._lack(head, symbol)
+        self._links.append((head, weight, prefix))
+
+    def add_cycle(self, members: Sequence[str], first_weight: int) -> None:
+        """Link every member's entry to each member, by the weights of the cycle's closure."""
+        for weight, (above, below) in enumerate(product(members, members), first_weight):
+            self._links.append((self._symbols[above], weight, self._entries[below]))
+
+    def _pair(self, left: int, right: int) -> int:
+        if (left, right) not in self._pairs:
+            self._pairs[left, right] = next(self._numbers)
+        return self._pairs[left, right]
+
+    def _lack(self, whole: int, last: int) -> int:
+        """The state that becomes `whole` once `last` has followed it."""
+        if (whole, last) not in self._lacking:
+            part = next(self._numbers)
+            self._lacking[whole, last] = part
+            self._links.append((whole, DIRECT, self._pair(part, last)))
+        return self._lacking[whole, last]
+
+    def finish(self, grammar: Grammar) -> tuple[States, dict[str, int]]:
+        """The states in the order that the kernels want, and each non-terminal's among them."""
+        first_pair = self._first_pair
+        first_head = first_pair + len(self._pairs)
+        terminals = range(first_pair)
+        order = [*terminals, *self._pairs.values(), *self._nonterminals, *self._lacking.values()]
+        renumber = np.argsort(order)
+        nonterminals = {head: int(renumber[self._symbols[head]]) for head in grammar.nonterminals}
+
+        halves = np.array(list(self._pairs), np.int64).reshape(-1, 2)
+        left, right = np.full((2, len(order)), NO_HALF)
+        left[first_pair:first_head], right[first_pair:first_head] = renumber[halves.T]
+
+        links = np.array(self._links, np.int64).reshape(-1, 3)
+        links[:, LINK_HEAD] = renumber[links[:, LINK_HEAD]]
+        links[:, LINK_CHILD] = renumber[links[:, LINK_CHILD]]
+        links = links[np.argsort(links[:, LINK_HEAD], kind="stable")]
+        links_of = np.searchsorted(links[:, LINK_HEAD], np.arange(len(order) + 1))
+
+        direct = links[links[:, LINK_WEIGHT] == DIRECT]
+        into = np.arange(len(order))
+        into[direct[:, LINK_CHILD]] = direct[:, LINK_HEAD]
+
+        start = nonterminals[grammar.start]
+        states = States(first_pair, first_head, start, left, right, into, links, links_of)
+        return states, nonterminals
+
+
+class _UnaryCycle(NamedTuple):
+    """Rules such as A -> B and B -> A, which can apply any number of times over the same tags.
+
+    If U is the matrix of their probabilities, all those ways sum to the *closure* I + U + U^2 + ...
+    """
+
+    rules: Ints  # [head, child] the weight of that rule, or ZERO
+    closure: slice  # the weights that hold the closure
+
+    def fill_closure(self, weights: Floats) -> None:
+        """Use Lehmann's algorithm, whose entries stay exactly zero where there is no path."""
+        paths = weights[:, self.rules]  # [fit, from, to]
+        for via in range(len(self.rules)):
+            escape = 1 - paths[:, via, via, None, None]
+            # A cycle that is never left yields nothing.
+            loops = np.divide(1, escape, out=np.zeros_like(escape), where=escape > 0)
+            paths = paths + paths[:, :, via, None] * loops * paths[:, None, via, :]
+        closure = paths + np.eye(len(self.rules))
+        weights[:, self.closure] = closure.reshape(len(weights), -1)
+
+    def fill_counts(self, weights: Floats, counts: Floats) -> None:
+        """Share the closure's expected uses among the rules, by the chain rule."""
+        closure = weights[:, self.closure].reshape(-1, *self.rules.shape)
+        uses = counts[:, self.closure].reshape(closure.shape)
+        outside = np.divide(uses, closure, out=np.zeros_like(uses), where=closure > 0)
+        # A path from a to b uses the rule i -> j if it goes from a to i, and then from j to b.
+        if len(self.rules) <= _SMALL_CYCLE:  # quartic, but it rounds as the published tables did
+            gradient = np.einsum("fai,fab,fjb->fij", closure, outside, closure)
+        else:
+            first_half = np.einsum("fai,fab->fib", closure, outside)
+            gradient = np.einsum("fib,fjb->fij", first_half, closure)
+        counts[:, self.rules] = weights[:, self.rules] * gradient

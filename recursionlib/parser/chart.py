@@ -1,86 +1,35 @@
-"""Recognition: which states cover each distinct substring, as sets of bits."""
+"""The chart: which states cover each distinct substring. This is CKY recognition, on sets of bits.
+
+A *state* is a symbol or a part of a rule; `binarize.py` explains them, and their pairs and links.
+"""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from recursionlib.grammar import Grammar
-from recursionlib.parser.binarize import Binarized, binarize
+from recursionlib.parser.binarize import LINK_CHILD, LINK_HEAD, Binarized, binarize
+from recursionlib.parser.bitsets import BLOCK, Bits, add, holds, list_members, which_hold
 from recursionlib.parser.limits import reserve, room
-from recursionlib.parser.native import Bits, Flags, Ints, inline, kernel, lowest_bit
+from recursionlib.parser.native import Flags, Ints, inline, kernel
 from recursionlib.parser.substrings import (
     LAST_TAG,
     LENGTH,
+    UNKNOWN,
     Table,
-    batches,
+    chunks,
     index,
     room_to_split,
     split,
+    stretch,
 )
 from recursionlib.progress import progress
 
-_MEMO_BITS = 11
+_SETS_BYTES = 3 * 8  # for one block of `has`, `opens` and `closes`
 _LONG = 40  # tags; shorter sentences are not what fills the memory
-Lists = tuple[Ints, Ints]  # where each state's list begins, and all the lists end to end
-
-
-class Chart:
-    """For each substring: the states it `has`, and the pairs that it `opens` and `closes` as one half.
-
-    The pairs over a split are then `opens[left] & closes[right]`, 64 at a time.
-    """
-
-    def __init__(self, grammar: Binarized, sentences: Sequence[Sequence[str]]) -> None:
-        self.states = states = grammar.states
-        self.lexicon = grammar.lexicon
-        self.table, self.rows = index(sentences, grammar.tags)
-        words = len(states.left) // 64 + 1
-        self.nbytes = len(self.table) * words * 24 + self.table.nbytes
-        self.reserve(self.nbytes)
-        self.has, self.opens, self.closes = np.zeros((3, len(self.table), words), np.uint64)
-        self.batches = batches(self.table, words)
-
-        def lists(keys: Ints, values: Ints) -> Lists:
-            order = np.argsort(keys, kind="stable")
-            return np.searchsorted(keys[order], np.arange(len(states.left) + 1)), values[order]
-
-        every = np.arange(len(states.left))
-        uses = (
-            lists(states.links[:, 2], states.links[:, 0]),
-            lists(states.left, every),
-            lists(states.right, every),
-        )
-        for first, last in progress(self.batches, "parsing"):
-            _recognize(
-                self.table,
-                self.lexicon.state,
-                first,
-                last,
-                *uses,
-                self.has,
-                self.opens,
-                self.closes,
-            )
-        self.parsed: Flags = (
-            self.has[self.rows, states.start >> 6] & np.uint64(1 << (states.start & 63)) > 0
-        )
-
-    def reserve(self, size: float, held: float = 0) -> None:
-        """Memory grows with substrings times states, so a refusal says how many there are of each."""
-        if size > room(held):
-            longest, states = self.table[:, LENGTH].max(), len(self.states.left)
-            work = (
-                f"parsing {len(self.rows):,} sentences of up to {longest} tags ({len(self.table) - 1:,} distinct "
-                f"substrings) with this grammar ({states:,} symbols and parts of rules)"
-            )
-            if longest > _LONG:
-                reserve(size, held, work, "Leave out the longest sentences")
-            reserve(
-                size,
-                held,
-                work,
-                "Use fewer sentences or rules, put words only in rules such as N -> word",
-            )
+_MEMO_BITS = 11  # the memo has 2^11 slots
+_GOLDEN_RATIO = 0x9E3779B97F4A7C15  # the multiplier of Fibonacci hashing
+_HASH_SHIFT = 29
 
 
 def parses(grammar: Grammar, sentences: Sequence[Sequence[str]]) -> Flags:
@@ -88,80 +37,146 @@ def parses(grammar: Grammar, sentences: Sequence[Sequence[str]]) -> Flags:
     return Chart(binarize(grammar), sentences).parsed
 
 
-@inline
-def holds(sets: Bits, row: int, state: int) -> bool:
-    return bool(sets[row, state >> 6] >> np.uint64(state & 63) & np.uint64(1))
+class Chart:
+    """Three sets of states for each substring, filled from the shortest substrings up.
+
+    `has` is the states that cover it. `opens` is the pairs whose left half it can be, and `closes`
+    those whose right half it can be. So the pairs over a split are `opens[left] & closes[right]`.
+    """
+
+    def __init__(self, grammar: Binarized, sentences: Sequence[Sequence[str]]) -> None:
+        self.states = grammar.states
+        self.lexicon = grammar.lexicon
+        self._nonterminals = grammar.nonterminals
+        self.table, self.rows = index(sentences, grammar.tags)
+
+        count = len(self.states.left)
+        blocks = count // BLOCK + 1
+        self.nbytes = len(self.table) * blocks * _SETS_BYTES + self.table.nbytes
+        self.reserve(self.nbytes)
+        self.has, self.opens, self.closes = np.zeros((3, len(self.table), blocks), np.uint64)
+
+        links = self.states.links
+        heads_above = _lists(links[:, LINK_CHILD], links[:, LINK_HEAD], count)
+        pairs_opened = _lists(self.states.left, np.arange(count), count)
+        pairs_closed = _lists(self.states.right, np.arange(count), count)
+        self.chunks = chunks(self.table, blocks)
+        for first, last in progress(self.chunks, "parsing"):
+            _recognize(
+                self.table,
+                first,
+                last,
+                self.lexicon.state,
+                heads_above,
+                pairs_opened,
+                pairs_closed,
+                self.has,
+                self.opens,
+                self.closes,
+            )
+        self.parsed = which_hold(self.has, self.rows, self.states.start)  # [sentence]
+
+    def symbols_over(self, sentence: int, start: int, end: int) -> list[str]:
+        """The non-terminals that cover those tags of a sentence, in the grammar's order."""
+        row = stretch(self.table, self.rows[sentence], start, end)
+        return [head for head, state in self._nonterminals.items() if holds(self.has, row, state)]
+
+    def reserve(self, size: float, held: float = 0) -> None:
+        """Refuse more memory than there is room for, saying what makes this chart so large."""
+        if size <= room(held):
+            return
+        longest = self.table[:, LENGTH].max()
+        work = (
+            f"parsing {len(self.rows):,} sentences of up to {longest} tags "
+            f"({len(self.table) - 1:,} distinct substrings) with this grammar "
+            f"({len(self.states.left):,} symbols and parts of rules)"
+        )
+        if longest > _LONG:
+            remedy = "Leave out the longest sentences"
+        else:
+            remedy = "Use fewer sentences or rules, put words only in rules such as N -> word"
+        reserve(size, held, work, remedy)
 
 
-@inline
-def add(sets: Bits, row: int, state: int) -> None:
-    sets[row, state >> 6] |= np.uint64(1) << np.uint64(state & 63)
+_Lists = tuple[Ints, Ints]  # where each state's list begins, and all the lists end to end
 
 
-@inline
-def members(sets: Bits, row: int, out: Ints) -> int:
-    """Fill `out` with the states in a set, in rising order; return how many."""
-    count = 0
-    for word in range(sets.shape[1]):
-        bits = sets[row, word]
-        while bits:
-            out[count] = word * 64 + lowest_bit(bits)
-            bits &= bits - np.uint64(1)
-            count += 1
-    return count
+def _lists(keys: Ints, values: Ints, count: int) -> _Lists:
+    """For each of `count` states, the values that have it as their key."""
+    order = np.argsort(keys, kind="stable")
+    starts = np.searchsorted(keys[order], np.arange(count + 1))
+    return starts, values[order]
 
 
 @kernel
 def _recognize(
     table: Table,
-    state_of: Ints,
     first: int,
     last: int,
-    heads: Lists,
-    opened: Lists,
-    closed: Lists,
+    state_of_tag: Ints,
+    heads_above: _Lists,
+    pairs_opened: _Lists,
+    pairs_closed: _Lists,
     has: Bits,
     opens: Bits,
     closes: Bits,
 ) -> None:
+    """Fill the three sets of the substrings from `first` to `last`."""
+    blocks = has.shape[1]
     lefts, rights = room_to_split(table, first, last)
-    agenda = np.empty(has.shape[1] * 64, np.int64)
-    memo, memo_row = (
-        np.zeros((1 << _MEMO_BITS, has.shape[1]), np.uint64),
-        np.zeros(1 << _MEMO_BITS, np.int64),
-    )
-    (heads_at, head), (opened_at, opened_pair), (closed_at, closed_pair) = heads, opened, closed
+    agenda = np.empty(blocks * BLOCK, np.int64)
+    memo_sets = np.zeros((2**_MEMO_BITS, blocks), np.uint64)
+    memo_rows = np.zeros(2**_MEMO_BITS, np.int64)
+    head_starts, heads = heads_above
+    opened_starts, opened = pairs_opened
+    closed_starts, closed = pairs_closed
+
     for row in range(first, last):
-        if table[row, LENGTH] == 1 and table[row, LAST_TAG] >= 0:
-            add(has, row, state_of[table[row, LAST_TAG]])
+        # A single tag has its terminal. A longer substring has the pairs over each of its splits.
+        if table[row, LENGTH] == 1 and table[row, LAST_TAG] != UNKNOWN:
+            add(has, row, state_of_tag[table[row, LAST_TAG]])
         for k in range(split(table, row, lefts, rights)):
-            for word in range(has.shape[1]):
-                has[row, word] |= opens[lefts[k], word] & closes[rights[k], word]
-        # Many substrings start from the same states, and so end with the same.
-        key = np.uint64(0)
-        for word in range(has.shape[1]):
-            key = (key ^ key >> np.uint64(29) ^ has[row, word]) * np.uint64(0x9E3779B97F4A7C15)
-        slot, same = key >> np.uint64(64 - _MEMO_BITS), True
-        for word in range(has.shape[1]):
-            same &= memo[slot, word] == has[row, word]
-            memo[slot, word] = has[row, word]
-        if same:
-            twin = memo_row[slot]
-            for word in range(has.shape[1]):
-                has[row, word], opens[row, word] = has[twin, word], opens[twin, word]
-                closes[row, word] = closes[twin, word]
+            for block in range(blocks):
+                has[row, block] |= opens[lefts[k], block] & closes[rights[k], block]
+
+        # Many substrings have the same states so far, and so will have the same in the end.
+        twin = _earlier_twin(has, row, memo_sets, memo_rows)
+        if twin != row:
+            for block in range(blocks):
+                has[row, block] = has[twin, block]
+                opens[row, block] = opens[twin, block]
+                closes[row, block] = closes[twin, block]
             continue
-        memo_row[slot] = row
-        waiting = members(has, row, agenda)
+
+        # Follow the links up from each state, and note the pairs of which it can be a half.
+        waiting = list_members(has, row, agenda)
         while waiting:
             waiting -= 1
             state = agenda[waiting]
-            for i in range(opened_at[state], opened_at[state + 1]):
-                add(opens, row, opened_pair[i])
-            for i in range(closed_at[state], closed_at[state + 1]):
-                add(closes, row, closed_pair[i])
-            for i in range(heads_at[state], heads_at[state + 1]):
-                if not holds(has, row, head[i]):
-                    add(has, row, head[i])
-                    agenda[waiting] = head[i]
+            for i in range(opened_starts[state], opened_starts[state + 1]):
+                add(opens, row, opened[i])
+            for i in range(closed_starts[state], closed_starts[state + 1]):
+                add(closes, row, closed[i])
+            for i in range(head_starts[state], head_starts[state + 1]):
+                if not holds(has, row, heads[i]):
+                    add(has, row, heads[i])
+                    agenda[waiting] = heads[i]
                     waiting += 1
+
+
+@inline
+def _earlier_twin(has: Bits, row: int, memo_sets: Bits, memo_rows: Ints) -> int:
+    """An earlier row that began with the same set, if the memo has one, or else this row."""
+    key = np.uint64(0)
+    for block in range(has.shape[1]):
+        key ^= key >> np.uint64(_HASH_SHIFT)
+        key = (key ^ has[row, block]) * np.uint64(_GOLDEN_RATIO)
+    slot = key >> np.uint64(BLOCK - _MEMO_BITS)
+
+    is_same = True
+    for block in range(has.shape[1]):
+        is_same &= memo_sets[slot, block] == has[row, block]
+        memo_sets[slot, block] = has[row, block]
+    if not is_same:
+        memo_rows[slot] = row
+    return int(memo_rows[slot])

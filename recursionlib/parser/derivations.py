@@ -4,7 +4,7 @@ import heapq
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache, cached_property
-from itertools import count
+from itertools import count, product
 from typing import Any, TypeVar
 
 import numpy as np
@@ -14,112 +14,151 @@ from recursionlib.grammar.graph import components
 from recursionlib.grammar.tree import Tree
 from recursionlib.parser.binarize import FIRST_RULE, ONE, Binarized
 from recursionlib.parser.chart import Chart
-from recursionlib.parser.edges import Pruned
+from recursionlib.parser.edges import HEAD, LEFT, RIGHT, Pruned
 from recursionlib.parser.native import Floats, Ints, Nodes, kernel
 
 V = TypeVar("V", bound=Hashable)
+# None, or a pair (top, rest). Unlike lists, such stacks can share their lower parts.
+_Stack = Any
+_TOLL = 1e-12  # on every rule, so that going round a unary cycle is never free
+_NO_EDGE = -1
 
 
 class Derivations:
+    """A forest whose edges apply the grammar's own rules, so that trees can be read off it."""
+
     def __init__(self, grammar: Grammar, sentences: Sequence[Sequence[str]]) -> None:
         self._rules = grammar.rules
-        self._has_unary_cycle = any(
-            components(rule for rule in grammar.rules if len(rule.body) == 1).values()
-        )
+        unary = components(rule for rule in grammar.rules if len(rule.body) == 1)
+        self._has_unary_cycle = any(unary.values())
         binarized = Binarized(grammar, for_trees=True)
-        self._weights = binarized.size
-        self._edges, self._roots, self._nodes = Pruned(Chart(binarized, sentences)).circuit(
-            binarized.size
-        )
+        self._weights = binarized.size  # the nodes below this are weights
+        pruned = Pruned(Chart(binarized, sentences))
+        self._edges, self._roots, self._nodes = pruned.circuit(binarized.size)
+        (weights,) = binarized.weights(np.array([grammar.probabilities]))
         with np.errstate(divide="ignore"):
-            self._scores = np.log(binarized.weights(np.array([grammar.probabilities]))[0])
+            self._log_weights = np.log(weights)
 
     def used_rules(self) -> set[Rule]:
         """The rules that are in some parse of some sentence."""
-        factors = self._edges[:, 1]
-        return {
-            self._rules[w - FIRST_RULE]
-            for w in np.unique(factors[factors < self._weights])
-            if w != ONE
-        }
-
-    @cached_property
-    def _viterbi(self) -> tuple[Floats, Ints, Ints]:
-        best = np.full(self._nodes, -np.inf)
-        best[: self._weights] = self._scores - 1e-12  # so that no unary cycle is free
-        while _improve(self._edges, best):
-            pass
-        order = np.argsort(self._edges[:, 0], kind="stable")
-        return best, order, np.searchsorted(self._edges[order, 0], np.arange(self._nodes + 1))
+        factors = np.unique(self._edges[:, LEFT]).tolist()
+        return {self._rules[node - FIRST_RULE] for node in factors if self._is_rule(node)}
 
     def trees(self, sentence: int) -> Iterator[Tree]:
-        """That sentence's parses, most probable first; a unary cycle makes them endless.
+        """That sentence's parses, most probable first. A unary cycle makes them endless.
 
-        An A* search over leftmost derivations, ranked by how far they fall short of the best parse.
+        This is an A* search over leftmost derivations. A partial one has the rules `used` so far
+        and the nodes still `pending`, and is ranked by how far it falls short of the best parse.
         """
-        best, order, first = self._viterbi
-        root, ties = int(self._roots[sentence]), count(0, -1)
-        # Linked lists, so that derivations share their beginnings: the weights used, and the nodes to expand.
-        agenda: list[tuple[float, int, Any, Any]] = (
-            [(0.0, 0, None, (root, None))] if best[root] > -np.inf else []
-        )
+        best = self._viterbi
+        root = int(self._roots[sentence])
+        if best[root] == -np.inf:
+            return
+        latest_first = count(0, -1)  # breaks ties, so that the search finishes one tree at a time
+        agenda: list[tuple[float, int, _Stack, _Stack]] = [(0.0, 0, None, (root, None))]
         while agenda:
             shortfall, _, used, pending = heapq.heappop(agenda)
             while pending and pending[0] < self._weights:
-                used, pending = used if pending[0] == ONE else (pending[0], used), pending[1]
+                weight, pending = pending
+                if weight != ONE:
+                    used = (weight, used)
             if not pending:
-                steps = []
-                while used:
-                    weight, used = used
-                    steps.append((self._rules[weight - FIRST_RULE], float(self._scores[weight])))
-                yield Tree.from_derivation(steps[::-1])
+                yield self._tree(used)
                 continue
             node, rest = pending
-            for _, a, b in self._edges[order[first[node] : first[node + 1]]].tolist():
-                if (loss := best[node] - (best[a] + best[b])) < np.inf:
-                    heapq.heappush(agenda, (shortfall + loss, next(ties), used, (a, (b, rest))))
+            for _, left, right in self._edges_into(node).tolist():
+                loss = best[node] - (best[left] + best[right])
+                if loss < np.inf:
+                    expanded = (left, (right, rest))
+                    heapq.heappush(agenda, (shortfall + loss, next(latest_first), used, expanded))
 
     def values(
         self, measure: Callable[[Rule, tuple[V, ...]], V], best: bool = False
     ) -> list[set[V]]:
-        """For each sentence, every value that a measure takes on its parses, or only on the `best` one.
+        """For each sentence, every value that a measure takes on its parses, or on the `best` one.
 
-        `measure` gives a tree's value from its top rule and its subtrees' values. It must take few values.
+        `measure` gives a tree's value from its top rule and its subtrees' values. It must take few
+        values. This is the inside sweep again, with sets of values in place of probabilities.
         """
 
         @cache
         def measured(weight: int, below: tuple[V, ...]) -> tuple[V]:
             return (measure(self._rules[weight - FIRST_RULE], below),)
 
-        found: defaultdict[int, set[tuple[V, ...]]] = defaultdict(set, {ONE: {()}})
-        edges = (self._best_edges() if best else self._edges).tolist()
+        # Each node has a set of tuples, with a value for each non-terminal that the node holds.
+        found: defaultdict[int, set[tuple[V, ...]]] = defaultdict(set)
+        found[ONE] = {()}
+        edges = self._best_edges() if best else self._edges
+        listed = edges.tolist()
         while True:
-            size = sum(map(len, found.values()))
-            for head, a, b in edges:
-                if FIRST_RULE <= a < self._weights:
-                    found[head].update([measured(a, below) for below in found[b]])
+            size_before = sum(map(len, found.values()))
+            for head, left, right in listed:
+                if FIRST_RULE <= left < self._weights:
+                    found[head].update([measured(left, below) for below in found[right]])
                 else:
-                    found[head].update([left + right for left in found[a] for right in found[b]])
-            if not self._has_unary_cycle or size == sum(map(len, found.values())):
-                return [{value for (value,) in found[root]} for root in self._roots.tolist()]
+                    found[head].update([a + b for a, b in product(found[left], found[right])])
+            # Only a unary cycle can bring a node more values on a second sweep.
+            if not self._has_unary_cycle or sum(map(len, found.values())) == size_before:
+                break
+        return [{value for (value,) in found[root]} for root in self._roots.tolist()]
+
+    def _is_rule(self, node: int) -> bool:
+        return FIRST_RULE <= node < self._weights
+
+    @cached_property
+    def _viterbi(self) -> Floats:
+        """The log probability of each node's best subtree."""
+        best = np.full(self._nodes, -np.inf)
+        best[: self._weights] = self._log_weights - _TOLL
+        improved = True
+        while improved:
+            improved = _improve(self._edges, best)
+        return best
+
+    @cached_property
+    def _by_head(self) -> tuple[Ints, Ints]:
+        """The edges' numbers in order of their heads, and where each head's begin."""
+        heads = self._edges[:, HEAD]
+        order = np.argsort(heads, kind="stable")
+        return order, np.searchsorted(heads[order], np.arange(self._nodes + 1))
+
+    def _edges_into(self, node: int) -> Nodes:
+        order, starts = self._by_head
+        return self._edges[order[starts[node] : starts[node + 1]]]
+
+    def _tree(self, used: _Stack) -> Tree:
+        """The tree of a finished derivation, whose last weight is on top of the stack."""
+        steps = []
+        while used:
+            weight, used = used
+            steps.append((self._rules[weight - FIRST_RULE], float(self._log_weights[weight])))
+        return Tree.from_derivation(steps[::-1])
 
     def _best_edges(self) -> Nodes:
-        """The edges of each sentence's first tree, in their order. Of two that tie, `trees` takes the later."""
-        best, (heads, a, b) = self._viterbi[0], self._edges.T
-        winning = np.flatnonzero((best[a] + best[b] == best[heads]) & (best[heads] > -np.inf))
-        chosen = np.full(self._nodes, -1)
-        np.maximum.at(chosen, heads[winning], winning)
-        used, nodes = np.zeros(len(self._edges), np.bool_), self._roots
-        while len(edges := np.unique(chosen[nodes][chosen[nodes] >= 0])):
-            used[edges], nodes = True, self._edges[edges, 1:].ravel()
-        return self._edges[used]
+        """The edges of each sentence's first tree. Of two that tie, `trees` takes the later."""
+        best = self._viterbi
+        heads, lefts, rights = self._edges.T
+        is_best = (best[lefts] + best[rights] == best[heads]) & (best[heads] > -np.inf)
+        chosen = np.full(self._nodes, _NO_EDGE)
+        np.maximum.at(chosen, heads[is_best], np.flatnonzero(is_best))
+
+        is_used = np.zeros(len(self._edges), np.bool_)
+        nodes = self._roots
+        while len(nodes):
+            edges = np.setdiff1d(chosen[nodes], [_NO_EDGE])
+            is_used[edges] = True
+            nodes = self._edges[edges, LEFT : RIGHT + 1].ravel()
+        return self._edges[is_used]
 
 
 @kernel
 def _improve(edges: Nodes, best: Floats) -> bool:
+    """Make one sweep of Viterbi's algorithm, and say whether any node's score rose."""
     improved = False
     for edge in range(len(edges)):
-        score = best[edges[edge, 1]] + best[edges[edge, 2]]
-        if score > best[edges[edge, 0]]:
-            best[edges[edge, 0]], improved = score, True
+        head = edges[edge, HEAD]
+        score = best[edges[edge, LEFT]] + best[edges[edge, RIGHT]]
+        if score > best[head]:
+            best[head] = score
+            improved = True
     return improved

@@ -1,64 +1,67 @@
-"""How much of the machine the engine may take."""
+"""How much of the machine the parser may take, and the refusals that keep it to that."""
 
+import math
 import os
 import sys
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import cache
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 from recursionlib.errors import InputError, LimitError
 
-T = TypeVar("T")
 _GB = 1e9
-_OVERHEAD = (
-    0.25 * _GB
-)  # of address space: to load kernels, whose BLAS hangs without it, and to start threads
-
-
-def _setting(name: str, default: float) -> float:
-    text = os.environ.get(f"RECURSIONLIB_{name}")
-    with suppress(ValueError):
-        if 0 < (value := float(text or default)) < float("inf"):
-            return value
-    raise InputError(f"RECURSIONLIB_{name} must be a positive number, not {text!r}")
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+_OVERHEAD = 0.25 * _GB  # of address space, to load the kernels and to start threads
+_QUOTED_TAGS = 8
 
 
 @dataclass(slots=True)
 class Limits:
-    """Set these on `recursionlib.limits`, or in the environment as RECURSIONLIB_MAX_LENGTH and so on."""
+    """Set these on `recursionlib.limits`, or as RECURSIONLIB_MAX_LENGTH and so on."""
 
-    max_length: int = field(
-        default_factory=lambda: int(_setting("MAX_LENGTH", 500))
-    )  # tags in a sentence
-    max_memory_gb: float = field(
-        default_factory=lambda: _setting("MAX_MEMORY_GB", 4)
-    )  # for one forest
-    cores: int = field(default_factory=lambda: int(_setting("CORES", _cores())))
+    max_length: int  # tags in a sentence
+    max_memory_gb: float  # for one forest
+    cores: int
 
 
-limits = Limits()
+def _setting(name: str, default: float) -> float:
+    """The value that the environment gives to a limit, or else its default."""
+    text = os.environ.get(f"RECURSIONLIB_{name}")
+    if not text:
+        return float(default)
+    with suppress(ValueError):
+        if 0 < float(text) < math.inf:
+            return float(text)
+    raise InputError(f"RECURSIONLIB_{name} must be a positive number, not {text!r}")
+
+
+def _available_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+limits = Limits(
+    max_length=int(_setting("MAX_LENGTH", 500)),
+    max_memory_gb=_setting("MAX_MEMORY_GB", 4),
+    cores=int(_setting("CORES", _available_cores())),
+)
 
 
 def check_length(sentence: Sequence[str]) -> None:
+    """Refuse a sentence that is over the limit, since its cost is the cube of its length."""
     if len(sentence) > limits.max_length:
+        opening = " ".join(sentence[:_QUOTED_TAGS])
         raise LimitError(
-            f"the sentence that begins '{' '.join(sentence[:8])}' has {len(sentence):,} tags, and the limit is "
-            f"{limits.max_length:,}. Are line breaks missing? If not, raise recursionlib.limits.max_length "
-            "or RECURSIONLIB_MAX_LENGTH."
+            f"the sentence that begins '{opening}' has {len(sentence):,} tags, and the limit is "
+            f"{limits.max_length:,}. Are line breaks missing? If not, raise "
+            "recursionlib.limits.max_length or RECURSIONLIB_MAX_LENGTH."
         )
 
 
 def room(held: float = 0) -> float:
     """The bytes that a forest may still take, if it holds `held` already."""
-    return min(limits.max_memory_gb * _GB - held, _address_space())
+    return min(limits.max_memory_gb * _GB - held, _free_address_space())
 
 
 def reserve(
@@ -74,33 +77,22 @@ def reserve(
             f"{limits.max_memory_gb:g} GB. {remedy}, or raise "
             "recursionlib.limits.max_memory_gb or RECURSIONLIB_MAX_MEMORY_GB."
         )
-    if size > (free := _address_space()):
+    free = _free_address_space()
+    if size > free:
         raise LimitError(
             f"{work} needs at least {(size + _OVERHEAD) / _GB:.3g} GB more, and `ulimit -v` leaves "
             f"{(free + _OVERHEAD) / _GB:.3g} GB. {remedy}, or raise that limit."
         )
 
 
-def _address_space() -> float:
-    if sys.platform == "linux":
-        import resource
+def _free_address_space() -> float:
+    """The bytes that `ulimit -v` leaves. With none to spare, loading a kernel would hang."""
+    if sys.platform != "linux":
+        return math.inf
+    import resource  # Windows lacks it
 
-        limit = resource.getrlimit(resource.RLIMIT_AS)[0]
-        if limit != resource.RLIM_INFINITY:
-            used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
-            return limit - used - _OVERHEAD
-    return float("inf")
-
-
-def in_parallel(work: Callable[[T], None], shares: Sequence[T]) -> None:
-    """Run each share on a thread of its own, the first on this one."""
-    others = [_pool(os.getpid(), limits.cores).submit(work, share) for share in shares[1:]]
-    work(shares[0])
-    for other in others:
-        other.result()
-
-
-@cache
-def _pool(process: int, cores: int) -> ThreadPoolExecutor:
-    """One for each process, because threads do not survive a fork."""
-    return ThreadPoolExecutor(max(cores - 1, 1))
+    limit, _ = resource.getrlimit(resource.RLIMIT_AS)
+    if limit == resource.RLIM_INFINITY:
+        return math.inf
+    pages_used = int(Path("/proc/self/statm").read_text().split()[0])
+    return limit - pages_used * resource.getpagesize() - _OVERHEAD

@@ -11,7 +11,6 @@ from recursionlib.em import em
 from recursionlib.grammar import Grammar
 from recursionlib.parser import Forest
 from recursionlib.parser.native import Flags, Floats, Ints
-from recursionlib.parser.sweep import Job
 from recursionlib.prior import Prior, log_prior
 from recursionlib.searching.drafts import Draft, rules_of, simplified, tidied
 
@@ -46,9 +45,9 @@ class _TrialForest(Forest):
     """A forest that counts the uses of every rule, and its own work. A fit that loses a sentence gets -inf at once."""
 
     def __init__(self, grammar: Grammar, sentences: tuple[Sentence, ...]) -> None:
-        super().__init__(grammar, sentences)
+        super().__init__(grammar, sentences, retry_in_logs=False)
         self.work = (
-            40.0 * self._splits + 20 * self.edges
+            40.0 * self.splits + 20 * self.edges
         )  # in about the time that an edge takes in a pass
         # A head's only rule, which the engine does not count, is used whenever the head is.
         self.only = np.flatnonzero(np.bincount(self.heads)[self.heads] == 1)
@@ -64,16 +63,13 @@ class _TrialForest(Forest):
         counts[:, self.only] = (counts @ self._uses + self._at_root) @ self._chains
         passes = (
             len(theta) / 4
-            if self._tiles
+            if self.is_dense
             else len(theta)
             if len(theta) <= 2
             else 3.5 * -(-len(theta) // 8)
         )
         self.work += passes * (self.edges + 10 * len(self.parsed)) + 60_000
         return log_likelihood, counts
-
-    def _after_underflow(self, job: Job, fit: int) -> None:
-        job.log_likelihood[fit], job.counts[fit] = -np.inf, 0
 
 
 class Trial:

@@ -9,7 +9,7 @@ from hypothesis import given
 from oracle import STRINGS, em_update, grammars, inside, scored
 
 import recursionlib as rl
-from recursionlib.parser import Forest, dense, forest, parses
+from recursionlib.parser import Forest, dense, inside_outside, parses
 
 CATALAN = rl.Grammar.from_text("S -> S S [0.01] | a [0.99]")
 AMBIGUOUS = rl.Grammar.from_text("S -> S S | a S | S b | A\nA -> a | b | S | a A b")
@@ -65,11 +65,13 @@ def test_the_dense_path_and_the_path_in_logs_agree_with_the_edges(grammar):
     sentences = [tags for tags, ok in zip(STRINGS, parses(grammar, STRINGS), strict=True) if ok]
     expected = one_update(grammar, sentences)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(forest, "_FEW_EDGES", -1)
+        patch.setattr(dense, "_FEW_EDGES", -1)
         patch.setattr(dense, "is_faster", lambda *_: True)
         tiled = one_update(grammar, sentences)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(forest, "sweep", lambda edges, roots, job, *_: job.underflow.fill(True))
+        patch.setattr(
+            inside_outside, "run", lambda edges, roots, batch, *_: batch.underflow.fill(True)
+        )
         in_logs = one_update(grammar, sentences)
     for fit in tiled, in_logs:
         assert fit.history == pytest.approx(expected.history, rel=1e-11, abs=1e-13)
