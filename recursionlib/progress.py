@@ -9,7 +9,35 @@ from typing import Any, TypeVar
 from tqdm import tqdm
 
 T = TypeVar("T")
-_showing = ContextVar("showing", default=False)
+_bar_is_open = ContextVar("bar_is_open", default=False)
+
+
+def progress(items: Sequence[T], label: str, unit: str = "step") -> Iterator[T]:
+    """Yield the items, with a bar after a second if someone is watching.
+
+    An outer bar hides inner ones.
+    """
+    in_notebook = _in_notebook()
+    in_terminal = sys.stderr is not None and sys.stderr.isatty()
+    turned_off = os.environ.get("RECURSIONLIB_PROGRESS") == "0"
+    if turned_off or _bar_is_open.get() or not (in_notebook or in_terminal):
+        yield from items
+        return
+    output: Any = _CellOutput() if in_notebook else sys.stderr
+    _bar_is_open.set(True)
+    try:
+        yield from tqdm(items, desc=label, unit=unit, delay=1, leave=False, file=output)
+    finally:
+        _bar_is_open.set(False)
+        if in_notebook:
+            output.erase()
+
+
+def _in_notebook() -> bool:
+    """Tell whether a Jupyter kernel runs this code, without the cost of importing IPython."""
+    if "ipykernel" not in sys.modules or "IPython.display" not in sys.modules:
+        return False
+    return hasattr(sys.modules["IPython"].get_ipython(), "kernel")
 
 
 class _CellOutput:
@@ -24,7 +52,8 @@ class _CellOutput:
         self._handle: Any = None
 
     def write(self, text: str) -> None:
-        if line := text.strip():
+        line = text.strip()
+        if line:
             self._show({"text/plain": line})
 
     def flush(self) -> None:
@@ -38,30 +67,5 @@ class _CellOutput:
         if self._handle:
             self._handle.update(bundle, raw=True)
         else:
-            self._handle = sys.modules["IPython.display"].display(bundle, raw=True, display_id=True)
-
-
-def _in_notebook() -> bool:
-    shell = (
-        sys.modules["IPython"].get_ipython()
-        if {"ipykernel", "IPython.display"} <= sys.modules.keys()
-        else None
-    )
-    return hasattr(shell, "kernel")
-
-
-def progress(items: Sequence[T], label: str, unit: str = "step") -> Iterator[T]:
-    """The items, with a bar after a second if someone is watching. An outer bar hides inner ones."""
-    cell = _CellOutput() if _in_notebook() else None
-    watched = cell or (sys.stderr is not None and sys.stderr.isatty())
-    if not watched or _showing.get() or os.environ.get("RECURSIONLIB_PROGRESS") == "0":
-        yield from items
-        return
-    _showing.set(True)
-    try:
-        stream: Any = cell or sys.stderr
-        yield from tqdm(items, desc=label, unit=unit, delay=1, leave=False, file=stream)
-    finally:
-        _showing.set(False)
-        if cell:
-            cell.erase()
+            display = sys.modules["IPython.display"].display
+            self._handle = display(bundle, raw=True, display_id=True)

@@ -1,1 +1,5 @@
-"""What can be asked of a grammar and a corpus: the prior, a fit, a comparison, parses, samples and explanations."""
+"""What can be asked of a grammar and a corpus.
+
+Read `fitting` first, which runs EM from several starts, and then `comparison`, which adds the prior
+to each grammar's likelihood. The other modules parse, sample, unroll and explain.
+"""

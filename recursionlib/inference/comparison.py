@@ -1,4 +1,8 @@
-"""These grammars, fitted to these sentences."""
+"""Compare grammars by their posteriors: the log prior of each plus its fitted log likelihood.
+
+Likelihoods are comparable only on the same sentences. So `fit_grammars` first decides which
+sentences are scored, and the `Comparison` that it returns says what became of the others.
+"""
 
 from __future__ import annotations
 
@@ -32,6 +36,81 @@ Grammars = Iterable[GrammarLike | Fit]
 Row = dict[str, Any]
 
 
+def fit_grammars(
+    grammars: Grammars,
+    corpus: CorpusLike,
+    *,
+    common: bool = False,
+    prior: Prior | None = None,
+    max_iter: int = MAX_ITER,
+    tol: float = TOL,
+    restarts: int = RESTARTS,
+    seed: int = 0,
+) -> Comparison:
+    """Fit every grammar to the same sentences, with a warning if those are not the whole corpus.
+
+    Sentences that no grammar parses are set aside. A grammar that fails on any other is eliminated,
+    unless `common` restricts all of them to what all parse. A `Fit` to just those sentences is not
+    made again.
+    """
+    if isinstance(grammars, str | os.PathLike | Grammar | Fit):
+        grammars = [grammars]
+    given = list(grammars)
+    loaded = load_grammars(given)  # type: ignore[arg-type]
+    corpus = load_corpus(corpus)
+
+    parsed = which_parse(loaded, corpus, common)
+    by_some = parsed.any(axis=0)
+    by_all = parsed.all(axis=0)
+    set_aside = _select(corpus, ~by_some)
+    left_out = _select(corpus, by_some & ~by_all) if common else ()
+    unparsed = {
+        grammar.name: _select(corpus, by_some & ~by_this)
+        for grammar, by_this in zip(loaded, parsed, strict=True)
+    }
+    scored = corpus.without(set_aside, "parsed by no grammar")
+    scored = scored.without(left_out, "not parsed by every grammar")
+
+    entrants = [
+        _reuse_fit(source, grammar, scored) for source, grammar in zip(given, loaded, strict=True)
+    ]
+    comparison = fit_each(entrants, scored, prior, restarts, seed, max_iter=max_iter, tol=tol)
+    comparison = replace(
+        comparison, corpus=corpus, set_aside=set_aside, left_out=left_out, unparsed=unparsed
+    )
+
+    # A check is given the fits of a comparison, and should not repeat that comparison's doubts.
+    if not all(isinstance(entrant, Fit) for entrant in entrants):
+        for doubt in comparison.doubts:
+            warnings.warn(doubt, InputWarning, stacklevel=3)
+    if comparison.notices:
+        warnings.warn(" ".join(comparison.notices), InputWarning, stacklevel=3)
+    return comparison
+
+
+def fit_each(
+    grammars: Iterable[Grammar | Fit],
+    corpus: Corpus,
+    prior: Prior | None,
+    restarts: int,
+    seed: int,
+    **stopping: Any,
+) -> Comparison:
+    """Fit each grammar to the whole corpus, keeping any that is a `Fit` already.
+
+    `stopping` holds the `max_iter` and `tol` of `fit`.
+    """
+    fits = {}
+    for grammar in progress(list(grammars), "fitting", "grammar"):
+        if isinstance(grammar, Fit):
+            fits[grammar.initial.name] = grammar
+        else:
+            fits[grammar.name] = fit(grammar, corpus, restarts=restarts, seed=seed, **stopping)
+    return Comparison(
+        fits, corpus, scored=corpus, prior=prior or Prior(), restarts=restarts, seed=seed
+    )
+
+
 @dataclass(frozen=True, repr=False)
 class Comparison:
     """Grammars with distinct names, each fitted to the same sentences."""
@@ -44,58 +123,8 @@ class Comparison:
     seed: int
     set_aside: tuple[Sentence, ...] = ()  # what no grammar parses
     left_out: tuple[Sentence, ...] = ()  # what only some parse, in a comparison on common ground
-    unparsed: Mapping[str, tuple[Sentence, ...]] = field(
-        default_factory=dict
-    )  # by each, though another parses it
-
-    @property
-    def grammars(self) -> dict[str, Grammar]:
-        """The grammars, with their fitted probabilities."""
-        return {name: fitted.grammar for name, fitted in self.fits.items()}
-
-    @property
-    def terminals(self) -> set[str]:
-        """In the prior every grammar counts the same terminals: the union of theirs."""
-        return {tag for fitted in self.fits.values() for tag in fitted.initial.terminals}
-
-    def log_priors(self, prior: Prior | None = None) -> dict[str, float]:
-        terminals = self.terminals
-        return {
-            name: log_prior(f.initial, prior or self.prior, terminals)
-            for name, f in self.fits.items()
-        }
-
-    def failures(self, name: str) -> list[Sentence]:
-        """What a grammar fails on though another parses it, or gives probability zero."""
-        return list(dict.fromkeys([*self.unparsed.get(name, ()), *self.fits[name].failures]))
-
-    def among(self, names: Iterable[str]) -> Comparison:
-        """The comparison of only these grammars, on the same sentences."""
-        return replace(self, fits={name: self.fits[name] for name in names})
-
-    def rows(self) -> list[Row]:
-        """`scores` without pandas, whose import would be a fifth of a command's time."""
-        priors = self.log_priors()
-        posteriors = {
-            name: priors[name] + fitted.log_likelihood for name, fitted in self.fits.items()
-        }
-        return [
-            {
-                "grammar": name,
-                "rules": len(fitted.initial.rules),
-                "nonterminals": len(fitted.initial.nonterminals),
-                "log_prior": priors[name],
-                "log_likelihood": fitted.log_likelihood,
-                "log_posterior": posteriors[name],
-                "behind": np.inf
-                if fitted.failures
-                else max(posteriors.values()) - posteriors[name],
-                "eliminated": bool(fitted.failures),
-                "converged": fitted.converged,
-                "types": self.scored.types,
-            }
-            for name, fitted in sorted(self.fits.items(), key=lambda item: -posteriors[item[0]])
-        ]
+    # For each grammar, what it does not parse though another does.
+    unparsed: Mapping[str, tuple[Sentence, ...]] = field(default_factory=dict)
 
     @property
     def scores(self) -> pd.DataFrame:
@@ -106,149 +135,158 @@ class Comparison:
         table.attrs["coverage"] = self.coverage
         return table
 
+    def rows(self) -> list[Row]:
+        """Give `scores` without pandas, whose import would be a fifth of a command's time."""
+        priors = self.log_priors()
+        posteriors = {name: priors[name] + self.fits[name].log_likelihood for name in self.fits}
+        ranking = sorted(posteriors, key=lambda name: -posteriors[name])
+        rows = []
+        for name in ranking:
+            fitted = self.fits[name]
+            eliminated = bool(fitted.failures)
+            behind = np.inf if eliminated else posteriors[ranking[0]] - posteriors[name]
+            row = {
+                "grammar": name,
+                "rules": len(fitted.initial.rules),
+                "nonterminals": len(fitted.initial.nonterminals),
+                "log_prior": priors[name],
+                "log_likelihood": fitted.log_likelihood,
+                "log_posterior": posteriors[name],
+                "behind": behind,
+                "eliminated": eliminated,
+                "converged": fitted.converged,
+                "types": self.scored.types,
+            }
+            rows.append(row)
+        return rows
+
+    def log_priors(self, prior: Prior | None = None) -> dict[str, float]:
+        """Score each grammar under the comparison's own prior, or under another."""
+        prior = prior or self.prior
+        terminals = self.terminals
+        return {
+            name: log_prior(fitted.initial, prior, terminals) for name, fitted in self.fits.items()
+        }
+
+    @property
+    def terminals(self) -> set[str]:
+        """In the prior every grammar counts the same terminals: the union of theirs."""
+        return {tag for fitted in self.fits.values() for tag in fitted.initial.terminals}
+
+    @property
+    def grammars(self) -> dict[str, Grammar]:
+        """The grammars, with their fitted probabilities."""
+        return {name: fitted.grammar for name, fitted in self.fits.items()}
+
+    def failures(self, name: str) -> list[Sentence]:
+        """List what a grammar fails on though another parses it, or gives probability zero."""
+        sentences = [*self.unparsed.get(name, ()), *self.fits[name].failures]
+        return list(dict.fromkeys(sentences))
+
+    def among(self, names: Iterable[str]) -> Comparison:
+        """Compare only these grammars, on the same sentences."""
+        return replace(self, fits={name: self.fits[name] for name in names})
+
     @property
     def coverage(self) -> str:
         return coverage(self.corpus, self.scored)
 
     @property
     def doubts(self) -> list[str]:
-        """Why the verdict may mean less than it seems to."""
-        return doubts([fitted.initial for fitted in self.fits.values()], self.corpus, self.scored)
+        grammars = [fitted.initial for fitted in self.fits.values()]
+        return doubts(grammars, self.corpus, self.scored)
 
     @property
     def notices(self) -> list[str]:
         """What a reader must know about the sentences that are not scored."""
-
-        def share(sentences: tuple[Sentence, ...]) -> str:
-            tokens = sum(self.corpus.counts[sentence] for sentence in sentences)
-            return f"{len(sentences):,} of {self.corpus.types:,} types ({tokens:,} tokens)"
-
         notices = []
         if self.set_aside:
             notices.append(
-                f"Set aside {share(self.set_aside)} that no grammar parses: {name_sentences(self.set_aside)}."
+                f"Set aside {self._amount(self.set_aside)} that no grammar parses: "
+                f"{name_sentences(self.set_aside)}."
             )
         if self.left_out:
-            notices.append(f"Left out {share(self.left_out)} that only some of the grammars parse.")
-        verb = "fails on" if self.left_out else "is eliminated: it fails on"
-        return notices + [
-            f"{name} {verb} {name_sentences(lost)}." for name, lost in self.unparsed.items() if lost
-        ]
+            notices.append(
+                f"Left out {self._amount(self.left_out)} that only some of the grammars parse."
+            )
+        fails_on = "fails on" if self.left_out else "is eliminated: it fails on"
+        for name, sentences in self.unparsed.items():
+            if sentences:
+                notices.append(f"{name} {fails_on} {name_sentences(sentences)}.")
+        return notices
+
+    def _amount(self, sentences: tuple[Sentence, ...]) -> str:
+        tokens = sum(self.corpus.counts[sentence] for sentence in sentences)
+        return f"{len(sentences):,} of {self.corpus.types:,} types ({tokens:,} tokens)"
 
     def __repr__(self) -> str:
         return f"<Comparison of {len(self.fits)} grammars on {self.coverage}>"
 
     def _repr_html_(self) -> str:
+        summary = " ".join([f"{self.coverage}.", *self.doubts, *self.notices])
         shown = self.scores.drop(columns=["eliminated", "converged", "types"])
-        return html_block(
-            " ".join([f"{self.coverage}.", *self.doubts, *self.notices]), html_frame(shown)
-        )
-
-
-def coverage(corpus: Corpus, scored: Corpus) -> str:
-    """Which corpus was scored, and how much of it, in a few words."""
-    if scored.types == corpus.types:
-        return f"{corpus.name}: all {corpus.types:,} types scored"
-    lost = f"{1 - scored.types / corpus.types:.1%} of types and {1 - scored.tokens / corpus.tokens:.1%} of tokens"
-    return f"{corpus.name}: {scored.types:,} of {corpus.types:,} types scored; {lost} unparsed"
-
-
-def doubts(grammars: Iterable[Grammar], corpus: Corpus, scored: Corpus) -> list[str]:
-    found = mismatches(grammars, corpus)
-    if 2 * scored.types < corpus.types:
-        found.append(
-            f"Only {scored.types / corpus.types:.1%} of the types are scored, under half, so the verdict says little "
-            f"about {corpus.name}. Check that the grammars were written for its language and its tags."
-        )
-    return found
-
-
-def fit_grammars(
-    grammars: Grammars,
-    corpus: CorpusLike,
-    *,
-    common: bool = False,
-    prior: Prior | None = None,
-    max_iter: int = MAX_ITER,
-    tol: float = TOL,
-    restarts: int = RESTARTS,
-    seed: int = 0,
-) -> Comparison:
-    """Fit every grammar to the same sentences, with a warning if those are not all of the corpus's.
-
-    Sentences that no grammar parses are set aside. A grammar that fails on any other is eliminated, unless
-    `common` restricts all of them to what all parse. A `Fit` to just those sentences is not made again.
-    """
-    given = (
-        [grammars] if isinstance(grammars, str | os.PathLike | Grammar | Fit) else list(grammars)
-    )
-    loaded, corpus = load_grammars(given), load_corpus(corpus)  # type: ignore[arg-type]
-    parsed = which_parse(loaded, corpus, common)
-    some, every = parsed.sum(axis=0) > 0, parsed.sum(axis=0) == len(loaded)
-    set_aside = tuple(compress(corpus, ~some))
-    left_out = tuple(compress(corpus, some & ~every)) if common else ()
-    unparsed = {
-        grammar.name: tuple(compress(corpus, some & ~ok))
-        for grammar, ok in zip(loaded, parsed, strict=True)
-    }
-    scored = corpus.without(set_aside, "parsed by no grammar").without(
-        left_out, "not parsed by every grammar"
-    )
-    entrants = [
-        old if _is_fit(old, new, scored) else new for old, new in zip(given, loaded, strict=True)
-    ]
-    fitted = fit_each(entrants, scored, prior, restarts, seed, max_iter=max_iter, tol=tol)  # type: ignore[arg-type]
-    comparison = replace(
-        fitted, corpus=corpus, set_aside=set_aside, left_out=left_out, unparsed=unparsed
-    )
-    is_new = not all(
-        isinstance(entrant, Fit) for entrant in entrants
-    )  # or a check would repeat the doubts
-    for message in [*(comparison.doubts if is_new else []), " ".join(comparison.notices)]:
-        if message:
-            warnings.warn(message, InputWarning, stacklevel=3)
-    return comparison
-
-
-def fit_each(
-    grammars: Iterable[Grammar | Fit],
-    corpus: Corpus,
-    prior: Prior | None,
-    restarts: int,
-    seed: int,
-    **stopping: Any,
-) -> Comparison:
-    """Fit each grammar to the whole corpus. One that is a `Fit` already is kept."""
-    fits = {}
-    for grammar in progress(list(grammars), "fitting", "grammar"):
-        fitted = (
-            grammar
-            if isinstance(grammar, Fit)
-            else fit(grammar, corpus, restarts=restarts, seed=seed, **stopping)
-        )
-        fits[fitted.initial.name] = fitted
-    return Comparison(fits, corpus, corpus, prior or Prior(), restarts, seed)
+        return html_block(summary, html_frame(shown))
 
 
 def which_parse(grammars: list[Grammar], corpus: Corpus, common: bool) -> Flags:
-    """[grammar, type]: whether it parses. If that leaves nothing to score, an error says why."""
+    """Tell whether each grammar parses each type, as a matrix [grammar, type].
+
+    If that leaves nothing to score, an error says why.
+    """
     if not corpus.types:
-        lines = ", ".join(f"{reason}: {count:,}" for reason, count in corpus.ledger.items())
-        raise InputError(
-            f"there are no sentences to score{f' ({lines})' if lines else ''}", corpus.name
-        )
+        cause = "there are no sentences to score"
+        if corpus.ledger:
+            lines = ", ".join(f"{reason}: {count:,}" for reason, count in corpus.ledger.items())
+            cause += f" ({lines})"
+        raise InputError(cause, corpus.name)
     parsed = np.array([parses(grammar, corpus.sentences) for grammar in grammars])
-    usable = parsed.all(axis=0) if common else parsed.any(axis=0)
-    if not usable.any():
-        failing, first = grammars[int(parsed[:, 0].argmin())], corpus.sentences[0]
-        cause = f"no sentence is parsed by {'all' if parsed.any() else 'any'} of the grammars."
-        example = f"Take '{' '.join(first)}': {why_not(failing, [first])[0]}."
+    scorable = parsed.all(axis=0) if common else parsed.any(axis=0)
+    if not scorable.any():
+        quantifier = "all" if parsed.any() else "any"
+        cause = f"no sentence is parsed by {quantifier} of the grammars."
+        first = corpus.sentences[0]
+        failing = grammars[parsed[:, 0].argmin()]
+        (reason,) = why_not(failing, [first])
+        example = f"Take '{' '.join(first)}': {reason}."
         raise InputError(" ".join([cause, example, *mismatches(grammars, corpus)]), corpus.name)
     return parsed
 
 
-def _is_fit(given: object, grammar: Grammar, corpus: Corpus) -> bool:
-    """Whether this is already the fit of that grammar to the corpus's types, each counted once."""
-    if not isinstance(given, Fit) or given.failures or given.initial.name != grammar.name:
-        return False
-    return given.corpus.sentences == corpus.sentences and bool((given.weights == 1).all())
+def coverage(corpus: Corpus, scored: Corpus) -> str:
+    """Say in a few words which corpus was scored, and how much of it."""
+    if scored.types == corpus.types:
+        return f"{corpus.name}: all {corpus.types:,} types scored"
+    types_lost = 1 - scored.types / corpus.types
+    tokens_lost = 1 - scored.tokens / corpus.tokens
+    return (
+        f"{corpus.name}: {scored.types:,} of {corpus.types:,} types scored; "
+        f"{types_lost:.1%} of types and {tokens_lost:.1%} of tokens unparsed"
+    )
+
+
+def doubts(grammars: Iterable[Grammar], corpus: Corpus, scored: Corpus) -> list[str]:
+    """List the reasons why a verdict on the scored sentences may mean less than it seems to."""
+    reasons = mismatches(grammars, corpus)
+    if scored.types < corpus.types / 2:
+        reasons.append(
+            f"Only {scored.types / corpus.types:.1%} of the types are scored, under half, "
+            f"so the verdict says little about {corpus.name}. "
+            "Check that the grammars were written for its language and its tags."
+        )
+    return reasons
+
+
+def _select(corpus: Corpus, chosen: Flags) -> tuple[Sentence, ...]:
+    return tuple(compress(corpus.sentences, chosen))
+
+
+def _reuse_fit(source: GrammarLike | Fit, grammar: Grammar, corpus: Corpus) -> Grammar | Fit:
+    """Return the source if it is already the fit that is wanted, and otherwise its grammar."""
+    if not isinstance(source, Fit) or source.failures:
+        return grammar
+    same_name = source.initial.name == grammar.name
+    same_sentences = source.corpus.sentences == corpus.sentences
+    each_counted_once = (source.weights == 1).all()
+    if same_name and same_sentences and each_counted_once:
+        return source
+    return grammar

@@ -1,10 +1,13 @@
 """Why a grammar wins, what it misses, and what its symbols stand for."""
 
+from __future__ import annotations
+
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from html import escape
+from itertools import compress
 
 import pandas as pd
 
@@ -19,8 +22,58 @@ from recursionlib.parser import parses
 from recursionlib.prior import Prior
 from recursionlib.tables import html_block, html_frame
 
-_COLUMNS = ("term", "sentence", "count", "difference", "example")
-_SHOWN = 8  # rows of a long table that are drawn
+_FIXED_COLUMNS = ("term", "sentence", "count", "difference", "example")
+_ROWS_SHOWN = 8
+
+
+def explain(
+    first: GrammarLike,
+    second: GrammarLike,
+    corpus: CorpusLike,
+    *,
+    prior: Prior | None = None,
+    restarts: int = RESTARTS,
+    seed: int = 0,
+) -> Explanation:
+    """Split the difference between two grammars' posteriors by prior term and by sentence.
+
+    The grammars are compared on the types that both parse.
+    """
+    grammars = load_grammars([first, second])
+    with warnings.catch_warnings():
+        # The explanation itself carries these notices.
+        warnings.filterwarnings("ignore", "Set aside|Left out", InputWarning)
+        comparison = fit_grammars(
+            grammars, corpus, common=True, prior=prior, restarts=restarts, seed=seed
+        )
+    return explain_pair(comparison, *comparison.fits)
+
+
+def explain_pair(comparison: Comparison, *names: str) -> Explanation:
+    """Explain two grammars of a comparison. The parts add up to their distance in its `scores`."""
+    terms = {}
+    scores = {}
+    columns = [_column_for(name) for name in names]
+    for name, column in zip(names, columns, strict=True):
+        fitted = comparison.fits[name]
+        terms[column] = comparison.prior.terms(fitted.grammar, comparison.terminals)
+        scores[column] = fitted.log_probabilities
+    first, second = columns
+
+    by_term = pd.DataFrame(terms).fillna(0.0).reset_index(names="term")
+    by_term["difference"] = by_term[first] - by_term[second]
+
+    scores["difference"] = scores[first] - scores[second]
+    corpus = comparison.fits[names[0]].corpus
+    by_sentence = sentence_table(corpus, corpus.sentences, scores).sort_values(
+        "difference", key=lambda difference: -difference.abs(), kind="stable", ignore_index=True
+    )
+    return Explanation(names, by_term, by_sentence, tuple(comparison.notices))
+
+
+def _column_for(name: str) -> str:
+    """Name a grammar's column so that it cannot replace one of the table's own."""
+    return f"{name} (grammar)" if name in _FIXED_COLUMNS else name
 
 
 @dataclass(frozen=True, repr=False)
@@ -34,116 +87,81 @@ class Explanation:
 
     @property
     def margin(self) -> float:
+        """The first grammar's log posterior less the second's."""
         return float(self.prior["difference"].sum() + self.sentences["difference"].sum())
 
     def __repr__(self) -> str:
-        sign = 1 if self.margin >= 0 else -1
-        winner, loser = self.names[::sign]
-        prior, likelihood = (
-            sign * table["difference"].sum() for table in (self.prior, self.sentences)
-        )
+        if self.margin >= 0:
+            winner, loser = self.names
+            sign = 1
+        else:
+            loser, winner = self.names
+            sign = -1
+        in_prior = sign * self.prior["difference"].sum()
+        in_likelihood = sign * self.sentences["difference"].sum()
         summary = (
-            f"On the {len(self.sentences):,} types that both parse, {winner} leads {loser} by "
-            f"{abs(self.margin):.1f} nats: {prior:+.1f} in the prior and {likelihood:+.1f} in the likelihood."
+            f"On the {len(self.sentences):,} types that both parse, "
+            f"{winner} leads {loser} by {abs(self.margin):.1f} nats: "
+            f"{in_prior:+.1f} in the prior and {in_likelihood:+.1f} in the likelihood."
         )
         return " ".join([summary, *self.notices])
 
     def _repr_html_(self) -> str:
-        tables = [titled_table("By prior term", self.prior)]
-        for name, sign in zip(self.names, (1, -1), strict=True):
-            favouring = self.sentences[sign * self.sentences["difference"] > 0]
-            tables.append(titled_table(f"The sentences that most favour {name}", favouring))
-        return html_block(repr(self), *tables)
-
-
-def explain(
-    first: GrammarLike,
-    second: GrammarLike,
-    corpus: CorpusLike,
-    *,
-    prior: Prior | None = None,
-    restarts: int = RESTARTS,
-    seed: int = 0,
-) -> Explanation:
-    """Why does one grammar win? The difference by prior term and by sentence, on the types that both parse."""
-    grammars = load_grammars([first, second])
-    with warnings.catch_warnings():
-        warnings.filterwarnings(
-            "ignore", "Set aside|Left out", InputWarning
-        )  # the explanation itself says so
-        comparison = fit_grammars(
-            grammars, corpus, common=True, prior=prior, restarts=restarts, seed=seed
+        first, second = self.names
+        difference = self.sentences["difference"]
+        favour = "The sentences that most favour"
+        return html_block(
+            repr(self),
+            titled_table("By prior term", self.prior),
+            titled_table(f"{favour} {first}", self.sentences[difference > 0]),
+            titled_table(f"{favour} {second}", self.sentences[difference < 0]),
         )
-    return explain_pair(comparison, *comparison.fits)
-
-
-def explain_pair(comparison: Comparison, *names: str) -> Explanation:
-    """`explain` for two grammars of a comparison. The parts add up to their distance in its `scores`."""
-    first, second = (comparison.fits[name] for name in names)
-    prior, terminals = comparison.prior, comparison.terminals
-    a, b = (f"{name} (grammar)" if name in _COLUMNS else name for name in names)
-    by_term = pd.DataFrame(
-        {a: prior.terms(first.grammar, terminals), b: prior.terms(second.grammar, terminals)}
-    )
-    by_term = by_term.fillna(0.0)
-    by_term["difference"] = by_term[a] - by_term[b]
-    scores = {a: first.log_probabilities, b: second.log_probabilities}
-    table = sentence_table(
-        first.corpus, first.corpus.sentences, {**scores, "difference": scores[a] - scores[b]}
-    )
-    table = table.sort_values(
-        "difference", key=lambda column: -column.abs(), kind="stable", ignore_index=True
-    )
-    return Explanation(names, by_term.reset_index(names="term"), table, tuple(comparison.notices))
 
 
 def uncovered(grammar: GrammarLike, corpus: CorpusLike) -> pd.DataFrame:
-    """What does the grammar not cover? The types that it cannot parse and why, most frequent first."""
-    grammar, corpus = load_grammar(grammar), load_corpus(corpus)
-    failures = [
-        s for s, ok in zip(corpus, parses(grammar, corpus.sentences), strict=True) if not ok
-    ]
+    """List the types that the grammar cannot parse, and why, the most frequent first."""
+    grammar = load_grammar(grammar)
+    corpus = load_corpus(corpus)
+    parsed = parses(grammar, corpus.sentences)
+    failures = list(compress(corpus.sentences, ~parsed))
     return sentence_table(corpus, failures, {"why": why_not(grammar, failures)})
 
 
 def describe(grammar: GrammarLike, corpus: CorpusLike, most: int = 3) -> pd.DataFrame:
-    """What does each symbol stand for? Its `rules`, its `uses` in the best parses, and its commonest `yields`."""
+    """Show what each symbol stands for.
+
+    The table gives its `rules`, its `uses` in the best parses, and its `most` common `yields`.
+    """
     grammar = load_grammar(grammar)
     yields: dict[str, Counter[str]] = {head: Counter() for head in grammar.nonterminals}
     for tree in best_parses(grammar, corpus).values():
         for node in tree.subtrees():
             yields[node.label][" ".join(node.leaves())] += 1
-    rows = [
-        (
-            head,
-            " | ".join(" ".join(map(str, rule.body)) for rule in grammar.rules_for(head)),
-            found.total(),
-            "; ".join(text for text, _ in found.most_common(most)),
-        )
-        for head, found in yields.items()
-    ]
+    rows = []
+    for head, counts in yields.items():
+        bodies = [" ".join(map(str, rule.body)) for rule in grammar.rules_for(head)]
+        commonest = [text for text, _ in counts.most_common(most)]
+        rows.append((head, " | ".join(bodies), counts.total(), "; ".join(commonest)))
     return pd.DataFrame(rows, columns=["symbol", "rules", "uses", "yields"])
 
 
 def sentence_table(
     corpus: Corpus, sentences: Iterable[Sentence], columns: Mapping[str, object]
 ) -> pd.DataFrame:
-    """Types with their counts, these columns, and a real utterance if the corpus has any."""
+    """Tabulate types with their counts, these columns, and an utterance if the corpus has any."""
     sentences = list(sentences)
     table = {
-        "sentence": [" ".join(s) for s in sentences],
-        "count": [corpus.counts[s] for s in sentences],
+        "sentence": [" ".join(sentence) for sentence in sentences],
+        "count": [corpus.counts[sentence] for sentence in sentences],
         **columns,
     }
     if corpus.examples:
-        table["example"] = [corpus.example(s) for s in sentences]
+        table["example"] = [corpus.example(sentence) for sentence in sentences]
     return pd.DataFrame(table)
 
 
 def titled_table(title: str, table: pd.DataFrame) -> str:
-    """The first rows of a table under a title, as HTML. An empty table gives nothing."""
-    return (
-        f"<p><b>{escape(title)}</b></p>{html_frame(table.head(_SHOWN), decimals=2)}"
-        if len(table)
-        else ""
-    )
+    """Write the first rows of a table under a title, as HTML. An empty table gives nothing."""
+    if not len(table):
+        return ""
+    return f"<p><b>{escape(title)}</b></p>{html_frame(table.head(_ROWS_SHOWN), decimals=2)}"

@@ -1,69 +1,26 @@
-"""Maximum-likelihood rule probabilities, by inside-outside EM."""
+"""Fit a grammar's rule probabilities to a corpus, by maximum likelihood.
+
+EM finds only a local maximum, so `fit` runs it from several starting points and keeps the best.
+"""
 
 from __future__ import annotations
 
 import warnings
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from recursionlib.corpus import Corpus, Sentence, load_corpus
-from recursionlib.corpus.loading import CorpusLike
+from recursionlib.corpus import Corpus, CorpusLike, Sentence, load_corpus
 from recursionlib.em import MAX_ITER, TOL, em
 from recursionlib.errors import InputError, InputWarning
-from recursionlib.grammar import Grammar
-from recursionlib.grammar.lookup import GrammarLike, load_grammar
+from recursionlib.grammar import Grammar, GrammarLike, load_grammar
 from recursionlib.parser import Forest
 from recursionlib.parser.native import Floats
 
 RESTARTS = 15
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Fit:
-    """The best run of EM for one grammar on one corpus."""
-
-    initial: Grammar  # with the weights that it had before the fit
-    corpus: Corpus
-    weights: Floats  # how often each of the corpus's types counted
-    probabilities: Floats  # in the order of the grammar's rules
-    history: Floats  # history[k]: the log likelihood after k updates
-    converged: bool
-    failures: tuple[Sentence, ...]  # the sentences with probability zero
-    runs: Floats = field(default_factory=lambda: np.empty(0))  # where each restart ended
-
-    @property
-    def log_likelihood(self) -> float:
-        return float(self.history[-1])
-
-    @cached_property
-    def grammar(self) -> Grammar:
-        """The grammar with the fitted probabilities."""
-        return self.initial.with_weights(self.probabilities)
-
-    @cached_property
-    def log_probabilities(self) -> Floats:
-        """For each of `corpus.sentences`, the log of the sum over its parses."""
-        scores: Floats = Forest(self.initial, self.corpus.sentences).log_probabilities(
-            self.probabilities[None]
-        )[0]
-        return scores
-
-    def _summary(self) -> str:
-        if self.failures:
-            outcome = f"eliminated by {name_sentences(self.failures)}"
-        else:
-            state = "converged" if self.converged else "not converged"
-            outcome = f"log likelihood {self.log_likelihood:.2f}, {state} after {len(self.history) - 1} updates"
-        return f"{self.initial.name} on {self.corpus.name} ({self.corpus.types:,} types): {outcome}"
-
-    def __repr__(self) -> str:
-        return f"<Fit {self._summary()}>"
-
-    def _repr_html_(self) -> str:
-        return self.grammar._repr_html_(f"{self._summary()}; start {self.initial.start}")
 
 
 def fit(
@@ -77,36 +34,43 @@ def fit(
     weights: ArrayLike | None = None,
     accelerate: bool = True,
 ) -> Fit:
-    """Fit the rule probabilities to the corpus's types, each counted once unless `weights` says otherwise.
+    """Fit the rule probabilities to the corpus's types, each counted once or by its `weights`.
 
-    One run starts from the grammar's own weights and `restarts` more from random ones; the best is kept.
-    A run stops when its log likelihood changes by less than `tol` of itself. With `tol=0` it makes all
-    `max_iter` updates, by plain EM. If a sentence does not parse, the log likelihood is -inf.
+    One run of EM starts from the grammar's own weights and `restarts` more from random ones; the
+    best is kept. A run stops when its log likelihood changes by less than `tol` of itself. With
+    `tol=0` it makes all `max_iter` updates, by plain EM. If a sentence does not parse, the log
+    likelihood is -inf.
     """
-    grammar, corpus = load_grammar(grammar), load_corpus(corpus)
+    grammar = load_grammar(grammar)
+    corpus = load_corpus(corpus)
     if weights is not None and np.ndim(weights) != 1:
         raise InputError(
             "weights must have one number for each type; for a matrix of them, use fit_many"
         )
-    starts = starting_points(grammar, restarts, seed)
     fits = fit_many(
         grammar,
         corpus,
-        starts=starts,
+        starts=starting_points(grammar, restarts, seed),
         weights=weights,
         max_iter=max_iter,
         tol=tol,
         accelerate=accelerate,
     )
-    runs = np.array([run.log_likelihood for run in fits])
-    best = fits[int(runs.argmax())]
+    log_likelihoods = np.array([run.log_likelihood for run in fits])
+    best = fits[log_likelihoods.argmax()]
     if tol > 0 and not best.converged and not best.failures:
-        warnings.warn(
-            f"{grammar.name} has not converged in {max_iter} updates; raise max_iter",
-            InputWarning,
-            2,
-        )
-    return replace(best, runs=runs)
+        message = f"{grammar.name} has not converged in {max_iter} updates; raise max_iter"
+        warnings.warn(message, InputWarning, stacklevel=2)
+    return replace(best, runs=log_likelihoods)
+
+
+def starting_points(grammar: Grammar, restarts: int, seed: int) -> Floats:
+    """Give a row of rule weights for each run: the grammar's own, then `restarts` random ones."""
+    _check_integer(restarts, "restarts")
+    _check_integer(seed, "seed")
+    # Once EM has divided these by each head's total, every distribution is as likely as any other.
+    draws = np.random.default_rng(seed).standard_exponential((restarts, len(grammar.rules)))
+    return np.vstack([grammar.probabilities, draws])
 
 
 def fit_many(
@@ -119,72 +83,128 @@ def fit_many(
     tol: float = TOL,
     accelerate: bool = True,
 ) -> list[Fit]:
-    """One fit for each row of `starts` [fit, rule] or of `weights` [fit, type], all on one forest.
+    """Run EM once for each row of `starts` [run, rule] or of `weights` [run, type].
 
-    Columns follow `grammar.rules` and `corpus.sentences`. A single row of either serves every fit.
-    A type with weight zero is left out of that fit.
+    The corpus is parsed only once. Columns follow `grammar.rules` and `corpus.sentences`. A single
+    row of either serves every run. A type with weight zero is left out of that run.
     """
-    grammar, corpus = load_grammar(grammar), load_corpus(corpus)
+    grammar = load_grammar(grammar)
+    corpus = load_corpus(corpus)
     if not corpus.types:
         raise InputError("there are no sentences to fit", corpus.name)
     if not tol >= 0:
         raise InputError(f"tol must not be negative, but is {tol}")
-    _check_counts(max_iter=max_iter)
-    theta = _matrix(
-        grammar.probabilities if starts is None else starts, "starts", len(grammar.rules), "rule"
-    )
-    data = _matrix(
-        np.ones(corpus.types) if weights is None else weights, "weights", corpus.types, "type"
-    )
-    if len(theta) != len(data) and 1 not in (len(theta), len(data)):
+    _check_integer(max_iter, "max_iter")
+    if starts is None:
+        starts = grammar.probabilities
+    if weights is None:
+        weights = np.ones(corpus.types)
+    starts = _as_matrix(starts, "starts", len(grammar.rules), "rule")
+    weights = _as_matrix(weights, "weights", corpus.types, "type")
+    if len(starts) != len(weights) and 1 not in (len(starts), len(weights)):
         raise InputError(
-            f"starts has {len(theta)} rows and weights has {len(data)}; give as many, or one"
+            f"starts has {len(starts)} rows and weights has {len(weights)}; give as many, or one"
         )
+
     forest = Forest(grammar, corpus.sentences)
-    if len(empty := np.argwhere(forest.totals(theta) == 0)):
-        raise InputError(
-            f"row {empty[0, 0]} of starts is zero for every rule of {grammar.nonterminals[empty[0, 1]]}"
+    _check_every_head_has_weight(forest, starts)
+    runs = max(len(starts), len(weights))
+    starts = np.broadcast_to(starts, (runs, len(grammar.rules)))
+    weight_rows = np.arange(runs) % len(weights)  # each run's own row, or else the only one
+    result = em(
+        forest, starts, weights, weight_rows, max_iter=max_iter, tol=tol, accelerate=accelerate
+    )
+
+    fits = []
+    for run, row in enumerate(weight_rows):
+        probabilities = result.points[run]
+        history = result.histories[run]
+        converged = bool(result.converged[run])
+        failures: tuple[Sentence, ...] = ()
+        if history[-1] == -np.inf:
+            impossible = _log_probabilities(forest, probabilities) == -np.inf
+            counted = weights[row] > 0
+            failures = tuple(compress(corpus.sentences, impossible & counted))
+        fits.append(Fit(grammar, corpus, weights[row], probabilities, history, converged, failures))
+    return fits
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit:
+    """What a run of EM found for one grammar on one corpus."""
+
+    initial: Grammar  # with the weights that it had before the fit
+    corpus: Corpus
+    weights: Floats  # how often each of the corpus's types counted
+    probabilities: Floats  # in the order of the grammar's rules
+    history: Floats  # history[k]: the log likelihood after k updates
+    converged: bool
+    failures: tuple[Sentence, ...]  # the sentences with probability zero
+    runs: Floats = field(default_factory=lambda: np.empty(0))  # each restart's log likelihood
+
+    @property
+    def log_likelihood(self) -> float:
+        return float(self.history[-1])
+
+    @cached_property
+    def grammar(self) -> Grammar:
+        """The grammar with the fitted probabilities."""
+        return self.initial.with_weights(self.probabilities)
+
+    @cached_property
+    def log_probabilities(self) -> Floats:
+        """For each of `corpus.sentences`, the log of the sum over its parses."""
+        forest = Forest(self.initial, self.corpus.sentences)
+        return _log_probabilities(forest, self.probabilities)
+
+    def _summary(self) -> str:
+        subject = f"{self.initial.name} on {self.corpus.name} ({self.corpus.types:,} types)"
+        if self.failures:
+            return f"{subject}: eliminated by {name_sentences(self.failures)}"
+        state = "converged" if self.converged else "not converged"
+        updates = len(self.history) - 1
+        return (
+            f"{subject}: log likelihood {self.log_likelihood:.2f}, {state} after {updates} updates"
         )
-    count = max(len(theta), len(data))
-    rows = np.arange(count) % len(data)
-    theta = np.broadcast_to(theta, (count, theta.shape[1]))
-    result = em(forest, theta, data, rows, max_iter=max_iter, tol=tol, accelerate=accelerate)
 
-    def failures(run: int) -> tuple[Sentence, ...]:
-        if result.histories[run][-1] > -np.inf:
-            return ()
-        impossible = np.isneginf(forest.log_probabilities(result.points[run, None])[0]) & (
-            data[rows[run]] > 0
-        )
-        return tuple(corpus.sentences[i] for i in impossible.nonzero()[0])
+    def __repr__(self) -> str:
+        return f"<Fit {self._summary()}>"
 
-    runs = enumerate(zip(*result, strict=True))
-    return [
-        Fit(grammar, corpus, data[rows[i]], point, history, bool(ok), failures(i))
-        for i, (point, history, ok) in runs
-    ]
-
-
-def starting_points(grammar: Grammar, restarts: int, seed: int) -> Floats:
-    """The grammar's own weights, then `restarts` draws that are uniform on each head's simplex."""
-    _check_counts(restarts=restarts, seed=seed)
-    draws = np.random.default_rng(seed).standard_exponential((restarts, len(grammar.rules)))
-    return np.vstack([grammar.probabilities, draws])
+    def _repr_html_(self) -> str:
+        return self.grammar._repr_html_(f"{self._summary()}; start {self.initial.start}")
 
 
 def name_sentences(sentences: tuple[Sentence, ...], most: int = 3) -> str:
+    """Quote the first few sentences for a message, and count the rest."""
     named = ", ".join(f"'{' '.join(sentence)}'" for sentence in sentences[:most])
-    return named + (f" and {len(sentences) - most:,} more" if len(sentences) > most else "")
+    if len(sentences) > most:
+        named += f" and {len(sentences) - most:,} more"
+    return named
 
 
-def _check_counts(**values: int) -> None:
-    for name, value in values.items():
-        if not isinstance(value, int | np.integer) or value < 0:
-            raise InputError(f"{name} must be an integer that is not negative, not {value!r}")
+def _log_probabilities(forest: Forest, probabilities: Floats) -> Floats:
+    """Score the forest's sentences for a single run, where the forest expects a row for each."""
+    scores: Floats = forest.log_probabilities(probabilities[np.newaxis])[0]
+    return scores
 
 
-def _matrix(values: ArrayLike, name: str, columns: int, unit: str) -> Floats:
-    matrix = np.require(np.atleast_2d(values), np.float64, ["C", "W"])
+def _check_integer(value: int, name: str) -> None:
+    if not isinstance(value, int | np.integer) or value < 0:
+        raise InputError(f"{name} must be an integer that is not negative, not {value!r}")
+
+
+def _check_every_head_has_weight(forest: Forest, starts: Floats) -> None:
+    weightless = np.argwhere(forest.totals(starts) == 0)
+    if len(weightless):
+        row, head = weightless[0]
+        raise InputError(
+            f"row {row} of starts is zero for every rule of {forest.grammar.nonterminals[head]}"
+        )
+
+
+def _as_matrix(values: ArrayLike, name: str, columns: int, unit: str) -> Floats:
+    """Check the argument called `name`, and give it the layout that the compiled code takes."""
+    matrix = np.require(np.atleast_2d(values), np.float64, ["C_CONTIGUOUS", "WRITEABLE"])
     if matrix.ndim != 2 or matrix.shape[1] != columns or not len(matrix):
         raise InputError(
             f"{name} needs a column for each {unit} ({columns:,}), but has shape {matrix.shape}"

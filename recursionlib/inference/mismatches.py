@@ -1,4 +1,4 @@
-"""Where the grammars' terminals and a corpus's tags do not match, which can decide a verdict by a slip."""
+"""Where grammars' terminals and a corpus's tags do not match, since a typo can decide a verdict."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -7,64 +7,66 @@ from difflib import SequenceMatcher
 from recursionlib.corpus import Corpus
 from recursionlib.grammar import Grammar
 
-_NAMED = 20
+_MOST_NAMED = 20
 
 
 def mismatches(grammars: Iterable[Grammar], corpus: Corpus) -> list[str]:
-    """A sentence on the terminals that the corpus lacks, and one on the tags that no grammar has, if there are any."""
-    tags = Counter(tag for sentence in corpus for tag in set(sentence))
-    terminals = {terminal: grammar for grammar in grammars for terminal in grammar.terminals}
-    unknown = [
-        tag
-        for tag, _ in sorted(tags.items(), key=lambda item: (-item[1], item[0]))
-        if tag not in terminals
-    ]
-    candidates = [
-        *unknown,
-        *sorted(set(tags) & set(terminals)),
-    ]  # a slip leaves its tag unused, so those come first
+    """Word a warning on any terminals that the corpus lacks, and one on any tags left unused."""
+    types_with = Counter(tag for sentence in corpus for tag in set(sentence))
+    grammar_with = {terminal: grammar for grammar in grammars for terminal in grammar.terminals}
+    absent = [terminal for terminal in grammar_with if terminal not in types_with]
+    used = sorted(tag for tag in types_with if tag in grammar_with)
+    unused = sorted(tag for tag in types_with if tag not in grammar_with)
+    unused.sort(key=lambda tag: -types_with[tag])
 
     def with_hint(terminal: str) -> str:
-        if meant := next(
-            (s for s in (*candidates, *terminals[terminal].nonterminals) if _one_slip(terminal, s)),
-            None,
-        ):
-            return f"{terminal} (did you mean {meant}?)"
-        nearest = max(
-            candidates, key=lambda tag: SequenceMatcher(None, terminal.lower(), tag.lower()).ratio()
+        # A typo leaves its tag unused, so those tags are the likeliest to be meant.
+        hint = _hint(terminal, [*unused, *used], grammar_with[terminal].nonterminals)
+        return f"{terminal} ({hint})"
+
+    def with_count(tag: str) -> str:
+        return f"{tag} (in {types_with[tag]:,} of {corpus.types:,} types)"
+
+    messages = []
+    if absent:
+        messages.append(
+            f"Terminals not in the corpus: {_list_some(absent, with_hint)}. "
+            "A rule with such a terminal is never used and only lowers the prior, "
+            "which is no evidence against it."
         )
-        return f"{terminal} (the nearest tag is {nearest})"
-
-    found = []
-    if absent := [terminal for terminal in terminals if terminal not in tags]:
-        found.append(
-            f"Terminals not in the corpus: {_some(absent, with_hint)}. A rule with such a terminal is never used "
-            "and only lowers the prior, which is no evidence against it."
-        )
-    if unknown:
-        named = _some(unknown, lambda tag: f"{tag} (in {tags[tag]:,} of {corpus.types:,} types)")
-        found.append(f"Tags that no grammar has: {named}.")
-    return found
+    if unused:
+        messages.append(f"Tags that no grammar has: {_list_some(unused, with_count)}.")
+    return messages
 
 
-def _some(names: Sequence[str], spell: Callable[[str], str]) -> str:
-    more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
-    return ", ".join(map(spell, names[:_NAMED])) + more
+def _list_some(names: Sequence[str], annotate: Callable[[str], str]) -> str:
+    listed = ", ".join(annotate(name) for name in names[:_MOST_NAMED])
+    if len(names) > _MOST_NAMED:
+        listed += f" and {len(names) - _MOST_NAMED:,} more"
+    return listed
 
 
-def _one_slip(a: str, b: str) -> bool:
-    """Whether only the case differs, or a letter was added, dropped or changed, or two were swapped."""
-    a, b = a.lower(), b.lower()
-    if a == b or min(len(a), len(b)) < 2:  # any two single letters are one slip apart
-        return a == b
-    same = next(
-        (i for i, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b))
-    )
-    a, b = a[same:], b[same:]
-    added, dropped, changed, swapped = (
-        a[1:] == b,
-        a == b[1:],
-        a[1:] == b[1:],
-        a[:2][::-1] + a[2:] == b,
-    )
+def _hint(terminal: str, tags: Sequence[str], nonterminals: Sequence[str]) -> str:
+    """Guess what the terminal should be. Unlike in `nearest_name`, the earlier tag wins a tie."""
+    typed = terminal.lower()
+    for symbol in [*tags, *nonterminals]:
+        if _within_one_typo(typed, symbol.lower()):
+            return f"did you mean {symbol}?"
+    nearest = max(tags, key=lambda tag: SequenceMatcher(None, typed, tag.lower()).ratio())
+    return f"the nearest tag is {nearest}"
+
+
+def _within_one_typo(typed: str, meant: str) -> bool:
+    """Tell whether at most one letter was added, dropped or changed, or two were swapped."""
+    if typed == meant:
+        return True
+    if len(typed) < 2 or len(meant) < 2:
+        return False  # any two single letters are one typo apart
+    while typed[:1] == meant[:1]:
+        typed = typed[1:]
+        meant = meant[1:]
+    added = typed[1:] == meant
+    dropped = typed == meant[1:]
+    changed = typed[1:] == meant[1:]
+    swapped = typed[1:2] + typed[:1] + typed[2:] == meant
     return added or dropped or changed or swapped

@@ -1,5 +1,8 @@
 """What a fitted grammar says that its corpus does not."""
 
+from __future__ import annotations
+
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -17,7 +20,45 @@ from recursionlib.inference.sampling import sample
 from recursionlib.parser.derivations import Derivations
 from recursionlib.tables import html_block
 
-_LONG = 40  # longer samples are not parsed for their depth, unless the corpus has some as long
+# Longer samples are not parsed for their depth, unless the corpus has sentences as long.
+_LONGEST_PARSED = 40
+
+Weights = Mapping[Sentence, float]
+
+
+def overgeneration(
+    fitted: Fit, symbol: str | None = None, *, draws: int = 5000, seed: int = 0
+) -> Overgeneration:
+    """Sample from a fitted grammar, and set the samples' lengths and depths against the corpus's.
+
+    Depth is how often `symbol` (by default, whichever does so most) recurs inside itself in the
+    best parse. A derived grammar's copies of a symbol count as the symbol. The corpus's types are
+    weighted as they were in the fit.
+    """
+    if not isinstance(fitted, Fit) or fitted.failures:
+        raise InputError(
+            "overgeneration takes a fit without failures: fit(grammar, corpus.parsed_by(grammar))"
+        )
+    grammar = fitted.grammar
+    symbols = _symbols_to_measure(grammar, symbol)
+    samples = sample(grammar, draws, seed=seed)
+    weights = zip(fitted.corpus, fitted.weights, strict=True)
+    observed = {sentence: float(weight) for sentence, weight in weights if weight}
+    predicted = dict(samples.counts)
+    if samples.tokens < draws:
+        predicted[()] = draws - samples.tokens  # the draws that grew too long to keep
+
+    lengths = {sentence: len(sentence) for sentence in [*observed, *samples]}
+    longest = max([_LONGEST_PARSED, *map(len, observed)])
+    short_enough = [sentence for sentence in lengths if len(sentence) <= longest]
+    depths = _depths(grammar, short_enough, symbols)
+    unseen = [sentence for sentence in samples if sentence not in observed]
+    return Overgeneration(
+        samples,
+        unseen=sentence_table(samples, unseen, {}),
+        lengths=_share_table("length", lengths, observed, predicted),
+        depths=_share_table("depth", depths, observed, predicted),
+    )
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,8 +71,9 @@ class Overgeneration:
     depths: pd.DataFrame  # of best parses; samples too long to parse have no depth
 
     def __repr__(self) -> str:
-        share = 1 - (self.samples.tokens - self.unseen["count"].sum()) / self.samples.utterances
-        return f"Of {self.samples.utterances:,} draws, {share:.0%} are not in the corpus."
+        draws = self.samples.utterances
+        in_corpus = self.samples.tokens - self.unseen["count"].sum()
+        return f"Of {draws:,} draws, {1 - in_corpus / draws:.0%} are not in the corpus."
 
     def _repr_html_(self) -> str:
         from recursionlib.plots.images import embedded
@@ -41,62 +83,55 @@ class Overgeneration:
         return html_block(repr(self), titled_table("The commonest of them", self.unseen), picture)
 
 
-def overgeneration(
-    fitted: Fit, symbol: str | None = None, *, draws: int = 5000, seed: int = 0
-) -> Overgeneration:
-    """What does the grammar overgenerate? Seeded samples, and predicted against observed lengths and depths.
+def _symbols_to_measure(grammar: Grammar, symbol: str | None) -> set[str]:
+    """Take the symbol that was asked for, or else all that can recur, themselves or as copies."""
+    copied = {source for sources in grammar.sources.values() for source in sources}
+    if not symbol:
+        on_a_cycle = {head for head, members in components(grammar.rules).items() if members}
+        return on_a_cycle | copied | {grammar.start}
+    if symbol not in copied:
+        grammar.rules_for(symbol)  # refuses a symbol that the grammar lacks
+    return {symbol}
 
-    Depth is how often `symbol` (by default, whichever does so most) recurs inside itself in the best parse.
-    A derived grammar's copies of a symbol count as the symbol. The corpus's types are weighted as they were in the fit.
-    """
-    if not isinstance(fitted, Fit) or fitted.failures:
-        raise InputError(
-            "overgeneration takes a fit without failures: fit(grammar, corpus.parsed_by(grammar))"
-        )
-    grammar, corpus = fitted.grammar, fitted.corpus
-    if symbol and not any(symbol in symbols for symbols in grammar.sources.values()):
-        grammar.rules_for(symbol)
-    samples = sample(grammar, draws, seed=seed)
-    seen = {s: float(weight) for s, weight in zip(corpus, fitted.weights, strict=True) if weight}
-    longest = max([_LONG, *map(len, seen)])
-    sentences = [s for s in dict.fromkeys([*seen, *samples]) if len(s) <= longest]
+
+def _depths(grammar: Grammar, sentences: list[Sentence], symbols: set[str]) -> dict[Sentence, int]:
+    """Find the depth of each sentence's best parse, in whichever of the symbols goes deepest."""
     derivations = Derivations(grammar, sentences)
-    recursive = {head for head, members in components(grammar.rules).items() if members}
-    symbols = [symbol] if symbol else recursive.union(*grammar.sources.values(), [grammar.start])
-    deepest = np.max([_recurrences(derivations, grammar, one) for one in symbols], axis=0)
-    depths = dict(zip(sentences, deepest.tolist(), strict=True))
-
-    drawn: dict[Sentence, float] = {**samples.counts, (): draws - samples.tokens}
-
-    def shares(name: str, value: Mapping[Sentence, int]) -> pd.DataFrame:
-        columns: dict[str, dict[float, float]] = {"observed": {}, "predicted": {}}
-        for column, weights in zip(columns.values(), (seen, drawn), strict=True):
-            total = sum(weights.values())
-            for sentence, weight in weights.items():
-                if weight:
-                    key = value.get(sentence, np.inf)
-                    column[key] = column.get(key, 0) + weight / total
-        table = pd.DataFrame(columns).fillna(0.0).sort_index().reset_index(names=name)
-        return table.assign(**{name: table[name].replace(np.inf, np.nan).astype("Int64")})
-
-    lengths = shares("length", {s: len(s) for s in (*seen, *samples)})
-    unseen = sentence_table(samples, [s for s in samples if s not in seen], {})
-    return Overgeneration(samples, unseen, lengths, shares("depth", depths))
+    by_symbol = [_recurrences(derivations, grammar, symbol) for symbol in symbols]
+    return dict(zip(sentences, np.max(by_symbol, axis=0).tolist(), strict=True))
 
 
 def _recurrences(derivations: Derivations, grammar: Grammar, symbol: str) -> list[int]:
-    """For each best parse, the depth of the links into the symbol that lie below its first occurrence."""
+    """Count how often the symbol recurs below its first occurrence, in each best parse."""
+
+    def is_symbol(nonterminal: str) -> bool:
+        return symbol in grammar.stands_for(nonterminal)
 
     def measure(rule: Rule, below: tuple[Reach, ...]) -> Reach:
-        is_step = len(rule.body) == 1 and symbol in grammar.stands_for(
-            rule.head
-        )  # into a shadow: no recursion
-        links = [
-            symbol in grammar.stands_for(child) and not is_step
-            for child in rule.body
-            if isinstance(child, str)
-        ]
+        # A unary step from the symbol into its own shadow is no recursion.
+        is_step = len(rule.body) == 1 and is_symbol(rule.head)
+        children = [child for child in rule.body if isinstance(child, str)]
+        links = [is_symbol(child) and not is_step for child in children]
         return reach(zip(links, below, strict=True))
 
-    first = 0 if symbol in grammar.stands_for(grammar.start) else 1  # no link enters the root
-    return [max(found.depth - first, 0) for (found,) in derivations.values(measure, best=True)]
+    # The link into the first occurrence is no recurrence, but no link enters the root.
+    first_link = 0 if is_symbol(grammar.start) else 1
+    return [max(best.depth - first_link, 0) for (best,) in derivations.values(measure, best=True)]
+
+
+def _share_table(
+    name: str, values: Mapping[Sentence, int], observed: Weights, predicted: Weights
+) -> pd.DataFrame:
+    """Tabulate the shares of each length or depth, with sentences that have none in a last row."""
+    columns = {"observed": _shares(values, observed), "predicted": _shares(values, predicted)}
+    table = pd.DataFrame(columns).fillna(0.0).sort_index().reset_index(names=name)
+    table[name] = table[name].replace(np.inf, np.nan).astype("Int64")
+    return table
+
+
+def _shares(values: Mapping[Sentence, int], weights: Weights) -> dict[float, float]:
+    total = sum(weights.values())
+    shares: dict[float, float] = defaultdict(float)
+    for sentence, weight in weights.items():
+        shares[values.get(sentence, np.inf)] += weight / total
+    return dict(shares)

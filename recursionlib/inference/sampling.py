@@ -2,127 +2,163 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import count, islice
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
 from recursionlib.corpus.corpus import Corpus, Occurrence, Sentence
 from recursionlib.errors import InputError, whole_number
-from recursionlib.grammar import Grammar, Terminal
-from recursionlib.grammar.lookup import GrammarLike, load_grammar
+from recursionlib.grammar import Grammar, GrammarLike, Symbol, Terminal, load_grammar
 from recursionlib.parser.limits import limits
 from recursionlib.parser.native import Floats, Ints, Nodes, kernel
 
 _PATIENCE = 200_000  # draws in a row without a new type, after which there are taken to be no more
+_FIRST_BATCH = 256  # sentences, drawn in one call of the compiled code
+_LARGEST_BATCH = 8192
+_TAGS_PER_SENTENCE = 16  # a batch has room for this many on average, and ends early when it is full
+_STEPS_PER_TAG = 100  # a unary cycle may never end, so a derivation gets only so many steps
 
 
 def sample(
     grammar: GrammarLike, tokens: int | None = None, *, types: int | None = None, seed: int = 0
 ) -> Corpus:
-    """Draw that many `tokens` under the grammar's weights, or else draw until there are that many `types`.
+    """Draw that many `tokens` under the grammar's weights, or draw until there are so many `types`.
 
     A draw that outgrows `limits.max_length` goes on the ledger.
     """
     grammar = load_grammar(grammar)
-    if (tokens is None) == (types is None):
+    if tokens is not None and types is None:
+        tokens = whole_number(tokens, "the number of tokens", 1)
+    elif types is not None and tokens is None:
+        types = whole_number(types, "the number of types", 1)
+    else:
         raise InputError("give a positive number of tokens or of types, not both")
-    tokens = None if tokens is None else whole_number(tokens, "the number of tokens", 1)
-    types = None if types is None else whole_number(types, "the number of types", 1)
-    seed = whole_number(seed, "the seed", 0)
-    drawn = draw(grammar, np.random.default_rng(seed), tokens, types)
-    ledger = {f"longer than {limits.max_length} tags": drawn.pop((), 0)}
-    return Corpus(
-        f"sample of {grammar.name}", tuple(Occurrence(s, count=n) for s, n in drawn.items()), ledger
-    )
+    rng = np.random.default_rng(whole_number(seed, "the seed", 0))
+    counts = draw(grammar, rng, tokens, types)
+    too_long = counts.pop((), 0)
+    ledger = {f"longer than {limits.max_length} tags": too_long}
+    occurrences = tuple(Occurrence(sentence, count=count) for sentence, count in counts.items())
+    return Corpus(f"sample of {grammar.name}", occurrences, ledger)
 
 
 def draw(
     grammar: Grammar, rng: np.random.Generator, tokens: int | None = None, types: int | None = None
 ) -> dict[Sentence, int]:
-    """The tokens of each type, in order of first appearance. Draws that grew too long count under ()."""
-    counts: Counter[str] = Counter()
-    stream, last_new = _stream(grammar, rng), 0
+    """Count the draws of each type, in order of appearance. Those that grew too long are ()."""
+    texts = _texts(grammar, rng)
     if types is None:
-        counts.update(islice(stream, tokens))
+        counts = Counter(islice(texts, tokens))
     else:
-        counts[""] = 0
-        for number, text in enumerate(stream):
-            if text not in counts:
-                last_new = number
-            counts[text] += 1
-            if len(counts) > types:
-                break
-            if number - last_new > _PATIENCE:
-                raise InputError(
-                    f"{number:,} draws gave only {len(counts) - 1:,} of {types:,} types",
-                    grammar.name,
-                )
-    tag = {chr(i): tag for i, tag in enumerate(grammar.terminals, 1)}
-    return {tuple(map(tag.__getitem__, text)): n for text, n in counts.items() if n}
+        counts = _count_until(texts, types, grammar.name)
+    tag_of = {chr(number): tag for number, tag in enumerate(grammar.terminals, 1)}
+    return {tuple(map(tag_of.__getitem__, text)): count for text, count in counts.items() if count}
 
 
-def _stream(grammar: Grammar, rng: np.random.Generator) -> Iterator[str]:
-    """Endless sentences, with one character for each tag, because strings are quick to count."""
-    code = {Terminal(tag): -i for i, tag in enumerate(grammar.terminals, 1)}
-    heads = {head: i for i, head in enumerate(grammar.nonterminals)}
-    rules = sorted(
-        (pair for pair in zip(grammar.rules, grammar.probabilities, strict=True) if pair[1]),
-        key=lambda pair: heads[pair[0].head],
+def _count_until(texts: Iterator[str], types: int, name: str) -> Counter[str]:
+    """Count texts until there are so many types, apart from the empty text of an abandoned draw."""
+    counts = Counter({"": 0})
+    last_new = 0
+    for number, text in enumerate(texts):
+        if text not in counts:
+            last_new = number
+        counts[text] += 1
+        found = len(counts) - 1
+        if found >= types:
+            break
+        if number - last_new > _PATIENCE:
+            raise InputError(f"{number:,} draws gave only {found:,} of {types:,} types", name)
+    return counts
+
+
+def _texts(grammar: Grammar, rng: np.random.Generator) -> Iterator[str]:
+    """Draw sentences without end, each tag as one character, because strings are quick to count."""
+    rules = _rule_arrays(grammar)
+    start = grammar.nonterminals.index(grammar.start)
+    batch = _FIRST_BATCH
+    while True:
+        characters = _draw_batch(*rules, start, batch, limits.max_length, rng)
+        text = characters.tobytes().decode("utf-32-le", "surrogatepass")
+        yield from text.split("\0")[:-1]
+        batch = min(2 * batch, _LARGEST_BATCH)
+
+
+class _RuleArrays(NamedTuple):
+    """The rules that can be drawn. Non-terminals are numbered 0, 1, ... and tags -1, -2, ..."""
+
+    first_rule: Ints  # for each head, where its rules begin; they end where the next head's begin
+    probability: Floats  # for each rule
+    first_symbol: Ints  # for each rule, where its body begins in `symbols`
+    symbols: Ints  # the bodies, each reversed, so that its first symbol ends on top of a stack
+
+
+def _rule_arrays(grammar: Grammar) -> _RuleArrays:
+    numbers: dict[Symbol, int] = {head: i for i, head in enumerate(grammar.nonterminals)}
+    numbers |= {Terminal(tag): -i for i, tag in enumerate(grammar.terminals, 1)}
+    probability_of = dict(zip(grammar.rules, grammar.probabilities, strict=True))
+    first_rule = [0]
+    probability = []
+    first_symbol = [0]
+    symbols: list[int] = []
+    for head in grammar.nonterminals:
+        for rule in grammar.rules_for(head):
+            if probability_of[rule] > 0:
+                probability.append(probability_of[rule])
+                symbols.extend(numbers[symbol] for symbol in reversed(rule.body))
+                first_symbol.append(len(symbols))
+        first_rule.append(len(probability))
+    return _RuleArrays(
+        np.array(first_rule), np.array(probability), np.array(first_symbol), np.array(symbols)
     )
-    tables = (
-        np.searchsorted([heads[rule.head] for rule, _ in rules], np.arange(len(heads) + 1)),
-        np.array([p for _, p in rules]),
-        np.cumsum([0, *(len(rule.body) for rule, _ in rules)]),
-        np.array(
-            [
-                heads[s] if isinstance(s, str) else code[s]
-                for rule, _ in rules
-                for s in reversed(rule.body)
-            ]
-        ),
-    )
-    for batch in count():
-        text = _draw(*tables, heads[grammar.start], 256 << min(batch, 5), limits.max_length, rng)
-        yield from text.tobytes().decode("utf-32-le", "surrogatepass").split("\0")[:-1]
 
 
 @kernel
-def _draw(
-    rules_of: Ints,
+def _draw_batch(
+    first_rule: Ints,
     probability: Floats,
-    body_of: Ints,
-    bodies: Ints,
+    first_symbol: Ints,
+    symbols: Ints,
     start: int,
     sentences: int,
-    longest: int,
+    max_length: int,
     rng: np.random.Generator,
 ) -> Nodes:
-    text, stack = (
-        np.empty(sentences * 16 + longest + 1, np.uint32),
-        np.empty(longest + len(bodies), np.int64),
-    )
+    """Draw leftmost derivations, and return their tags as positive numbers, with 0 after each.
+
+    A derivation that grows too long is abandoned, and leaves only its 0.
+    """
+    tags = np.empty(sentences * _TAGS_PER_SENTENCE + max_length + 1, np.uint32)
+    stack = np.empty(max_length + len(symbols), np.int64)  # the symbols that wait to be rewritten
     end = 0
     for _ in range(sentences):
-        if end + longest >= len(text):
+        if end + max_length >= len(tags):
             break
-        begin, stack[0], waiting = end, start, 1
-        for _ in range(100 * longest):  # a unary cycle may never end
-            if not waiting or end - begin + waiting > longest:
+        begin = end
+        stack[0] = start
+        waiting = 1
+        for _ in range(_STEPS_PER_TAG * max_length):
+            least_length = end - begin + waiting  # each waiting symbol will give a tag or more
+            if waiting == 0 or least_length > max_length:
                 break
             waiting -= 1
             symbol = stack[waiting]
             if symbol < 0:
-                text[end] = -symbol
+                tags[end] = -symbol
                 end += 1
                 continue
-            rule, left = rules_of[symbol], rng.random()
-            while rule + 1 < rules_of[symbol + 1] and left >= probability[rule]:
-                left -= probability[rule]
+
+            # Choose the rule in whose share of the unit interval a uniform number falls.
+            rule = first_rule[symbol]
+            last_rule = first_rule[symbol + 1] - 1
+            remainder = rng.random()
+            while rule < last_rule and remainder >= probability[rule]:
+                remainder -= probability[rule]
                 rule += 1
-            for i in range(body_of[rule], body_of[rule + 1]):
-                stack[waiting] = bodies[i]
+            for place in range(first_symbol[rule], first_symbol[rule + 1]):
+                stack[waiting] = symbols[place]
                 waiting += 1
-        end = begin if waiting else end
-        text[end] = 0
+        if waiting:
+            end = begin
+        tags[end] = 0
         end += 1
-    return text[:end]
+    return tags[:end]

@@ -1,4 +1,4 @@
-"""Random numbers. Each use of a seed has a stream of its own, so that no two draw the same numbers."""
+"""What every Monte Carlo method needs: its own random numbers, and how many draws to make."""
 
 from enum import IntEnum
 
@@ -8,7 +8,10 @@ from recursionlib.errors import InputError
 
 
 class Stream(IntEnum):
-    """The numbers are part of what a seed means: changing one changes published results."""
+    """Each use of a seed has a stream of its own, so that no two draw the same numbers.
+
+    The values are part of what a seed means: changing one changes published results.
+    """
 
     BOOTSTRAP = 1
     FOLDS = 2
@@ -21,11 +24,12 @@ class Stream(IntEnum):
     SMALL_SAMPLES = 5
 
     def generator(self, seed: int, *more: int) -> np.random.Generator:
+        """Start this stream from the seed. Further numbers tell its replicates apart."""
         return np.random.default_rng([seed, self.value, *more])
 
 
 def scaled(count: int, effort: float, least: int = 1) -> int:
-    """A Monte Carlo count at this effort, where 1 is the usual."""
+    """Scale a number of draws by the effort, where 1 is the usual."""
     if not 0 < effort < np.inf:
         raise InputError(f"effort must be a positive number, not {effort}")
     return max(round(count * effort), least)

@@ -1,21 +1,20 @@
-"""Grammars with no recursion at all."""
+"""Grammars with no recursion at all, made by copying each cycle a fixed number of times."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from recursionlib.corpus import load_corpus
-from recursionlib.corpus.loading import CorpusLike
+from recursionlib.corpus import CorpusLike, Sentence, load_corpus
 from recursionlib.errors import InputError, whole_number
-from recursionlib.grammar import Grammar, Rule
+from recursionlib.grammar import Grammar, GrammarLike, Rule, load_grammar
 from recursionlib.grammar.grammar import Tie
 from recursionlib.grammar.graph import components, useful
-from recursionlib.grammar.lookup import GrammarLike, load_grammar
 from recursionlib.grammar.rewriting import Copies, build, rewrite
 from recursionlib.parser import parses
 from recursionlib.parser.derivations import Derivations
 
-_DEEP = 15
+_SLOW_DEPTH = 15  # one of the depths 0, 1, 3, 7, ... that `_least_depth` tries
 
 
 def unroll(
@@ -25,108 +24,122 @@ def unroll(
     corpus: CorpusLike | None = None,
     tied: bool = False,
 ) -> Grammar:
-    """A subset of the language, from a grammar without cycles.
+    """Make a grammar without cycles for a subset of the language.
 
-    Each strongly connected component gets a counter, which rises with every step inside the component and may
-    not pass `depth`. Given a `corpus`, the depth defaults to the least that loses none of its sentences, and
-    rules that no sentence uses are dropped.
+    Each strongly connected component gets a counter, which rises with every step inside the
+    component and may not pass `depth`. Given a `corpus`, the depth defaults to the least that loses
+    none of its sentences, and rules that no sentence uses are dropped.
 
-    If `tied`, all depths share the original rules' probabilities, renormalized where a rule is cut off, and
-    the prior pays only for the original grammar and the bound. No rule is then dropped for being unused.
+    If `tied`, all depths share the original rules' probabilities, renormalized where a rule is cut
+    off, and the prior pays only for the original grammar and the bound. No rule is then dropped for
+    being unused.
     """
     grammar = load_grammar(grammar)
-    sentences = None if corpus is None else load_corpus(corpus).parsed_by(grammar).sentences
-    if sentences == ():
-        raise InputError("it parses no sentence of the corpus", grammar.name)
-    copies = Copies(grammar)
+    sentences: tuple[Sentence, ...] = ()
+    if corpus is not None:
+        sentences = load_corpus(corpus).parsed_by(grammar).sentences
+        if not sentences:
+            raise InputError("it parses no sentence of the corpus", grammar.name)
     if depth is None:
-        if sentences is None:
+        if corpus is None:
             raise InputError("unroll needs a depth, or a corpus from which to find one")
         depth = _least_depth(grammar, sentences)
     depth = whole_number(depth, "the depth", 0)
-    origin = _unrolled_rules(grammar, depth, copies)
-    name = (
-        f"{grammar.name} (unrolled to {depth}, tied)"
-        if tied
-        else f"{grammar.name} (unrolled to {depth})"
-    )
-    unrolled = build(origin, grammar.start, name, copies.sources)
+
+    copies = Copies(grammar)
+    origins = _unrolled_rules(grammar, depth, copies)
+    suffix = ", tied" if tied else ""
+    name = f"{grammar.name} (unrolled to {depth}{suffix})"
+    unrolled = build(origins, grammar.start, name, copies.sources)
     if tied:
-        tie = Tie(grammar, depth, tuple(origin.values()))
-        weighted = [
-            replace(rule, weight=grammar.rules[index].weight) for rule, index in origin.items()
-        ]
-        # Where the cut leaves a head only rules of weight zero, they share alike.
-        live = {rule.head for rule in weighted if rule.weight}
-        rules = (rule if rule.head in live else replace(rule, weight=None) for rule in weighted)
+        tie = Tie(grammar, depth, tuple(origins.values()))
+        rules = _inherit_weights(origins, grammar)
         return Grammar(rules, grammar.start, name, tie, copies.sources)
-    if sentences is None:
+    if corpus is None:
         return unrolled
     used = Derivations(unrolled, sentences).used_rules()
-    return build(
-        (rule for rule in unrolled.rules if rule in used), grammar.start, name, copies.sources
-    )
-
-
-def _least_depth(grammar: Grammar, sentences: Sequence[Sequence[str]]) -> int:
-    """A greater depth loses no sentence, so the search can double and then halve."""
-
-    def suffices(depth: int) -> bool:
-        rules = _unrolled_rules(grammar, depth, Copies(grammar))
-        return bool(rules and parses(Grammar(rules, grammar.start), sentences).all())
-
-    low = high = 0
-    while not suffices(high):
-        # Deep trials are slow, and the depth of any one parse of each sentence is often the least.
-        if high == _DEEP and not suffices(
-            (enough := _depth_of_some_parses(grammar, sentences)) - 1
-        ):
-            return enough
-        low, high = high + 1, 2 * high + 1
-    return bisect_left(range(high), True, low, key=suffices)
-
-
-def _depth_of_some_parses(grammar: Grammar, sentences: Sequence[Sequence[str]]) -> int:
-    component = components(grammar.rules)
-
-    def measure(rule: Rule, below: tuple[tuple[int, int], ...]) -> tuple[int, int]:
-        """The most steps inside a component: from the top of a tree, and anywhere in it."""
-        children = zip((s for s in rule.body if isinstance(s, str)), below, strict=True)
-        steps = max(
-            (1 + top for symbol, (top, _) in children if symbol in component[rule.head]), default=0
-        )
-        return steps, max([steps, *(most for _, most in below)])
-
-    unweighted = build(
-        grammar.rules, grammar.start, grammar.name
-    )  # a weight of zero would hide parses
-    return max(
-        most
-        for values in Derivations(unweighted, sentences).values(measure, best=True)
-        for _, most in values
-    )
+    rules = [rule for rule in unrolled.rules if rule in used]
+    return build(rules, grammar.start, name, copies.sources)
 
 
 def _unrolled_rules(grammar: Grammar, depth: int, copies: Copies) -> dict[Rule, int]:
-    """The unrolled rules, each with the index of the rule that it copies."""
+    """Copy the rules for each level, and give each copy with the index of its original."""
     component = components(grammar.rules)
-    inside = [
-        [s for s in r.body if isinstance(s, str) and s in component[r.head]] for r in grammar.rules
-    ]
-    origin = {}
-    for d in range(depth + 1):
+    origins = {}
+    for level in range(depth + 1):
         for index, rule in enumerate(grammar.rules):
-            if component[rule.head] or not d:
-                deeper = {
-                    member: [copies.name(member, d + 1)] if d < depth else []
-                    for member in inside[index]
-                }
-                origin.update(
-                    {
-                        copy: index
-                        for copy in rewrite(
-                            [rule], deeper, copies.name(rule.head, d) if d else None
-                        )
-                    }
-                )
-    return {rule: origin[rule] for rule in useful(list(origin), grammar.start)}
+            cycle = component[rule.head]
+            if level > 0 and not cycle:
+                continue
+            # A child on the head's own cycle goes a level down, and at the last has nowhere to go.
+            choices = {}
+            for child in _children(rule):
+                if child in cycle:
+                    choices[child] = [copies.name(child, level + 1)] if level < depth else []
+            head = copies.name(rule.head, level) if level > 0 else rule.head
+            for copy in rewrite([rule], choices, head):
+                origins[copy] = index
+    return {rule: origins[rule] for rule in useful(list(origins), grammar.start)}
+
+
+def _inherit_weights(origins: dict[Rule, int], grammar: Grammar) -> list[Rule]:
+    """Give each copy its original's weight. If a head's are all zero, its rules share alike."""
+    rules = [replace(rule, weight=grammar.rules[index].weight) for rule, index in origins.items()]
+    weighted_heads = {rule.head for rule in rules if rule.weight}
+    for place, rule in enumerate(rules):
+        if rule.head not in weighted_heads:
+            rules[place] = replace(rule, weight=None)
+    return rules
+
+
+def _least_depth(grammar: Grammar, sentences: Sequence[Sentence]) -> int:
+    """Find the least depth that loses no sentence, by doubling and then by bisection."""
+
+    def suffices(depth: int) -> bool:
+        rules = _unrolled_rules(grammar, depth, Copies(grammar))
+        if not rules:
+            return False
+        return bool(parses(Grammar(rules, grammar.start), sentences).all())
+
+    low = 0
+    high = 0
+    while not suffices(high):
+        if high == _SLOW_DEPTH:
+            # Deeper trials are slow, so first try a depth that is enough, and often the least.
+            enough = _depth_of_some_parses(grammar, sentences)
+            if not suffices(enough - 1):
+                return enough
+        low = high + 1
+        high = 2 * high + 1
+    return bisect_left(range(high), True, lo=low, key=suffices)
+
+
+class _Steps(NamedTuple):
+    """The most steps in a row that a tree takes inside one strongly connected component."""
+
+    from_top: int
+    anywhere: int
+
+
+def _depth_of_some_parses(grammar: Grammar, sentences: Sequence[Sentence]) -> int:
+    """Take one parse of each sentence, and find the depth that keeps all of those."""
+    component = components(grammar.rules)
+
+    def measure(rule: Rule, below: tuple[_Steps, ...]) -> _Steps:
+        from_top = 0
+        anywhere = 0
+        for child, steps in zip(_children(rule), below, strict=True):
+            if child in component[rule.head]:
+                from_top = max(from_top, steps.from_top + 1)
+            anywhere = max(anywhere, steps.anywhere, from_top)
+        return _Steps(from_top, anywhere)
+
+    # A weight of zero would hide parses.
+    unweighted = build(grammar.rules, grammar.start, grammar.name)
+    measured = Derivations(unweighted, sentences).values(measure, best=True)
+    return max(steps.anywhere for values in measured for steps in values)
+
+
+def _children(rule: Rule) -> list[str]:
+    """List the non-terminals in the rule's body."""
+    return [symbol for symbol in rule.body if isinstance(symbol, str)]
