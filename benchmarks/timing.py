@@ -3,14 +3,17 @@
 import os
 from pathlib import Path
 
-BENCH = Path(os.environ.get("RECURSIONLIB_SHARED", Path(__file__).parents[2] / "shared")) / "bench"
+SHARED = Path(os.environ.get("RECURSIONLIB_SHARED", Path(__file__).parents[2] / "shared"))
+BENCH = SHARED / "bench"
 
 
 def row(*cells: object) -> None:
+    """Print a row at once, since the next may take minutes to measure."""
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
 def header(*cells: str) -> None:
+    """Begin a new table with these column names."""
     print()
     row(*cells)
     row(*["---"] * len(cells))
