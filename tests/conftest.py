@@ -24,7 +24,8 @@ def shared():
     path = Path(os.environ.get("RECURSIONLIB_SHARED", Path(__file__).parents[2] / "shared"))
     if not (path / "corpora").is_dir():
         pytest.skip(
-            f"no raw corpora in {path}; set RECURSIONLIB_SHARED to the folder with corpora/ and bench/"
+            f"no raw corpora in {path}; "
+            "set RECURSIONLIB_SHARED to the folder with corpora/ and bench/"
         )
     return path
 
@@ -46,10 +47,9 @@ def pytest_runtest_makereport():
 
 @pytest.fixture(scope="module")
 def browser():
-    program = next(
-        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-    )
-    if program is None:
+    names = ["chromium", "chromium-browser", "google-chrome"]
+    installed = [name for name in names if shutil.which(name)]
+    if not installed:
         pytest.skip("no Chromium on PATH to open the report in")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        yield playwright.chromium.launch(executable_path=shutil.which(installed[0]))

@@ -16,21 +16,18 @@ def test_the_k_best_are_the_enumerated_trees_in_order(grammar):
         trees = rl.parse(grammar, tags, k=20)
         assert [math.exp(tree.log_probability) for tree in trees] == pytest.approx(expected)
         assert len(set(trees)) == len(trees)
-        assert all(
-            tree.leaves() == tags and {t.rule for t in tree.subtrees()} <= set(grammar.rules)
-            for tree in trees
-        )
+        for tree in trees:
+            assert tree.leaves() == tags
+            assert {node.rule for node in tree.subtrees()} <= set(grammar.rules)
 
 
 @given(grammars())
 def test_the_best_parses_are_the_best_enumerated_trees(grammar):
-    expected = {
-        tags: max(p for p, _ in trees) for tags in STRINGS if (trees := scored(grammar, tags))
-    }
+    enumerated = {tags: scored(grammar, tags) for tags in STRINGS}
+    expected = {tags: max(p for p, _ in trees) for tags, trees in enumerated.items() if trees}
     found = rl.best_parses(grammar, STRINGS)
-    assert {
-        tree.leaves(): math.exp(tree.log_probability) for tree in found.values()
-    } == pytest.approx(expected)
+    probabilities = {tree.leaves(): math.exp(tree.log_probability) for tree in found.values()}
+    assert probabilities == pytest.approx(expected)
     assert set(found) == set(expected)
 
 
@@ -70,7 +67,7 @@ def test_a_reason_leaves_out_symbols_that_only_rename_another():
 
 
 def test_the_deepest_trees_can_be_compared():
-    first, again = (
-        rl.parse(rl.Grammar.from_text("S -> a S | a"), ["a"] * 499)[0] for _ in range(2)
-    )
+    grammar = rl.Grammar.from_text("S -> a S | a")
+    (first,) = rl.parse(grammar, ["a"] * 499)
+    (again,) = rl.parse(grammar, ["a"] * 499)
     assert first == again != first.children[1]

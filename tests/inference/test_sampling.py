@@ -19,9 +19,8 @@ def test_frequencies_follow_the_inside_probabilities():
 def test_endless_draws_go_on_the_ledger():
     corpus = rl.sample(rl.Grammar.from_text("S -> S S [0.75] | a [0.25]"), 3000)
     assert corpus.utterances == 3000
-    assert corpus.tokens / 3000 == pytest.approx(
-        1 / 3, abs=0.03
-    )  # the chance that the branching dies out
+    chance_of_dying_out = 1 / 3
+    assert corpus.tokens / 3000 == pytest.approx(chance_of_dying_out, abs=0.03)
 
 
 def test_drawing_until_there_are_enough_types():

@@ -33,18 +33,13 @@ def test_a_corpus_sets_the_depth_and_the_rules():
 def test_a_tied_grammar_pays_for_its_base_and_its_bound():
     tied = rl.unroll(CHAIN, 3, tied=True)
     assert rl.log_prior(tied) == pytest.approx(rl.log_prior(CHAIN) + 4 * math.log(0.5))
-    assert (
-        rl.log_prior(rl.fit(tied, ["a", "b c"]).grammar)
-        == rl.log_prior(tied)
-        > rl.log_prior(rl.unroll(CHAIN, 3))
-    )
+    assert rl.log_prior(tied) == rl.log_prior(rl.fit(tied, ["a", "b c"]).grammar)
+    assert rl.log_prior(tied) > rl.log_prior(rl.unroll(CHAIN, 3))
 
 
 def test_tied_em_finds_what_a_general_optimizer_does():
-    tied, sentences = (
-        rl.unroll(CHAIN, 2, tied=True),
-        ["a", "c", "a a", "b c", "a a a", "b a a", "a b c"],
-    )
+    tied = rl.unroll(CHAIN, 2, tied=True)
+    sentences = ["a", "c", "a a", "b c", "a a a", "b a a", "a b c"]
 
     def cost(logits):
         weighted = tied.with_weights(softmax(logits)[list(tied.tie.origins)])
@@ -60,25 +55,17 @@ def test_tied_em_finds_what_a_general_optimizer_does():
 def test_a_tied_grammar_keeps_the_weights():
     tied = rl.unroll(CHAIN.with_weights([4, 2, 3, 1]), 1, tied=True)
     assert tied.probabilities == pytest.approx((0.4, 0.2, 0.3, 0.1, 0.75, 0.25))
-    assert rl.unroll(CHAIN.with_weights([1, 1, 0, 0]), 1, tied=True).probabilities == (
-        0.5,
-        0.5,
-        0,
-        0,
-        0.5,
-        0.5,
-    )
+    only_zeros_left = rl.unroll(CHAIN.with_weights([1, 1, 0, 0]), 1, tied=True)
+    assert only_zeros_left.probabilities == (0.5, 0.5, 0, 0, 0.5, 0.5)
 
 
 @pytest.mark.parametrize("depth", [0, 1, 2, 3, 4, 7, 8, 45])
 def test_the_depth_is_the_least_that_loses_no_sentence(depth):
-    assert rl.unroll(CHAIN, corpus=["c", "b " * depth + "a"]).name.endswith(
-        f"(unrolled to {depth})"
-    )
+    unrolled = rl.unroll(CHAIN, corpus=["c", "b " * depth + "a"])
+    assert unrolled.name.endswith(f"(unrolled to {depth})")
 
 
 def test_the_least_depth_need_not_be_that_of_the_best_parse():
-
     shortcut = rl.Grammar.from_text(
         "T -> c S\nS -> a S | a | a a a B\nB -> S | " + " | ".join("bdefghijklmn")
     )
