@@ -1,4 +1,7 @@
-"""How often the test for a bound errs, on seeded samples and on slices of real treebanks: error_rates.py [RUNS]."""
+"""How often the test for a bound errs, on seeded samples and on slices of real treebanks.
+
+Usage: error_rates.py [RUNS]
+"""
 
 import sys
 import warnings
@@ -18,7 +21,10 @@ P = 0.2
 def called_bounded(
     first: int, runs: int, fading: float = 1, bound: int | None = None, seed: int = 0
 ) -> float:
-    """The share of corpora with so many first-level links that are called bounded. A link holds one other or none."""
+    """The share of corpora with so many first-level links that are called bounded.
+
+    A link holds one other or none.
+    """
     rng, called = np.random.default_rng([seed, first, round(100 * fading), bound or 0]), 0
     for _ in range(runs):
         links, holding = [first], []
@@ -33,12 +39,16 @@ def called_bounded(
 
 
 def with_expected(cases: int, bound: int, runs: int) -> float:
-    """The same under a bound, in corpora so large that a steady rate would give that many deeper cases."""
+    """The same under a bound, in corpora so large that a steady rate would give that many deeper
+    cases.
+    """
     return called_bounded(round(cases / P**bound), runs, bound=bound)
 
 
 def slices(folder: Path) -> tuple[int, int]:
-    """Of the runs of adjacent sentences that are shallower than their treebank: those called bounded, and all."""
+    """Of the runs of adjacent sentences that are shallower than their treebank: those called
+    bounded, and all.
+    """
     called = total = 0
     for path in sorted(folder.iterdir()):
         trees = list(Treebank(path, Options.of("all", None, None, None, "raise", "sentences")))

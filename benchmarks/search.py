@@ -1,4 +1,7 @@
-"""How high and how fast the search climbs. Run it on an idle machine: search.py [adam] [plain] [known] [french]."""
+"""How high and how fast the search climbs.
+
+Run it on an idle machine: search.py [adam] [plain] [known] [french].
+"""
 
 import sys
 import time
@@ -20,11 +23,13 @@ KNOWN = {  # each with the number of tokens to sample
     "brackets": ("S -> S S [0.3] | l X [0.3] | l r [0.4]\nX -> S r", 400),
     "palindromes": ("S -> a A [0.3] | b B [0.3] | c [0.4]\nA -> S a\nB -> S b", 600),
     "relative clauses": (
-        "S -> NP VP\nNP -> det n [0.5] | pro [0.3] | NP RC [0.2]\nRC -> comp VP | NP v\nVP -> v | v NP",
+        "S -> NP VP\nNP -> det n [0.5] | pro [0.3] | NP RC [0.2]\n"
+        "RC -> comp VP | NP v\nVP -> v | v NP",
         1000,
     ),
     "head-final": (
-        "S -> NP VP\nVP -> v [0.4] | NP v [0.4] | CP v [0.2]\nCP -> S comp\nNP -> n [0.7] | PP n [0.3]\nPP -> NP p",
+        "S -> NP VP\nVP -> v [0.4] | NP v [0.4] | CP v [0.2]\n"
+        "CP -> S comp\nNP -> n [0.7] | PP n [0.3]\nPP -> NP p",
         1000,
     ),
     "lists": ("S -> NP v | S c\nNP -> det N\nN -> adj N | n", 500),
@@ -59,7 +64,9 @@ def ours(problem: Problem, origin: drafts.Draft, seed: int) -> Iterator[float]:
 
 
 def plainly(problem: Problem, draft: drafts.Draft, seed: int) -> Iterator[float]:
-    """A climb that ranks nothing: each candidate is one random move, refitted from its parent's weights."""
+    """A climb that ranks nothing: each candidate is one random move, refitted from its parent's
+    weights.
+    """
     at, corpus, best = (
         moves.Situation(problem, np.random.default_rng(seed)),
         rl.load_corpus(problem.sentences),

@@ -1,4 +1,7 @@
-"""Derive the tables in this folder again: derive.py RAW_FOLDER OUT. They hold counts, and no words."""
+"""Derive the tables in this folder again. They hold counts, and no words.
+
+Usage: derive.py RAW_FOLDER OUT
+"""
 
 import sys
 import warnings
@@ -18,10 +21,12 @@ _CLAUSES = {"S", "SQ", "SINV"}
 
 
 def roles(analysis: Analysis) -> dict[int, str]:
-    """The role of each whole noun phrase that has a word. One inside another NP is a part of that one.
+    """The role of each whole noun phrase that has a word.
 
-    A subject is the first noun phrase directly under a clause. A bare one has nothing over it but fragments.
-    Any other is an object, as in the split grammars.
+    One inside another NP is a part of that one.
+
+    A subject is the first noun phrase directly under a clause. A bare one has nothing over it but
+    fragments. Any other is an object, as in the split grammars.
     """
     labels = [link.partition(">")[2] for link in analysis.links]
     is_bare: dict[int | None, bool] = {None: True}

@@ -1,6 +1,7 @@
 """The report's searches: run.py OUT writes the grammars found, and a table of every search.
 
-The studies, seeds and efforts were fixed before any of them was run. The cap on the samples' length came afterwards.
+The studies, seeds and efforts were fixed before any of them was run. The cap on the samples' length
+came afterwards.
 """
 
 import sys
@@ -76,7 +77,9 @@ def sample_like(corpus: rl.Corpus, truth: rl.Grammar, seed: int) -> rl.Corpus:
 
 
 def gap(corpus: rl.Corpus, out: Path) -> Iterator[dict[str, Any]]:
-    """Both classes get the same budget, on the corpus and on samples as large from its best finite-state grammar."""
+    """Both classes get the same budget, on the corpus and on samples as large from its best
+    finite-state grammar.
+    """
     options = {"effort": GAP_EFFORT[corpus.name], "seed": 0}
     both = [searched("gap", corpus, out, finite_state=only, **options) for only in (True, False)]
     yield from (row for _, row in both)

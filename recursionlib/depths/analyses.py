@@ -1,4 +1,6 @@
-"""A sentence's tree as a list of nodes and their parents, whether it came as dependencies or as brackets."""
+"""A sentence's tree as a list of nodes and their parents, whether it came as dependencies or as
+brackets.
+"""
 
 import re
 from typing import NamedTuple
@@ -46,7 +48,9 @@ def of_words(words: tuple[Word, ...], name: str, document: str, text: str) -> An
 
 
 def _subtype(words: tuple[Word, ...], node: int, link: str) -> str:
-    """Classic %gra has no relation for a possessor, and some releases hang any clause or phrase by a MOD."""
+    """Classic %gra has no relation for a possessor, and some releases hang any clause or phrase by
+    a MOD.
+    """
     word = words[node]
     if word.head is None or link not in ("mod", "det", "cmod", "xmod"):
         return ""

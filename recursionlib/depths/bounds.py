@@ -1,8 +1,8 @@
 """Is there a bound on depth? A Bayes factor, from how many links at each level hold another.
 
-`holding[d]` is binomial in `links[d]`, with rate p r^(d-1), and p is Beta(1/2, 1/2). With weight one half the rate is
-steady (r is 1); otherwise it fades (r is uniform). A bound at k, with prior 1 / (k (k + 1)), makes the rate zero from
-level k on.
+`holding[d]` is binomial in `links[d]`, with rate p r^(d-1), and p is Beta(1/2, 1/2). With weight
+one half the rate is steady (r is 1); otherwise it fades (r is uniform). A bound at k, with prior
+1 / (k (k + 1)), makes the rate zero from level k on.
 """
 
 import math
@@ -32,7 +32,9 @@ class BoundTest:
 
 
 def bound_test(links: Sequence[int], holding: Sequence[int], sentences: int) -> BoundTest:
-    """Test for a bound, given the links and those that hold another at each level from 1, in so many sentences."""
+    """Test for a bound, given the links and those that hold another at each level from 1, in so
+    many sentences.
+    """
     links, holding, deepest = [*map(int, links)], [*map(int, holding)], len(links)
     if len(holding) != deepest or any(
         not 0 <= h <= n > 0 for n, h in zip(links, holding, strict=True)
@@ -66,7 +68,10 @@ def bound_test(links: Sequence[int], holding: Sequence[int], sentences: int) -> 
     )  # one level alone cannot tell a bound from a rate that fades fast
     needed = math.ceil(sentences * enough / expected)
     if factor > BOUNDED_ABOVE:
-        verdict = f"Bounded at depth {deepest}: a bound, or an abrupt collapse (Bayes factor {factor:.3g})."
+        verdict = (
+            f"Bounded at depth {deepest}: a bound, or an abrupt collapse "
+            f"(Bayes factor {factor:.3g})."
+        )
     else:
         sign = "no sign" if factor <= 3 else "only a weak sign"
         verdict = (
@@ -78,7 +83,9 @@ def bound_test(links: Sequence[int], holding: Sequence[int], sentences: int) -> 
 
 
 def log_marginal(links: Sequence[int], holding: Sequence[int]) -> float:
-    """The log likelihood of the counts without a bound, less the binomial coefficients, with p and r integrated out."""
+    """The log likelihood of the counts without a bound, less the binomial coefficients, with p and
+    r integrated out.
+    """
 
     def log_joint(logit_p: Floats, log_r: Floats | float) -> Floats:
         log_p = _log_sigmoid(logit_p)

@@ -50,7 +50,8 @@ def _linkers(analysis: Analysis, relations: list[str], owner: dict[int, int]) ->
     relative, found = set(), set()
     for node, clause in owner.items():
         parent, features = analysis.parents[node], analysis.words[node].features
-        # A noun that heads its clause makes one phrase with its own modifiers: "in whose pond it is".
+        # A noun that heads its clause makes one phrase with its own modifiers:
+        # "in whose pond it is".
         is_top = parent == clause and relations[node] not in _OF_A_NOUN
         phrase[node] = node if parent is None or node == clause or is_top else phrase[parent]
         if "Rel" in features or (analysis.links[clause].endswith(":relcl") and "Int" in features):
@@ -63,7 +64,9 @@ def _linkers(analysis: Analysis, relations: list[str], owner: dict[int, int]) ->
 
 
 def degrees(links: list[Link], central: set[int]) -> list[int]:
-    """For each link, the number of central links in a row that end in it: 0 if it is not central itself."""
+    """For each link, the number of central links in a row that end in it: 0 if it is not central
+    itself.
+    """
     runs: dict[int | None, Reach] = {None: Reach()}
     for link in links:  # up the tree, each link has just one next
         runs[link.node] = reach([(link.node in central, runs[link.above])])

@@ -13,7 +13,7 @@ _KEPT = 20  # of the deepest sentences
 
 
 class Case(NamedTuple):
-    """A sentence, its depth or its degree of centre embedding, and the nodes whose links make that."""
+    """A sentence, its depth or degree of centre embedding, and the nodes whose links make that."""
 
     depth: int
     analysis: Analysis

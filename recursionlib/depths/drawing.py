@@ -12,11 +12,15 @@ _ROW, _GAP = 24, 12  # pixels
 def draw(analysis: Analysis, marked: frozenset[int]) -> str:
     """The tree as an HTML image, which scrolls if it is wide."""
     svg = analysis.tree.to_svg(marked) if analysis.tree else _arcs(analysis, marked)
-    return f'<div class="scroll" style="overflow-x:auto">{html_image(svg, analysis.text, shrink=False)}</div>'
+    image = html_image(svg, analysis.text, shrink=False)
+    return f'<div class="scroll" style="overflow-x:auto">{image}</div>'
 
 
 def _arcs(analysis: Analysis, marked: frozenset[int]) -> str:
-    """The words in a row, each with an arc from its head. An arc stands above all those that it spans."""
+    """The words in a row, each with an arc from its head.
+
+    An arc stands above all those that it spans.
+    """
     forms = [word.form or word.lemma for word in analysis.words]
     centres, right = [], 0.0
     for form, link in zip(forms, analysis.links, strict=True):
@@ -40,7 +44,8 @@ def _arcs(analysis: Analysis, marked: frozenset[int]) -> str:
         )
         arrow = "m-3 -5l3 5l3 -5"
         marks.append(
-            f'<path d="M{start:.0f} {floor}V{top}H{centres[node]:.0f}V{floor}{arrow}" fill="none" {pen}/>'
+            f'<path d="M{start:.0f} {floor}V{top}H{centres[node]:.0f}V{floor}{arrow}" '
+            f'fill="none" {pen}/>'
         )
     for node, (x, form, link) in enumerate(zip(centres, forms, analysis.links, strict=True)):
         style = f'fill="{MARK}" font-weight="bold"' if node in marked else 'fill="#666"'
@@ -48,5 +53,8 @@ def _arcs(analysis: Analysis, marked: frozenset[int]) -> str:
         marks.append(
             f'<text x="{x:.0f}" y="{floor + 30}" font-size="10" {style}>{escape(link)}</text>'
         )
-    size = f'width="{right:.0f}" height="{floor + 36}" font-family="sans-serif" font-size="13" text-anchor="middle"'
+    size = (
+        f'width="{right:.0f}" height="{floor + 36}" '
+        'font-family="sans-serif" font-size="13" text-anchor="middle"'
+    )
     return f'<svg xmlns="http://www.w3.org/2000/svg" {size}>{"".join(marks)}</svg>'

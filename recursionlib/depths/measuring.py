@@ -43,8 +43,8 @@ def depth(
 ) -> Depth:
     """How deep the site's links go in real trees, and whether the trees show a bound.
 
-    treebank: a file, folder or ZIP of CoNLL-U, bracketed trees or CHAT; a list of those, which are counted both apart
-        and together; or a list of trees.
+    treebank: a file, folder or ZIP of CoNLL-U, bracketed trees or CHAT; a list of those, which
+        are counted both apart and together; or a list of trees.
     site: "noun", "possessor" or "clause", or links such as "nmod,acl" or "NP>PP,NP>SBAR".
     The other options are those of `load_corpus`, and `seed` is for the intervals.
     """
@@ -116,7 +116,10 @@ def _count(treebank: Treebank, site: Links) -> Counts:
             ", ".join(f"{reason}: {count:,}" for reason, count in treebank.ledger.items())
             or "it is empty"
         )
-        advice = 'give trees or transcripts with %gra, and check the speakers (speakers="all" keeps everyone)'
+        advice = (
+            "give trees or transcripts with %gra, "
+            'and check the speakers (speakers="all" keeps everyone)'
+        )
         raise InputError(f"no tree is left ({lines}); {advice}", treebank.name)
     return counts
 
@@ -129,7 +132,8 @@ def _check_occurs(counts: Counts, where: str) -> None:
         named = f"their named sites are {names}" if names else "no named site occurs in them"
         common = [f"{link} ({count:,})" for link, count in seen.most_common() if link]
         raise InputError(
-            f"the site {counts.site.name} occurs nowhere. These trees have the links {', '.join(common[:60])}"
+            f"the site {counts.site.name} occurs nowhere. "
+            f"These trees have the links {', '.join(common[:60])}"
             f"{' and rarer ones' if len(common) > 60 else ''}; {named}",
             where,
         )
@@ -185,7 +189,10 @@ def _result(
 
 
 def _can_nest(counts: Counts) -> bool:
-    """Whether some link of the site lies on a cycle of the labels seen. Any dependency can lie below itself."""
+    """Whether some link of the site lies on a cycle of the labels seen.
+
+    Any dependency can lie below itself.
+    """
     for scheme, links in counts.seen.items():
         site = [link.partition(">") for link in links if counts.site.relation(scheme, link)]
         children: dict[str, set[str]] = {}
@@ -209,13 +216,16 @@ def _is_version_1(counts: Counts) -> bool:
 
 
 def _centre_table(counts: Counts, links: list[int]) -> pd.DataFrame | None:
-    """For each degree: its `sentences`, and the runs of central links that long, observed and expected."""
+    """For each degree: its `sentences`, and the runs of central links that long, observed and
+    expected.
+    """
     if not counts.degrees:
         return None
     share = 1 - counts.degrees[0] / counts.degrees.total()
     sentences = Counter(case.depth for case in counts.central)
     rows = [
-        # Each link at this level or deeper ends one chain of so many links, all of which must be central.
+        # Each link at this level or deeper ends one chain of so many links, all of which must be
+        # central.
         (
             degree,
             sentences[degree],

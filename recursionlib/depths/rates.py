@@ -1,4 +1,4 @@
-"""The rate of going one level deeper, with intervals that allow for sentences coming in documents."""
+"""The rate of going one level deeper, with intervals allowing for sentences sharing documents."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,9 @@ _MOST = 2000  # units: beyond that, neighbours are resampled together
 
 
 def units(documents: Sequence[str]) -> list[int]:
-    """What each sentence is resampled with: its document, or a run of adjacent sentences if there are few documents."""
+    """What each sentence is resampled with: its document, or a run of adjacent sentences if there
+    are few documents.
+    """
     numbers = pd.factorize(np.array(documents, dtype=object))[0]
     if numbers.max() + 1 < _FEW:
         numbers = np.arange(len(documents)) // int(np.clip(len(documents) // 20, 1, 25))
@@ -23,7 +25,9 @@ def units(documents: Sequence[str]) -> list[int]:
 
 
 def rate_table(links: pd.DataFrame, unit_count: int, seed: int) -> pd.DataFrame:
-    """From a row for each link (`unit`, `relation`, `level`, `holding`): each level's rate, pooled and by relation."""
+    """From a row for each link (`unit`, `relation`, `level`, `holding`): each level's rate, pooled
+    and by relation.
+    """
     draws = Stream.BOOTSTRAP.generator(seed).multinomial(
         unit_count, np.full(unit_count, 1 / unit_count), _REPLICATES
     )
@@ -49,7 +53,7 @@ def rate_table(links: pd.DataFrame, unit_count: int, seed: int) -> pd.DataFrame:
 
 
 def _binomial(holding: int, links: int) -> tuple[float, float]:
-    """Clopper and Pearson's 95% interval, which is one-sided where no link holds another or all do."""
+    """Clopper and Pearson's 95% interval, one-sided where no link holds another or all do."""
     tail = 0.025 if 0 < holding < links else 0.05
     low = betaincinv(holding, links - holding + 1, tail) if holding else 0.0
     high = betaincinv(holding + 1, links - holding, 1 - tail) if holding < links else 1.0

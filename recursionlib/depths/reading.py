@@ -1,4 +1,4 @@
-"""Whole trees from the readers of corpora, with their choices of speakers and ages, and a ledger."""
+"""Whole trees from the corpus readers, with their choices of speakers and ages, and a ledger."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -49,7 +49,10 @@ class Treebank:
             self.files = {source.identity: source.file for source in found}
             for source in found:
                 if source.format not in (formats.CHAT, formats.CONLLU, *_SCHEMES):
-                    cause = f"this holds {source.format} and no trees; give CoNLL-U, bracketed trees or CHAT with %gra"
+                    cause = (
+                        f"this holds {source.format} and no trees; "
+                        "give CoNLL-U, bracketed trees or CHAT with %gra"
+                    )
                     raise InputError(cause, source.file)
                 self._options.check(source.format, source.file)
                 for number, utterance in enumerate(utterances(source, self._options, speakers), 1):

@@ -19,7 +19,10 @@ _DRAWN = 3  # trees, in Jupyter
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Depth(BoundTest):
-    """How deep a site goes in a treebank. `sentences` starts at depth 0, and `links` and `holding` at level 1."""
+    """How deep a site goes in a treebank.
+
+    `sentences` starts at depth 0, and `links` and `holding` at level 1.
+    """
 
     name: str
     site: str
@@ -46,7 +49,10 @@ class Depth(BoundTest):
 
     def to_dict(self) -> dict[str, Any]:
         """All but the trees, as plain values."""
-        names = "name site sentences links holding deepest bayes_factor bounded needed verdict ledger notes"
+        names = (
+            "name site sentences links holding deepest "
+            "bayes_factor bounded needed verdict ledger notes"
+        )
         tables = {
             "rates": self.rates,
             "examples": self.examples,
@@ -80,13 +86,19 @@ class Depth(BoundTest):
         return rates.drop(columns="treebank").assign(**written)
 
     def __repr__(self) -> str:
-        return f"<Depth of {self.site} in {self.name}: {counted(sum(self.sentences), 'sentence')}. {self.verdict}>"
+        return (
+            f"<Depth of {self.site} in {self.name}: "
+            f"{counted(sum(self.sentences), 'sentence')}. {self.verdict}>"
+        )
 
     def _repr_html_(self, drawn: int = _DRAWN) -> str:
         from recursionlib.plots.images import embedded
         from recursionlib.plots.nesting import depths
 
-        summary = f"The site {self.site}, in {counted(sum(self.sentences), 'sentence')} ({self.name}). {self.verdict}"
+        summary = (
+            f"The site {self.site}, in {counted(sum(self.sentences), 'sentence')} ({self.name}). "
+            f"{self.verdict}"
+        )
         sections = [f"<p>{escape(note)}</p>" for note in self.notes]
         sections += [
             _titled(
@@ -110,7 +122,10 @@ class Depth(BoundTest):
             *_trees(self.cases[:drawn], "Depth"),
         ]
         if self.centre is not None:
-            title = "Centre embedding: runs of central clauses, and the number expected if levels were independent"
+            title = (
+                "Centre embedding: runs of central clauses, "
+                "and the number expected if levels were independent"
+            )
             multiple = [case for case in self.central_cases if case.depth > 1]
             sections += [
                 _titled(title, html_frame(self.centre)),
@@ -129,8 +144,8 @@ def _titled(title: str, table: str) -> str:
 
 def _trees(cases: Iterable[Case], measure: str) -> list[str]:
     return [
-        f"<p>{measure} {depth}, sentence {escape(analysis.id)}: <bdi>{escape(analysis.text)}</bdi></p>"
-        + draw(analysis, marked)
+        f"<p>{measure} {depth}, sentence {escape(analysis.id)}: "
+        f"<bdi>{escape(analysis.text)}</bdi></p>" + draw(analysis, marked)
         for depth, analysis, marked in cases
     ]
 

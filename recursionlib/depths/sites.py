@@ -38,7 +38,8 @@ class Links:
         self.name = ",".join(dict.fromkeys(re.findall(r"[^,\s]+", given)))
         if not self.name:
             raise InputError(
-                f"a site is {', '.join(NAMED)}, or links joined by commas, such as nmod,acl or NP>PP"
+                f"a site is {', '.join(NAMED)}, or links joined by commas, "
+                "such as nmod,acl or NP>PP"
             )
         self._relations: dict[str, dict[str, str]] = {
             scheme: {} for scheme in (UD, CLASSIC, PENN, GLOSSED)
@@ -53,7 +54,9 @@ class Links:
         return [member for members in spelt for member in members.split(",") if member]
 
     def relation(self, scheme: str, link: str) -> str:
-        """The member that a link matches, or "". `acl` takes in `acl:relcl`, and `*` stands for any letters."""
+        """The member that a link matches, or "". `acl` takes in `acl:relcl`, and `*` stands for any
+        letters.
+        """
         known = self._relations[scheme]
         if link not in known:
             members = sorted(self.members(scheme), key=len, reverse=True)  # the narrowest first

@@ -1,4 +1,6 @@
-"""Where a climb from nothing begins: a small grammar with every rule, fitted from several random starts."""
+"""Where a climb from nothing begins: a small grammar with every rule, fitted from several random
+starts.
+"""
 
 from itertools import product
 
@@ -15,8 +17,8 @@ _SAMPLE, _STARTS, _RULES = 300, 8, 150
 def beginning(problem: Problem, rng: Generator, right_branching: bool) -> tuple[Draft, float]:
     """A draft that covers every sentence, and the work that it took.
 
-    A right-branching draft is the quickest to improve on a large corpus. But a climb seldom leaves that shape, so
-    other beginnings let EM choose one.
+    A right-branching draft is the quickest to improve on a large corpus. But a climb seldom leaves
+    that shape, so other beginnings let EM choose one.
     """
     shorter = sorted(problem.sentences, key=len)[: max(3 * len(problem.sentences) // 4, 30)]
     chosen = rng.permutation(len(shorter))[:_SAMPLE]
@@ -33,7 +35,10 @@ def beginning(problem: Problem, rng: Generator, right_branching: bool) -> tuple[
 
 
 def _dense(problem: Problem, tags: list[str], size: int, right_branching: bool) -> Draft:
-    """Every rule without a unary cycle. With many tags no rule has two; a right-branching one opens with one."""
+    """Every rule without a unary cycle.
+
+    With many tags no rule has two; a right-branching one opens with one.
+    """
     others = (
         name
         for number in range(1, size + len(problem.tags))

@@ -35,7 +35,9 @@ class Step(NamedTuple):
 
 @dataclass
 class Climb:
-    """Work is counted in edges of forests visited, not in seconds, so that a seed gives one result at any speed."""
+    """Work is counted in edges of forests visited, not in seconds, so that a seed gives one result
+    at any speed.
+    """
 
     at: Situation
     origin: Draft | None

@@ -1,4 +1,4 @@
-"""A grammar under search: a dict from each rule to its weight, with bodies of one or two symbols."""
+"""A grammar under search: a dict from rules to weights, with bodies of one or two symbols."""
 
 import math
 import re
@@ -59,7 +59,10 @@ def has_unary_cycle(draft: Draft) -> bool:
 
 
 def self_embeds(rules: Iterable[Rule]) -> bool:
-    """Whether some non-terminal can return with material on both sides. If none can, the language is regular."""
+    """Whether some non-terminal can return with material on both sides.
+
+    If none can, the language is regular.
+    """
     rules = list(rules)
     cycle = components(rules)
     sides: dict[tuple[str, ...], set[str]] = {}
@@ -72,7 +75,9 @@ def self_embeds(rules: Iterable[Rule]) -> bool:
 
 
 def from_grammar(grammar: Grammar) -> Draft:
-    """A draft of the same language: long bodies are cut into pairs, and the symbols of a unary cycle become one."""
+    """A draft of the same language: long bodies are cut into pairs, and the symbols of a unary
+    cycle become one.
+    """
     same: dict[Symbol, str] = {}
     for head, members in components(rule for rule in grammar.rules if len(rule.body) == 1).items():
         same[head] = grammar.start if grammar.start in members else min(members, default=head)
@@ -94,7 +99,10 @@ def anything(tags: Iterable[str], start: str, weight: float) -> Draft:
 
 
 def unfolded(draft: Draft, old: str) -> Draft | None:
-    """The same distribution without a non-terminal, whose bodies take its place. None if one would grow too long."""
+    """The same distribution without a non-terminal, whose bodies take its place.
+
+    None if one would grow too long.
+    """
     total = sum(weight for (head, _), weight in draft.items() if head == old)
     bodies = {body: weight / total for (head, body), weight in draft.items() if head == old}
     if any(old in body for body in bodies):
@@ -115,7 +123,9 @@ def unfolded(draft: Draft, old: str) -> Draft | None:
 
 
 def simplified(draft: Draft, start: str) -> Draft:
-    """The draft without the non-terminals that are only a detour: those with one rule or one use, where they unfold."""
+    """The draft without the non-terminals that are only a detour: those with one rule or one use,
+    where they unfold.
+    """
     rules, uses = (
         Counter(head for head, _ in draft),
         Counter(symbol for _, body in draft for symbol in body),

@@ -38,10 +38,12 @@ def search(
     max_length: int | None = None,
     prior: Prior | None = None,
 ) -> Search:
-    """Climb the posterior over grammars, from `start` or from nothing, and return the best grammar found.
+    """Climb the posterior over grammars, from `start` or from nothing, and return the best grammar
+    found.
 
-    With `finite_state` no non-terminal may return with material on both sides. `effort` scales the work of each of the
-    independent `climbs`. Sentences that `start` cannot parse, or that are longer than `max_length`, go on the ledger.
+    With `finite_state` no non-terminal may return with material on both sides. `effort` scales the
+    work of each of the independent `climbs`. Sentences that `start` cannot parse, or that are
+    longer than `max_length`, go on the ledger.
     """
     read, origin, prior = (
         load_corpus(corpus),
@@ -52,12 +54,14 @@ def search(
     tags = tuple(sorted({tag for sentence in scored for tag in sentence}))
     if (symbols := len(tags) + len(origin.nonterminals if origin else ())) > _MOST_SYMBOLS:
         raise LimitError(
-            f"a search takes {_MOST_SYMBOLS} tags and non-terminals, not {symbols:,}; map words to fewer tags",
+            f"a search takes {_MOST_SYMBOLS} tags and non-terminals, not {symbols:,}; "
+            "map words to fewer tags",
             read.name,
         )
     if origin and finite_state and self_embeds(useful(origin.rules, origin.start)):
         raise InputError(
-            "it embeds a symbol in its own centre, so it cannot start a finite-state search; give no start",
+            "it embeds a symbol in its own centre, "
+            "so it cannot start a finite-state search; give no start",
             origin.name,
         )
     root = (
@@ -96,7 +100,8 @@ def search(
         columns=["climb", *Step._fields],
     )
 
-    # Fitted as `compare` fits, so that it gives the same score. A start with long rules may be the best as it stands.
+    # Fitted as `compare` fits, so that it gives the same score. A start with long rules may be the
+    # best as it stands.
     rivals = [
         _readable(
             found[table["climb"][0]].draft, root, origin.nonterminals if origin else (), tags
@@ -114,7 +119,8 @@ def search(
         and ended[0].at.work >= budget
     ):
         warnings.warn(
-            f"long sentences left time for only {tried} candidates; try a maximum length of 15, or more effort",
+            f"long sentences left time for only {tried} candidates; "
+            "try a maximum length of 15, or more effort",
             InputWarning,
             2,
         )
@@ -159,7 +165,9 @@ def _scorable(read: Corpus, origin: Grammar | None, max_length: int | None) -> C
 
 
 def _readable(draft: Draft, root: str, given: Collection[str], tags: Collection[str]) -> Grammar:
-    """The commonest symbols and rules first, and each new symbol numbered afresh after the one that it came from."""
+    """The commonest symbols and rules first, and each new symbol numbered afresh after the one that
+    it came from.
+    """
     totals = totals_of(draft)
     heads = sorted(totals, key=lambda head: (head != root, -totals[head]))
     names = {head: head for head in heads if head in given or head == root}

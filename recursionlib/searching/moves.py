@@ -1,4 +1,6 @@
-"""The kinds of move. Most propose more rules than will pay, and refitting and pruning choose among them.
+"""The kinds of move.
+
+Most propose more rules than will pay, and refitting and pruning choose among them.
 
 A move returns what it did in words and the new draft, or None if it has nothing to work on.
 """
@@ -134,7 +136,9 @@ def unfold(draft: Draft, at: Situation) -> Move:
 
 
 def regroup(draft: Draft, at: Situation) -> Move:
-    """Beside A -> B C with C -> D E, the other bracketing: A -> X E with X -> B D. Or the mirror image of that."""
+    """Beside A -> B C with C -> D E, the other bracketing: A -> X E with X -> B D. Or the mirror
+    image of that.
+    """
     places = [(key, place) for key, place in _places(draft) if len(key[1]) == 2]
     if not places:
         return None
@@ -151,7 +155,9 @@ def regroup(draft: Draft, at: Situation) -> Move:
 
 
 def add(draft: Draft, at: Situation) -> Move:
-    """Some of the absent rules in which the likelihood rises fastest, each with a small share of its head's weight."""
+    """Some of the absent rules in which the likelihood rises fastest, each with a small share of
+    its head's weight.
+    """
     totals = totals_of(draft)
     if len(at.promising) < _ADDED:
         expected = np.array(list(totals.values()))
@@ -241,7 +247,9 @@ def _pick(rng: Generator, items: Sequence[T], weights: ArrayLike) -> T:
 
 
 def _alike(draft: Draft, symbols: Sequence[Symbol], rng: Generator) -> tuple[Symbol, Symbol] | None:
-    """Two of the symbols, mostly such as stand in the same place in rules that are otherwise the same."""
+    """Two of the symbols, mostly such as stand in the same place in rules that are otherwise the
+    same.
+    """
     if len(symbols) < 2:
         return None
     contexts: dict[Symbol, set[object]] = {symbol: set() for symbol in symbols}

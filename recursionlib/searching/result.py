@@ -30,7 +30,10 @@ class Search:
 
     @property
     def moves(self) -> pd.DataFrame:
-        """The moves that led to the best grammar, those that gained most first. Symbols are named as they were."""
+        """The moves that led to the best grammar, those that gained most first.
+
+        Symbols are named as they were.
+        """
         steps = self.trace[self.trace["climb"] == self.climbs["climb"].iloc[0]].reset_index(
             drop=True
         )
@@ -45,10 +48,15 @@ class Search:
 
     def __repr__(self) -> str:
         scores = self.climbs["log_posterior"]
-        spread = f" The {len(scores)} climbs ended within {scores.max() - scores.min():,.1f} nats of each other."
+        spread = (
+            f" The {len(scores)} climbs ended "
+            f"within {scores.max() - scores.min():,.1f} nats of each other."
+        )
+        subject = "Interrupted. The best so far" if self.interrupted else "The best grammar found"
         return (
-            f"{'Interrupted. The best so far' if self.interrupted else 'The best grammar found'} has "
-            f"{counted(len(self.grammar.rules), 'rule')}, {counted(len(self.grammar.nonterminals), 'non-terminal')} "
+            f"{subject} has "
+            f"{counted(len(self.grammar.rules), 'rule')}, "
+            f"{counted(len(self.grammar.nonterminals), 'non-terminal')} "
             "and log posterior "
             f"{self.log_posterior:,.1f} ({self.coverage}).{spread if len(scores) > 1 else ''}"
         )

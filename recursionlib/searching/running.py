@@ -1,4 +1,7 @@
-"""Independent climbs, side by side on the cores, with a progress bar. Ctrl-C leaves each as far as it has come."""
+"""Independent climbs, side by side on the cores, with a progress bar.
+
+Ctrl-C leaves each as far as it has come.
+"""
 
 import signal
 from collections.abc import Generator
@@ -16,7 +19,8 @@ _STRETCHES = 50  # into which a climb is cut, so that its progress can be seen a
 
 def run(climbs: list[Climb]) -> bool:
     """Take each climb in the list to its end. Returns whether that was interrupted."""
-    # Each climb's share of the memory is the same on any number of cores, or a seed would not give one result.
+    # Each climb's share of the memory is the same on any number of cores, or a seed would not give
+    # one result.
     settings = limits.max_length, limits.max_memory_gb / len(climbs)
     workers = min(limits.cores, len(climbs))
     with closing(

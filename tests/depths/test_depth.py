@@ -1,4 +1,6 @@
-"""Depth in trees, against counts made by eye, the reference values, and a second way of counting and integrating."""
+"""Depth in trees, against counts made by eye, the reference values, and a second way of counting
+and integrating.
+"""
 
 import json
 import math
@@ -30,7 +32,10 @@ def conllu(path, *sentences, comments=""):
     def line(number, word):
         form, head, relation, *features = word.split("/")
         upos = "PUNCT" if relation == "punct" else "NOUN"
-        return f"{number}\t{form}\t_\t{upos}\t_\t{features[0] if features else '_'}\t{head}\t{relation}\t_\t_\n"
+        return (
+            f"{number}\t{form}\t_\t{upos}\t_\t"
+            f"{features[0] if features else '_'}\t{head}\t{relation}\t_\t_\n"
+        )
 
     blocks = [
         "".join(line(*pair) for pair in enumerate(sentence.split(), 1)) for sentence in sentences
@@ -93,7 +98,10 @@ def test_dependencies_and_brackets_agree_with_counting_ancestors(tmp_path_factor
 
 
 def test_a_child_with_no_spoken_word_is_no_link():
-    tree = "( (NP-SBJ-1 (NP (NN hat)) (PP-LOC=2 (IN on) (NP (NP (NN goose)) (SBAR (-NONE- *ICH*-2))))) )"
+    tree = (
+        "( (NP-SBJ-1 (NP (NN hat)) "
+        "(PP-LOC=2 (IN on) (NP (NP (NN goose)) (SBAR (-NONE- *ICH*-2))))) )"
+    )
     for given_tree in tree, nltk.Tree.fromstring(tree):
         assert rl.depth([given_tree], "noun").sentences == [0, 1]
 
@@ -112,9 +120,11 @@ def test_a_grammars_parses_are_counted_alike_but_get_no_verdict():
 def test_chat_is_read_with_its_speakers_and_a_caveat(tmp_path):
     (tmp_path / "a.cha").write_text(
         "@Begin\n@Participants:\tCHI Target_Child, MOT Mother\n"
-        "*MOT:\that xxx feathers +...\n%mor:\tnoun|hat noun|feather +...\n%gra:\t1|2|ROOT 2|1|NMOD-POSS 3|1|PUNCT\n"
+        "*MOT:\that xxx feathers +...\n%mor:\tnoun|hat noun|feather +...\n"
+        "%gra:\t1|2|ROOT 2|1|NMOD-POSS 3|1|PUNCT\n"
         "*MOT:\ta b .\n%mor:\tnoun|a noun|b .\n%gra:\t1|2|NMOD 2|1|NMOD 3|1|PUNCT\n"
-        "*MOT:\that .\n%mor:\tnoun|hat .\n*CHI:\that .\n%mor:\tnoun|hat .\n%gra:\t1|0|ROOT 2|1|PUNCT\n"
+        "*MOT:\that .\n%mor:\tnoun|hat .\n"
+        "*CHI:\that .\n%mor:\tnoun|hat .\n%gra:\t1|0|ROOT 2|1|PUNCT\n"
     )
     with pytest.warns(rl.InputWarning, match="mostly automatic|form a cycle"):
         found = rl.depth(tmp_path, "possessor")
@@ -172,15 +182,18 @@ def test_labels_that_never_form_a_cycle_give_no_verdict():
         ("say/0/root so/5/mark that/2/fixed hungry/5/advcl eat/1/advcl", 0),
         ("pond/0/root in/3/case which/5/obl/PronType=Rel hungry/5/advcl swims/1/acl:relcl", 0),
         (
-            "boy/0/root whose/3/nmod:poss/PronType=Rel dog/5/nsubj hungry/5/advcl bites/1/acl:relcl",
+            "boy/0/root whose/3/nmod:poss/PronType=Rel dog/5/nsubj "
+            "hungry/5/advcl bites/1/acl:relcl",
             0,
         ),
         (
-            "boy/0/root whose/3/nmod:poss/PronType=Rel dog/1/acl:relcl wet/3/advcl it/3/nsubj is/3/cop",
+            "boy/0/root whose/3/nmod:poss/PronType=Rel dog/1/acl:relcl "
+            "wet/3/advcl it/3/nsubj is/3/cop",
             0,
         ),
         (
-            "pond/0/root in/3/case which/6/obl/PronType=Rel it/6/nsubj hungry/6/advcl swims/1/acl:relcl",
+            "pond/0/root in/3/case which/6/obl/PronType=Rel it/6/nsubj "
+            "hungry/6/advcl swims/1/acl:relcl",
             1,
         ),
     ],

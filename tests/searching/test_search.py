@@ -1,4 +1,6 @@
-"""The search: each move's invariants, its derivatives and scores against the engine's, and grammars that are known."""
+"""The search: each move's invariants, its derivatives and scores against the engine's, and grammars
+that are known.
+"""
 
 import json
 from itertools import product
@@ -95,7 +97,8 @@ def test_the_derivatives_agree_with_finite_differences():
     for head, body in product(totals, [*product(symbols, repeat=2), *product(symbols)]):
         if body != (head,):
             nudged = DRAFT | {(head, body): DRAFT.get((head, body), 0) + step * totals[head]}
-            # Normalizing takes the step from the head's other rules, at the rate of its expected count.
+            # Normalizing takes the step from the head's other rules, at the rate of its expected
+            # count.
             expected = sum(
                 weight / totals[head] * slope(*key)
                 for key, weight in DRAFT.items()
@@ -172,7 +175,10 @@ def test_a_seed_gives_one_grammar_on_any_number_of_cores(monkeypatch):
 def test_the_command_saves_a_grammar_that_compare_scores_alike(tmp_path, capsys):
     rl.load_corpus([*CORPUS, "v v v", "n v" + " p" * 30]).save(tmp_path / "c.tsv")
     TOY.save(tmp_path / "toy.cfg")
-    arguments = f"search {tmp_path}/c.tsv --start {tmp_path}/toy.cfg --effort 0.01 --max-length 30 --json --out"
+    arguments = (
+        f"search {tmp_path}/c.tsv --start {tmp_path}/toy.cfg "
+        "--effort 0.01 --max-length 30 --json --out"
+    )
     assert main([*arguments.split(), f"{tmp_path}/found.cfg"]) == 0
     found = json.loads(capsys.readouterr().out)
     assert found["ledger"] == {"longer than 30 tags": 1, "not parsed by toy": 1}
