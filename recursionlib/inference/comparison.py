@@ -60,8 +60,8 @@ def fit_grammars(
     corpus = load_corpus(corpus)
 
     parsed = which_parse(loaded, corpus, common)
-    by_some = parsed.any(axis=0)
-    by_all = parsed.all(axis=0)
+    by_some = np.any(parsed, axis=0)
+    by_all = np.all(parsed, axis=0)
     set_aside = _select(corpus, ~by_some)
     left_out = _select(corpus, by_some & ~by_all) if common else ()
     unparsed = {
