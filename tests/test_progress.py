@@ -3,7 +3,7 @@
 import nbformat
 from nbclient import NotebookClient
 
-from recursionlib.report.execute import _OwnKernel
+from recursionlib.report.execute import OwnKernel
 
 SLOW = """
 import os, time
@@ -30,7 +30,7 @@ def test_a_notebook_shows_a_bar_and_keeps_nothing_of_it(tmp_path, monkeypatch):
             return super().process_message(msg, cell, cell_index)
 
     notebook = nbformat.v4.new_notebook(cells=cells)
-    Client(notebook, kernel_manager_class=_OwnKernel, allow_errors=True, timeout=120).execute()
+    Client(notebook, kernel_manager_class=OwnKernel, allow_errors=True, timeout=120).execute()
     assert {index for index, text in messages if text.startswith("waiting")} == {0, 1}
     left = [
         [output.get("data", output.output_type) for output in cell.outputs]

@@ -1,12 +1,13 @@
-"""The whole build: run the notebooks whose inputs changed, bind the report, and only then publish."""
+"""The whole build: run the notebooks whose inputs changed, bind the report, and then publish."""
 
 import os
 import sys
+import textwrap
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from functools import partial
 from pathlib import Path
-from textwrap import fill
 from typing import Any
 
 import recursionlib as rl
@@ -25,48 +26,64 @@ from recursionlib.outputs import (
 from recursionlib.parser.limits import limits
 from recursionlib.report import cache
 from recursionlib.report.fingerprints import files_in, fingerprint
-from recursionlib.report.notebooks import INPUTS, Notebook, absolute, warnings_of
+from recursionlib.report.notebooks import INPUTS, Notebook, Results, absolute
 from recursionlib.report.stopping import Kernels, scratch_folder
 
 PARAMETERS = ("corpus", "base", "depth", "p", "grid", "restarts", "seed", "effort")
 GROUPS = {"replication": ("corpus", "grammars", "recursion", "subjects-and-objects")}
+_AT_ONCE = 2  # notebooks
 
 
 def build_paper(out: StrPath, *, only: str | None = None, **parameters: Any) -> list[Path]:
-    """Write the paper's tables, figures and report into the folder `out`; return the files that changed.
+    """Write the paper's tables, figures and report into the folder `out`; return what changed.
 
-    `only` is "replication", for Table 1, Figure 1 and Figure 2, or names notebooks, as in "english,piraha".
-    The parameters are the notebooks': corpus, base, depth, p, grid, restarts, seed and effort. One that is left out,
-    or is None, keeps its default. The options of `load_corpus` apply too. After a failure `out` is as it was.
+    `only` is "replication", for Table 1, Figure 1 and Figure 2, or names notebooks, as in
+    "english,piraha". The parameters are the notebooks': corpus, base, depth, p, grid, restarts,
+    seed and effort. One that is left out, or is None, keeps its default. The options of
+    `load_corpus` apply too. After a failure `out` is as it was.
     """
-    if unknown := sorted(set(parameters) - {*PARAMETERS, *READING}):
-        raise InputError(
-            f"there is no parameter {unknown[0]}; there are {', '.join(PARAMETERS + READING)}"
-        )
+    known = PARAMETERS + READING
+    unknown = set(parameters) - set(known)
+    if unknown:
+        raise InputError(f"there is no parameter {min(unknown)}; there are {', '.join(known)}")
     notebooks = _chosen(only)
-    reading = {name: value for name in READING if (value := parameters.pop(name, None)) is not None}
-    corpus = "adam" if parameters.get("corpus") is None else parameters["corpus"]
-    inputs = [*paths_in(corpus), parameters.get("base"), reading.get("tags")]
+    given = {name: value for name, value in parameters.items() if value is not None}
+    reading = {name: value for name, value in given.items() if name in READING}
+    settings = {name: value for name, value in given.items() if name not in READING}
+    corpus = settings.get("corpus", "adam")
+    inputs = [*paths_in(corpus), settings.get("base"), reading.get("tags")]
     check_out(out, inputs)
-    is_table = isinstance(corpus, str | os.PathLike) and located(corpus).suffix == ".tsv"
-    if reading or not is_table or escaped(str(corpus)) != str(corpus):
-        parameters["corpus"] = legible(
-            rl.load_corpus(corpus, **reading)
-        )  # once, and not in every notebook
-    return build(notebooks, out, parameters, inputs)
+    if not _is_ready_table(corpus) or reading:  # read it once, and not in every notebook
+        settings["corpus"] = legible(rl.load_corpus(corpus, **reading))
+    return build(notebooks, out, settings, inputs)
+
+
+def _is_ready_table(corpus: object) -> bool:
+    """Whether the corpus is a saved table, under a name that can be passed to a notebook."""
+    if not isinstance(corpus, str | os.PathLike):
+        return False
+    return located(corpus).suffix == ".tsv" and escaped(str(corpus)) == str(corpus)
 
 
 def _chosen(only: str | None) -> list[Path]:
+    """The numbered notebooks that `only` names, with or without their numbers, in their order."""
     paths = sorted(bundled("notebooks").glob("[0-9]*.ipynb"))
-    names = {path: path.stem.partition("-")[2] or path.stem for path in paths}
     if only is None:
         return paths
-    wanted = {name for word in only.split(",") for name in GROUPS.get(word.strip(), [word.strip()])}
-    if unknown := wanted - {*names.values(), *(path.stem for path in paths)}:
-        raise InputError(
-            f"no part is named {min(unknown)!r}; there are {', '.join([*GROUPS, *names.values()])}"
-        )
-    return [path for path in paths if wanted & {names[path], path.stem}]
+    wanted: set[str] = set()
+    for word in map(str.strip, only.split(",")):
+        wanted.update(GROUPS.get(word, [word]))
+    short_names = [_short_name(path) for path in paths]
+    unknown = wanted - set(short_names) - {path.stem for path in paths}
+    if unknown:
+        choices = ", ".join([*GROUPS, *short_names])
+        raise InputError(f"no part is named {min(unknown)!r}; there are {choices}")
+    return [path for path in paths if _short_name(path) in wanted or path.stem in wanted]
+
+
+def _short_name(notebook: Path) -> str:
+    """A notebook's name without its number: piraha for 11-piraha.ipynb."""
+    return notebook.stem.split("-", maxsplit=1)[-1]
 
 
 def build(
@@ -78,98 +95,96 @@ def build(
 ) -> list[Path]:
     """Publish the files that the notebooks write, and a report with a part for each notebook.
 
-    No file that the parameters or `inputs` name is overwritten. Unless `keep`, the cache is not used.
+    No file that the parameters or `inputs` name is overwritten. Only if `keep` is the cache used.
     """
+    given = {name: value for name, value in parameters.items() if value is not None}
     try:
         with scratch_folder() as scratch:
-            kept = (cache.location() if keep else None) or scratch
-            given = {
-                k: _as_file(v, kept) if k in INPUTS else v
-                for k, v in parameters.items()
-                if v is not None
-            }
+            kept = scratch
+            if keep:
+                kept = cache.location() or scratch
+            for name in INPUTS:
+                if name in given:
+                    given[name] = _as_file(given[name], kept)
             files = _make([Notebook(path) for path in notebooks], given, kept)
-            check_targets([Path(out, name) for name in files], [*inputs, *map(given.get, INPUTS)])
+            targets = [Path(out, name) for name in files]
+            check_targets(targets, [*inputs, *map(given.get, INPUTS)])
             changed = publish(files, Path(out))
     except OSError as error:
         raise InputError(f"the build stopped ({error.strerror})", error.filename) from error
-    _tell(
-        f"Wrote in {out}:\n{_listing(path.relative_to(out) for path in changed)}"
-        if changed
-        else f"{out} is up to date."
-    )
+    if changed:
+        _tell(f"Wrote in {out}:\n{_listing(path.relative_to(out) for path in changed)}")
+    else:
+        _tell(f"{out} is up to date.")
     return changed
 
 
 def _as_file(source: "StrPath | rl.Corpus", kept: Path) -> str:
+    """The name or path by which a notebook can load `source`. A `Corpus` is saved in the cache."""
     if isinstance(source, str | os.PathLike):
         return absolute(source)
     name = f"{source.name.replace(os.sep, ' ')}.tsv"
-    contents = name, source.occurrences, source.ledger, source.credit, source.licence
-    return str(
-        cache.once(
-            kept / f"corpus-{fingerprint(contents)}", lambda draft: source.save(draft / name)
-        )
-        / name
-    )
+    contents = (name, source.occurrences, source.ledger, source.credit, source.licence)
+    entry = kept / f"corpus-{fingerprint(contents)}"
+    cache.once(entry, lambda draft: source.save(draft / name))
+    return str(entry / name)
 
 
 def _make(
     notebooks: Sequence[Notebook], parameters: Mapping[str, Any], kept: Path
 ) -> dict[Path, Path]:
     """Each output's name, and the file in the cache that holds it."""
+    by_path = _run(_in_order(notebooks), parameters, kept)
+    results = [by_path[notebook.path] for notebook in notebooks]
 
-    def bind(draft: Path) -> None:
-        from recursionlib.report.render import whole
-
-        parts = [(entry / "part.html").read_text(encoding="utf-8") for entry in entries]
-        (draft / "report.html").write_text(whole(parts), encoding="utf-8", newline="\n")
-
-    every = _run(_in_order(notebooks), parameters, kept)
-    entries = [every[notebook.path] for notebook in notebooks]
-    doubts = [
-        *_disagreements(notebooks, parameters),
-        *(line for entry in entries for line in warnings_of(entry)),
-    ]
-    for line in dict.fromkeys(doubts):
+    warnings = list(_disagreements(notebooks, parameters))
+    for result in results:
+        warnings += result.warnings()
+    for line in dict.fromkeys(warnings):
         _tell(line)
-    report = cache.once(
-        kept / f"report-{fingerprint([cache.seal(entry) for entry in entries])}", bind
-    )
-    folders = [*(entry / "out" for entry in entries), report]
+
+    seals = [cache.seal(result.entry) for result in results]
+    report = cache.once(kept / f"report-{fingerprint(seals)}", partial(_bind, results))
+    folders = [result.out for result in results] + [report]
     return {file.relative_to(folder): file for folder in folders for file in files_in(folder)}
 
 
+def _bind(results: Sequence[Results], folder: Path) -> None:
+    from recursionlib.report.render import whole  # slow to import, and often not needed
+
+    page = whole([result.part() for result in results])
+    (folder / "report.html").write_text(page, encoding="utf-8", newline="\n")
+
+
 def _in_order(notebooks: Sequence[Notebook]) -> list[Notebook]:
-    """These and all that they read: first those that read no other, since a reader would only wait."""
-    read = [other for notebook in notebooks for other in notebook.reads]
-    ordered = [notebook for notebook in notebooks if not notebook.reads] + (
-        _in_order(read) if read else []
-    )
-    return list({notebook.path: notebook for notebook in [*ordered, *notebooks]}.values())
+    """These and all that they read. Those that read no other come first, as a reader only waits."""
+    if not notebooks:
+        return []
+    independent = [notebook for notebook in notebooks if not notebook.reads]
+    needed = [other for notebook in notebooks for other in notebook.reads]
+    ordered = [*independent, *_in_order(needed), *notebooks]
+    each_once = {notebook.path: notebook for notebook in ordered}
+    return list(each_once.values())
 
 
 def _run(
     notebooks: Sequence[Notebook], parameters: Mapping[str, Any], kept: Path
-) -> dict[Path, Path]:
-    """Each notebook's entry in the cache. Two run at a time."""
-    kernels, began = Kernels(), time.monotonic()
+) -> dict[Path, Results]:
+    """Each notebook's results, by its path. A failure stops the notebook that runs beside it."""
+    kernels = Kernels()
+    began = time.monotonic()
 
-    def run(place: int, notebook: Notebook) -> Path:
-        def tell() -> None:
-            minutes, seconds = divmod(round(time.monotonic() - began), 60)
-            _tell(
-                f"[{minutes}:{seconds:02}] Running {notebook.path.name} ({place} of {len(notebooks)})"
-            )
+    def announce(number: int, name: str) -> None:
+        minutes, seconds = divmod(round(time.monotonic() - began), 60)
+        _tell(f"[{minutes}:{seconds:02}] Running {name} ({number} of {len(notebooks)})")
 
-        return notebook.run(parameters, kept, kernels, tell)
-
-    with ThreadPoolExecutor(min(limits.cores, 2)) as pool:
+    with ThreadPoolExecutor(min(limits.cores, _AT_ONCE)) as pool:
         try:
-            jobs = {
-                pool.submit(run, place, notebook): notebook.path
-                for place, notebook in enumerate(notebooks, 1)
-            }
+            jobs = {}
+            for number, notebook in enumerate(notebooks, 1):
+                at_start = partial(announce, number, notebook.path.name)
+                job = pool.submit(notebook.run, parameters, kept, kernels, at_start)
+                jobs[job] = notebook.path
             return {jobs[job]: job.result() for job in as_completed(jobs)}
         except BaseException:
             pool.shutdown(wait=False, cancel_futures=True)
@@ -177,24 +192,30 @@ def _run(
             raise
 
 
-def _disagreements(notebooks: Sequence[Notebook], parameters: Mapping[str, Any]) -> Iterable[str]:
+def _disagreements(notebooks: Sequence[Notebook], parameters: Mapping[str, Any]) -> Iterator[str]:
+    """A warning for each parameter that is not given, and whose default differs among notebooks."""
     for name in PARAMETERS:
-        holders = {repr(n.defaults[name]): n.path.name for n in notebooks if name in n.defaults}
+        holders = {}  # a notebook for each default
+        for notebook in notebooks:
+            if name in notebook.defaults:
+                holders[repr(notebook.defaults[name])] = notebook.path.name
         if len(holders) > 1 and name not in parameters:
-            values = ", but ".join(f"{value} in {notebook}" for value, notebook in holders.items())
+            values = ", but ".join(f"{value} in {holder}" for value, holder in holders.items())
             yield f"warning: {name} is {values}, so the report mixes them; --{name} sets it for all"
 
 
-def _listing(names: Iterable[Path]) -> str:
-    shown = dict.fromkeys(f"{name.parts[0]}/" if name.parent.name else name.name for name in names)
-    return fill(
-        " ".join(sorted(shown)),
-        100,
-        initial_indent="  ",
-        subsequent_indent="  ",
-        break_on_hyphens=False,
-    )
+def _listing(files: Iterable[Path]) -> str:
+    """The names as an indented paragraph, in which a folder stands for all its files."""
+    names = set()
+    for file in files:
+        if len(file.parts) > 1:
+            names.add(f"{file.parts[0]}/")
+        else:
+            names.add(file.name)
+    lines = textwrap.fill(" ".join(sorted(names)), width=98, break_on_hyphens=False)
+    return textwrap.indent(lines, "  ")
 
 
 def _tell(message: str) -> None:
+    # One write with its line end, so that two threads' messages do not run together.
     print(f"{message}\n", end="", file=sys.stderr, flush=True)

@@ -31,11 +31,13 @@ def build_report(
     seed: int | None = None,
     **reading: Any,
 ) -> list[Path]:
-    """Compare the grammars, write report.html and its tables into the folder `out`, and return what changed.
+    """Compare the grammars, write report.html and its tables into `out`, and return what changed.
 
     Other keywords, such as `speakers`, go to `load_corpus`. After a failure `out` is as it was.
     """
-    sources = [grammars] if isinstance(grammars, str | os.PathLike | rl.Grammar) else list(grammars)
+    if isinstance(grammars, str | os.PathLike | rl.Grammar):
+        grammars = [grammars]
+    sources = list(grammars)
     inputs = [*paths_in(corpus), *sources, reading.get("tags")]
     check_out(out, inputs)
     named = [grammar.named(escaped(grammar.name)) for grammar in load_grammars(sources)]
@@ -45,10 +47,11 @@ def build_report(
     stale = _earlier_figure(Path(out)) if len(named) == 1 else []
     check_targets(stale, inputs)
     with scratch_folder() as scratch:
-        # Files would lose the corpus's utterances and a grammar's ties. Nothing of the user's is kept afterwards.
+        # Files would lose the corpus's utterances and a grammar's ties, so these are pickled.
         loaded = Path(scratch, "inputs.pickle")
         loaded.write_bytes(pickle.dumps((read, named)))
         notebook = bundled("notebooks") / "report.ipynb"
+        # Nothing of the user's is kept afterwards.
         changed = build([notebook], out, {**settings, "loaded": str(loaded)}, inputs, keep=False)
     for path in stale:
         path.unlink(missing_ok=True)
@@ -56,8 +59,14 @@ def build_report(
 
 
 def _earlier_figure(out: Path) -> list[Path]:
-    """The figure of a report that is in this folder already. A report on one grammar has none to replace it."""
+    """The figure of a report that is in this folder already, if that compared several grammars.
+
+    A report on one grammar has no figure to replace it.
+    """
     table = out / "comparison.csv"
-    if table.is_file() and table.read_bytes().count(b"\n") > 2:
-        return [out / "tradeoff.png", out / "tradeoff.pdf"]
-    return []
+    if not table.is_file():
+        return []
+    grammars = table.read_bytes().count(b"\n") - 1  # a line for each, under the header
+    if grammars < 2:
+        return []
+    return [out / "tradeoff.png", out / "tradeoff.pdf"]

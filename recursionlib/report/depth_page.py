@@ -18,9 +18,10 @@ from recursionlib.report.stopping import scratch_folder
 
 _WIDE_TREES = "<style>.scroll:has(.drawing) { margin-right: min(0px, 23rem - 50vw); }</style>"
 _METHOD = (
-    "A site is a set of links from a parent to a child. A link's level is the number of the site's links from the root "
-    "down to it, and a sentence's depth is its highest level. The Bayes factor weighs a bound against a rate of going "
-    "deeper that is steady or fades; over 20, it is called a bound. No corpus can show that depth is unbounded. "
+    "A site is a set of links from a parent to a child. A link's level is the number of the site's "
+    "links from the root down to it, and a sentence's depth is its highest level. The Bayes factor "
+    "weighs a bound against a rate of going deeper that is steady or fades; over 20, it is called "
+    "a bound. No corpus can show that depth is unbounded. "
     "This page quotes the treebank: check its terms before you share it."
 )
 
@@ -51,8 +52,10 @@ def write_depth(result: Depth, out: StrPath, inputs: Sequence[object]) -> list[P
             pd.concat(cases)[columns].astype({"depth": "Int64", "degree": "Int64"}),
             folder / "depth_sentences.csv",
         )
-        title = f"{_WIDE_TREES}<h1>How deep does the site “{escape(result.site)}” go?</h1>"
-        page = document(f"{title}\n{result._repr_html_(drawn=10)}\n<p>{escape(_METHOD)}</p>")
+        title = f"How deep does the site “{result.site}” go?"
+        heading = f"{_WIDE_TREES}<h1>{escape(title)}</h1>"
+        body = f"{heading}\n{result._repr_html_(drawn=10)}\n<p>{escape(_METHOD)}</p>"
+        page = document(title, body)
         (folder / "depth.html").write_text(page, encoding="utf-8", errors="backslashreplace")
         files = {Path(file.name): file for file in sorted(folder.iterdir())}
         check_targets([Path(out, name) for name in files], inputs)

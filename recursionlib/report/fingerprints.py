@@ -13,20 +13,23 @@ from pathlib import Path
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
-from recursionlib.files import bundled
+from recursionlib.files import bundled, exists
 from recursionlib.grammar import Grammar
 
 PACKAGE = Path(__file__).parents[1]
-_PACKAGES = (
+# A new version of one of these may change a result.
+_DEPENDENCIES = (
     "numpy",
     "scipy",
     "numba",
     "pandas",
     "matplotlib",
-    "nbconvert",
+    "jinja2",
     "mistune",
     "latex2mathml",
 )
+_CODE_SUFFIXES = {".py", ".pyi", ".j2", ".css", ".mplstyle"}
+_PRESENTATION = {"plots", "report"}
 _FOLDERS = [
     PACKAGE,
     bundled("data"),
@@ -37,11 +40,18 @@ _INSTALLED = tuple(f"{folder}{os.sep}" for folder in _FOLDERS)
 
 def files_in(path: Path) -> list[Path]:
     """The file itself, or the files under a folder, less editors' hidden ones."""
-    found = [path] if path.is_file() else sorted(p for p in path.rglob("*") if p.is_file())
-    return [p for p in found if not any(part.startswith(".") for part in p.relative_to(path).parts)]
+    if path.is_file():
+        return [path]
+    files = sorted(found for found in path.rglob("*") if found.is_file())
+    return [file for file in files if not _is_hidden(file.relative_to(path))]
+
+
+def _is_hidden(path: Path) -> bool:
+    return any(part.startswith(".") for part in path.parts)
 
 
 def fingerprint(values: object, files: Iterable[Path] = ()) -> str:
+    """A short hash of plain values, and of the names and contents of files."""
     digest = hashlib.sha256(ascii(values).encode())
     for file in files:
         with file.open("rb") as stream:
@@ -50,34 +60,43 @@ def fingerprint(values: object, files: Iterable[Path] = ()) -> str:
 
 
 def of_library(presentation: bool) -> str:
-    """The library and its data. Without `presentation` plots and pages are left out: a new colour needs no new fit."""
-    skipped = set() if presentation else {"plots", "report"}
-    code = [p for p in files_in(PACKAGE) if p.suffix in {".py", ".pyi", ".j2", ".css", ".mplstyle"}]
-    files = [p for p in code if p.relative_to(PACKAGE).parts[0] not in skipped]
-    return fingerprint(
-        _versions(), files + [path for path in files_in(bundled("data")) if path.suffix != ".pyc"]
-    )
+    """A hash of the library and its data.
+
+    Without `presentation`, plots and pages are left out, so that a new colour needs no new fit.
+    """
+    code = [file for file in files_in(PACKAGE) if file.suffix in _CODE_SUFFIXES]
+    if not presentation:
+        code = [file for file in code if file.relative_to(PACKAGE).parts[0] not in _PRESENTATION]
+    data = [file for file in files_in(bundled("data")) if file.suffix != ".pyc"]
+    return fingerprint(_versions(), code + data)
 
 
 @cache
 def _versions() -> list[str]:
-    return [sys.version, *map(version, _PACKAGES)]
+    return [sys.version, *map(version, _DEPENDENCIES)]
 
 
 def of_value(value: object, seen: frozenset[int] = frozenset()) -> object:
-    """Plain data that changes whenever the value does. A function counts with its code and all that it refers to."""
+    """Plain data that changes whenever the value does.
+
+    A function counts with its code and all that it refers to. `seen` holds the ids of the values
+    that this one is inside, so that a value which holds itself comes to an end.
+    """
     if id(value) in seen:
         return "again"
     if value is None or isinstance(value, int | float | bytes):
         return value
     if isinstance(value, str | os.PathLike):
         text = os.fsdecode(value)
-        is_path = any(map(str.isalnum, text)) and os.path.exists(text)  # noqa: PTH110  (any length of name)
-        return text, str(Path(text).absolute()) if is_path else ""
+        # A relative path means another file in another folder. "." and "/" count as text.
+        if any(map(str.isalnum, text)) and exists(text):
+            return text, str(Path(text).absolute())
+        return text, ""
     return [of_value(part, seen | {id(value)}) for part in _parts(value)]
 
 
 def _parts(value: Any) -> Iterable[object]:
+    """What a value is made of. A name is given as bytes, so that it is not taken for a path."""
     if isinstance(value, Mapping):
         return value.items()
     if isinstance(value, set | frozenset):
@@ -95,16 +114,16 @@ def _parts(value: Any) -> Iterable[object]:
         used = {name: value.__globals__.get(name) for name in _names(value.__code__)}
         return [value.__code__, value.__defaults__, value.__kwdefaults__, enclosed, used]
     if isinstance(value, type):
-        return [
-            value.__bases__,
-            {
-                name: part
-                for name, part in vars(value).items()
-                if name[:2] != "__" or callable(part)
-            },
-        ]
-    if isinstance(value, property | cached_property):
-        return [value.fget if isinstance(value, property) else value.func]
+        members = {
+            name: member
+            for name, member in vars(value).items()
+            if callable(member) or not name.startswith("__")
+        }
+        return [value.__bases__, members]
+    if isinstance(value, property):
+        return [value.fget]
+    if isinstance(value, cached_property):
+        return [value.func]
     if hasattr(value, "__wrapped__"):
         return [value.__wrapped__]
     if isinstance(value, partial):
@@ -115,16 +134,19 @@ def _parts(value: Any) -> Iterable[object]:
         return [repr((value.name, value.start, value.rules)).encode(), value.tie, value.sources]
     if dataclasses.is_dataclass(value):
         fields = [getattr(value, field.name) for field in dataclasses.fields(value)]
-        return [type(value), *(repr(part).encode() if _is_rows(part) else part for part in fields)]
+        return [type(value), *map(_abridged, fields)]
     return [type(value), pickle.dumps(value)]
 
 
-def _is_rows(value: object) -> bool:
-    """A corpus's thousands of rows, whose `repr` is quicker than their parts."""
-    return isinstance(value, tuple) and all(isinstance(row, tuple) for row in value)
+def _abridged(field: object) -> object:
+    """A corpus's thousands of rows as their `repr`, which is quicker to hash than their parts."""
+    if isinstance(field, tuple) and all(isinstance(row, tuple) for row in field):
+        return repr(field).encode()
+    return field
 
 
 def _names(code: CodeType) -> Iterator[str]:
+    """The global names that some code may use, and those of the functions inside it."""
     yield from code.co_names
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
@@ -134,8 +156,10 @@ def _names(code: CodeType) -> Iterator[str]:
 def _is_not_the_users(value: FunctionType | type) -> bool:
     if isinstance(value, FunctionType):
         return is_installed(value.__code__.co_filename)
+    if value.__module__ == "__main__":
+        return False
     file = getattr(sys.modules.get(value.__module__), "__file__", None)
-    return value.__module__ != "__main__" and (file is None or is_installed(file))
+    return file is None or is_installed(file)
 
 
 def is_installed(path: str) -> bool:

@@ -4,6 +4,7 @@ import re
 import warnings
 from base64 import b64encode
 from collections.abc import Callable, Mapping
+from dataclasses import asdict
 from html import escape, unescape
 from inspect import cleandoc, signature
 from pathlib import Path
@@ -17,9 +18,13 @@ from recursionlib.errors import InputWarning
 from recursionlib.files import StrPath, write_text
 from recursionlib.grammar.tree import Tree
 from recursionlib.plots.images import data_url, image
-from recursionlib.report.links import unbroken
+from recursionlib.report.blocks import TEMPLATES, Exhibit, Scope, split_label
 from recursionlib.report.prose import fill, literal
 from recursionlib.tables import html_frame, html_image
+
+_TAG = re.compile("<.*?>")
+_FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")  # a spreadsheet runs a cell that opens with one
+_WORDS_QUOTED = 12  # enough to find an interpretation in its notebook
 
 
 def say(template: str, **values: Any) -> None:
@@ -31,20 +36,17 @@ def interpret(holds: object, template: str, **values: Any) -> None:
     """Say what a result means, provided that the condition which makes it true still holds."""
     if holds:
         say(template, **values)
-    else:
-        say("*The result no longer supports what was written here. Read the tables.*")
-        warnings.warn(
-            f"the result no longer supports: {' '.join(template.split()[:12])} …", InputWarning, 2
-        )
+        return
+    say("*The result no longer supports what was written here. Read the tables.*")
+    opening = " ".join(template.split()[:_WORDS_QUOTED])
+    warnings.warn(f"the result no longer supports: {opening} …", InputWarning, stacklevel=2)
 
 
 def table(frame: pd.DataFrame, caption: str, folded: bool = False, **values: Any) -> None:
     """Show a table without its index. The caption is HTML, with computed values in its braces."""
-    grid = f'<div class="scroll">{unbroken(html_frame(frame))}</div>'
-    caption, link = fill(caption, **values), _download(frame, "table")
-    caption, grid = (caption, f"{grid}<p>{link}</p>") if folded else (f"{caption} {link}", grid)
-    outer, inner = ("details", "summary") if folded else ("figure", "figcaption")
-    display(HTML(f'<{outer} class="mathjax_ignore"><{inner}>{caption}</{inner}>{grid}</{outer}>'))
+    label, caption = split_label(fill(caption, **values))
+    form = "folded table" if folded else "table"
+    show(Exhibit(form, html_frame(frame), caption, label, _download(frame), name="table"))
 
 
 def figure(
@@ -59,41 +61,53 @@ def figure(
     A phone gets `draw(narrow=True)`, if it takes that.
     """
     Path(path).parent.mkdir(parents=True, exist_ok=True)
-    full = draw()
+    drawn = draw()
     for kind in ("png", "pdf"):
-        Path(f"{path}.{kind}").write_bytes(image(full, kind))
-        full.set_layout_engine("none")  # laid out once, for all formats
-    wide, narrow = (
-        data_url(full),
-        data_url(draw(narrow=True)) if "narrow" in signature(draw).parameters else "",
-    )
+        Path(f"{path}.{kind}").write_bytes(image(drawn, kind))
+        drawn.set_layout_engine("none")  # laid out once, for all formats
+    wide = data_url(drawn)
+    narrow = wide
+    if "narrow" in signature(draw).parameters:
+        narrow = data_url(draw(narrow=True))
+
     caption = fill(caption, **values)
-    description = full.get_label() or unescape(re.sub("<.*?>", "", caption))
+    description = str(drawn.get_label()) or unescape(_TAG.sub("", caption))
     picture = (
-        f'<picture><source media="(max-width: 34rem)" srcset="{narrow or wide}">'
-        f'<img alt="{escape(str(description))}" src="{wide}"></picture>'
+        f'<picture><source media="(max-width: 34rem)" srcset="{narrow}">'
+        f'<img alt="{escape(description)}" src="{wide}"></picture>'
     )
-    link = "" if data is None else _download(data, Path(path).name)
-    display(HTML(f"<figure>{picture}<figcaption>{caption} {link}</figcaption></figure>"))
+    label, caption = split_label(caption)
+    download = "" if data is None else _download(data)
+    show(Exhibit("figure", picture, caption, label, download, name=Path(path).name))
 
 
-def _download(frame: pd.DataFrame, name: str) -> str:
-    """The link holds the file, so that the page can be sent on alone."""
-    contents = b64encode(_csv(frame).encode(errors="replace")).decode()
-    return f'<span class="sources"><a download="{escape(name)}.csv" href="data:text/csv;base64,{contents}">Data</a></span>'
+def _download(frame: pd.DataFrame) -> str:
+    """An address that holds the file itself, so that the page can be sent on alone."""
+    contents = _csv(frame).encode(errors="replace")
+    return f"data:text/csv;base64,{b64encode(contents).decode()}"
+
+
+def show(item: Exhibit | Scope) -> None:
+    """Show the item as HTML for Jupyter, and leave it as data in the output for the report."""
+    macros: Any = TEMPLATES.get_template("exhibits.html.j2").module
+    if isinstance(item, Exhibit):
+        html = macros.exhibit(item, item.body, item.caption)
+    else:
+        html = macros.scope(item)
+    display(HTML(str(html), metadata={item.kind: asdict(item)}))
 
 
 def trees(captioned: Mapping[str, Tree]) -> None:
     """Show trees side by side, each over its caption."""
-    drawn = (
-        f"<figure>{html_image(t.to_svg(), str(t))}<figcaption>{literal(c)}</figcaption></figure>"
-        for c, t in captioned.items()
-    )
-    display(HTML(f'<figure class="trees">{"".join(drawn)}</figure>'))
+    figures = []
+    for caption, tree in captioned.items():
+        drawing = html_image(tree.to_svg(), str(tree))
+        figures.append(f"<figure>{drawing}<figcaption>{literal(caption)}</figcaption></figure>")
+    display(HTML(f'<figure class="trees">{"".join(figures)}</figure>'))
 
 
 def omit(tag: str) -> None:
-    """Leave this notebook's cells with that tag out of the report, as they do not apply. They are still run."""
+    """Leave this notebook's cells with that tag out of the report. They are still run."""
     display({"text/html": ""}, raw=True, metadata={"omit": tag})
 
 
@@ -108,16 +122,13 @@ def save_table(frame: pd.DataFrame, path: StrPath) -> None:
 
 
 def _csv(frame: pd.DataFrame) -> str:
-    def plain(value: Any) -> Any:
-        if isinstance(value, float):
-            return "" if pd.isna(value) else f"{value:z.3f}"
-        return (
-            f"'{value}" if isinstance(value, str) and value.startswith(tuple("=+-@\t\r")) else value
-        )
+    written = frame.astype(object).map(_csv_cell).rename(columns=_csv_cell)
+    return written.to_csv(index=False, lineterminator="\n")
 
-    return (
-        frame.astype(object)
-        .map(plain)
-        .rename(columns=plain)
-        .to_csv(index=False, lineterminator="\n")
-    )
+
+def _csv_cell(value: Any) -> Any:
+    if isinstance(value, float):
+        return "" if pd.isna(value) else f"{value:z.3f}"
+    if isinstance(value, str) and value.startswith(_FORMULA_SIGNS):
+        return f"'{value}"
+    return value

@@ -10,10 +10,13 @@ from recursionlib.tables import number
 
 __all__ = ["fill", "listed", "literal", "number", "out_of", "ranking"]
 
+_SPECIAL = re.compile(r"[\\`*_\[\]<>&$#|~!\"'\n]")  # what Markdown, MathJax or HTML may act on
+_TIE = 0.05  # scores that are closer than this print alike, to one decimal place
+
 
 def literal(text: str) -> str:
     """Text that Markdown, MathJax and HTML all leave as it is."""
-    return re.sub(r"[\\`*_\[\]<>&$#|~!\"'\n]", lambda mark: f"&#{ord(mark[0])};", text)
+    return _SPECIAL.sub(lambda mark: f"&#{ord(mark[0])};", text)
 
 
 class _Filler(Formatter):
@@ -22,7 +25,8 @@ class _Filler(Formatter):
         if not hasattr(value, "__float__"):
             return literal(str(value))
         if format_spec.replace(" ", "").isalpha():
-            return f"{number(value)} {format_spec}{'' if value == 1 else 's'}"
+            noun = format_spec if value == 1 else f"{format_spec}s"
+            return f"{number(value)} {noun}"
         return number(value, format_spec)
 
 
@@ -33,17 +37,29 @@ def fill(template: str, /, *numbered: Any, **values: Any) -> str:
 
 def listed(items: Iterable[object]) -> str:
     """The items as "a", "a and b" or "a, b and c"; "none" if there are none."""
-    *others, last = [str(item) for item in items] or ["none"]
-    return f"{', '.join(others)} and {last}" if others else last
+    words = [str(item) for item in items]
+    if not words:
+        return "none"
+    if len(words) == 1:
+        return words[0]
+    return f"{', '.join(words[:-1])} and {words[-1]}"
 
 
 def out_of(part: int, whole: int) -> str:
     """A count as "none of the 7", "3 of the 7" or "all 7"."""
-    return f"all {whole}" if part == whole > 2 else f"{part or 'none'} of the {whole}"
+    if part == 0:
+        return f"none of the {whole}"
+    if part == whole and whole > 2:  # "all 2" is not English
+        return f"all {whole}"
+    return f"{part} of the {whole}"
 
 
 def ranking(scores: Iterable[tuple[Any, float]]) -> str:
-    """Names from the highest score down, as "B > N > R". Scores that print alike are joined by "="."""
+    """Names from the highest score down, as "B > N > R". Those that are tied are joined by "="."""
     ranked = sorted(scores, key=lambda pair: -pair[1])
-    steps = (f" {'>' if a - b >= 0.05 else '='} {name}" for (_, a), (name, b) in pairwise(ranked))
-    return f"{ranked[0][0]}{''.join(steps)}"
+    best, _ = ranked[0]
+    text = f"{best}"
+    for (_, higher), (name, lower) in pairwise(ranked):
+        sign = ">" if higher - lower >= _TIE else "="
+        text += f" {sign} {name}"
+    return text

@@ -1,170 +1,235 @@
-"""From executed notebooks to one HTML page that needs no script and no network."""
+"""Binding the notebooks' parts into one HTML page that needs no script and no network."""
 
 import re
 from collections.abc import Sequence
-from html import escape
-from itertools import groupby
-from pathlib import Path
-from typing import Any
-from urllib.parse import quote
+from copy import deepcopy
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+from urllib.parse import quote, unquote, urlsplit
 
-import mistune
-from latex2mathml.converter import convert
-from nbconvert.exporters.templateexporter import TemplateExporter
-from nbformat.v4 import new_output
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
-from recursionlib.report.links import CONTENTS, linked, numbered, resolved, unbroken, with_contents
+from recursionlib.report import markup
+from recursionlib.report.blocks import (
+    TEMPLATES,
+    Block,
+    Exhibit,
+    Heading,
+    Output,
+    Part,
+    Prose,
+    Scope,
+    anchor_of,
+)
 
-HERE = Path(__file__).parent
-_NEXT_PLACE = "<!-- next place -->"
-# The report's main sections. Each opens just before the main text of its notebook.
-OUTLINE = {
-    "02-corpus.ipynb": "Method",
-    "04-recursion.ipynb": "Results",
-    "06-how-sure.ipynb": "How sure is the verdict?",
-    "09-verdict.ipynb": "The paper's claims",
-    "10-english.ipynb": "Beyond Adam",
-    "13-nesting.ipynb": "Depth in real trees",
-    "14-search.ipynb": "Letting the data write the grammar",
-    "15-references.ipynb": "Credits and references",
-}
-
-
-class _Renderer(mistune.HTMLRenderer):
-    lowered = 0
-
-    def heading(self, text: str, level: int, **attrs: Any) -> str:
-        return super().heading(text, level + self.lowered, **attrs)
-
-    def text(self, text: str) -> str:
-        return unbroken(super().text(text))
-
-    def block_math(self, text: str) -> str:
-        return f'<div class="scroll">{convert(text, display="block")}</div>\n'
-
-    def inline_math(self, text: str) -> str:
-        return convert(text)
+TITLE = "How recursive is language?"  # unless a notebook gives one
 
 
-def part(notebook: Any, name: str) -> str:
-    """A notebook's prose and outputs for each of the page's places, and then its code."""
-    renderer = _Renderer(escape=False)
-    prose = mistune.create_markdown(renderer=renderer, plugins=["math"])
-    is_chapter = bool(notebook.cells) and _is_notebook_only(notebook.cells[0])
-    exporter = TemplateExporter(
-        raw_template=(HERE / "part.html.j2").read_text("utf-8"), filters={"prose": prose}
+class Fold(NamedTuple):
+    """One notebook's part of the supplement, which is folded under its first heading."""
+
+    title: Block
+    blocks: list[Block]
+
+
+def whole(parts: Sequence[Part]) -> str:
+    """The report: the lead, the contents, the main text, the folded supplement and the code."""
+    parts = deepcopy(parts)  # the blocks are about to get their numbers and anchors
+    blocks = [block for part in parts for block in part.blocks]
+    text = _without_repeated_scopes(_at("lead", blocks) + _at("main", blocks))
+    if not _headings(text, 1):
+        place = "lead" if _at("lead", text) else "main"
+        text.insert(0, _own_heading(1, TITLE, place))
+    title = _headings(text, 1)[0]
+
+    folds = [_fold(part) for part in parts if _at("supplement", part.blocks)]
+    supplement = [block for fold in folds for block in (fold.title, *fold.blocks)]
+    if folds:
+        text.append(_own_heading(2, "Supplement", "main"))
+    labels = _number(text, supplement)
+    _give_anchors(text + supplement)
+
+    # The contents stand after the lead or, if there is none, after the title.
+    lead = _at("lead", text)
+    split = len(lead) or text.index(title) + 1
+    targets = _Targets(parts, text + supplement, labels)
+    writers = {
+        notebook: markup.Writer(labels, partial(targets.resolve, notebook))
+        for notebook in ["", *(part.notebook for part in parts)]
+    }
+    body = TEMPLATES.get_template("report.html.j2").render(
+        has_lead=bool(lead),
+        opening=text[:split],
+        contents=_contents(text[split:] + supplement),
+        main=text[split:],
+        folds=folds,
+        parts=parts,
+        writers=writers,
+        anchor_of=anchor_of,
+        code_anchor=_code_anchor,
+        highlight=partial(highlight, lexer=PythonLexer(), formatter=HtmlFormatter()),
     )
-    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    omitted = {output.get("metadata", {}).get("omit") for output in outputs}
-    cells = [cell for cell in notebook.cells if not omitted & set(cell.metadata.get("tags", []))]
-    for cell in cells:
-        if cell.cell_type == "code":
-            cell.outputs = _joined(cell.outputs)
-    anchor, pieces = f"code-{quote(name)}", []
-    for place in ("lead", "main", "supplement"):
-        shown = [cell for cell in cells if not _is_notebook_only(cell)]
-        notebook.cells = [cell for cell in shown if _place(cell) == place]
-        renderer.lowered = 1 if is_chapter and place != "lead" else 0
-        text = exporter.from_notebook_node(notebook)[0]
-        if is_chapter and place == "main" and name in OUTLINE:
-            text = f"<h2>{OUTLINE[name]}</h2>\n{text}"
-        pieces.append(text.replace(">Data</a>", f'>Data</a> · <a href="#{anchor}">Notebook</a>'))
-    code = "".join(
-        highlight(_runnable(cell), PythonLexer(), HtmlFormatter())
-        for cell in cells
-        if cell.cell_type == "code"
-    )
-    folded = f'<details class="code"><summary>{escape(name)}</summary><div id="{anchor}">{code}</div></details>'
-    return _NEXT_PLACE.join([*pieces, folded])
+    assert isinstance(title.content, Heading)
+    return document(markup.plain_text(title.content.tokens), body)
 
 
-def _joined(outputs: list[Any]) -> list[Any]:
-    """The sentences that one cell says in a row make one paragraph, and its items one list."""
-    joined: list[Any] = []
-    for kind, run in groupby(outputs, _kind):
-        if kind == "other":
-            joined += run
-        else:
-            text = "\n".join(output.data["text/markdown"] for output in run)
-            joined.append(new_output("display_data", {"text/markdown": text}))
-    return joined
+def document(title: str, body: str) -> str:
+    """A page in the report's style. The title is plain text, and the body is HTML."""
+    style = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
+    return TEMPLATES.get_template("document.html.j2").render(title=title, style=style, body=body)
 
 
-def _kind(output: Any) -> str:
-    text = output.get("data", {}).get("text/markdown", "")
-    if not text or text.startswith(("#", ">", "<", "$$")) or "\n\n" in text:
-        return "other"
-    return "item" if text.startswith("- ") else "sentence"
+def _at(place: str, blocks: list[Block]) -> list[Block]:
+    return [block for block in blocks if block.place == place]
 
 
-def _is_notebook_only(cell: Any) -> bool:
-    return "notebook-only" in cell.metadata.get("tags", [])
+def _headings(blocks: list[Block], *levels: int) -> list[Block]:
+    return [
+        block
+        for block in blocks
+        if isinstance(block.content, Heading) and block.content.level in levels
+    ]
 
 
-def _place(cell: Any) -> str:
-    return next(
-        (tag for tag in cell.metadata.get("tags", []) if tag in ("lead", "supplement")), "main"
-    )
+def _own_heading(level: int, text: str, place: str) -> Block:
+    return Block(markup.heading(level, text), place, notebook="", cell=0)
 
 
-def _runnable(cell: Any) -> str:
-    """The cell's code. The parameters of this build lose the folders of the machine that ran it."""
-    if "injected-parameters" not in cell.metadata.get("tags", []):
-        return str(cell.source)
-    given = re.sub(r"(?m)^out = .*\n?", "", cell.source)
-    return re.sub(r'"(?:/|[A-Za-z]:\\\\)(?:(?:[^"\\]|\\.)*(?:/|\\\\))?', '"', given)
+def _without_repeated_scopes(blocks: list[Block]) -> list[Block]:
+    """Each notebook says what it scored, but once will do."""
+    kept = []
+    said = set()
+    for block in blocks:
+        if isinstance(block.content, Scope):
+            if block.content.text in said:
+                continue
+            said.add(block.content.text)
+        kept.append(block)
+    return kept
 
 
-def whole(parts: Sequence[str]) -> str:
-    """The page: the lead, the contents, the main text, the folded supplement and the code."""
-    lead, main, supplements, code = zip(*(part.split(_NEXT_PLACE) for part in parts), strict=True)
-    if any(map(str.strip, lead)) and "<h1>" not in "".join(lead + main):
-        lead = ("<h1>How recursive is language?</h1>", *lead)
-    header = ["<header>", *lead, "</header>", CONTENTS] if any(map(str.strip, lead)) else []
-    body = "\n".join([*header, *main])
-    for scope in set(
-        re.findall(r'<p class="scope .*?</p>', body)
-    ):  # each notebook says what it scored; once will do
-        before, _, after = body.partition(scope)
-        body = before + scope + after.replace(scope, "")
-    if "<h1>" not in body:  # only some parts were built
-        body = f"<h1>How recursive is language?</h1>\n{body}"
-    if CONTENTS not in body:
-        body = body.replace("</h1>", f"</h1>\n{CONTENTS}", 1)
-    folds = "\n".join(_folded(text) for text in supplements if text.strip())
-    body = numbered(body, f"<h2>Supplement</h2>\n{folds}" if folds else "")
-    heading = '<p class="scope code-intro">The code of each notebook:</p>'
-    return document("\n".join([resolved(with_contents(linked(body))), heading, *code]))
+def _fold(part: Part) -> Fold:
+    blocks = _at("supplement", part.blocks)
+    headings = _headings(blocks, 3)
+    if not headings:
+        return Fold(_own_heading(3, "Further results", "supplement"), blocks)
+    blocks.remove(headings[0])
+    return Fold(headings[0], blocks)
 
 
-def document(body: str) -> str:
-    """A page with the report's style, whose title is its first heading."""
-    title = re.search(r"<h1>(.*?)</h1>", body)
-    style = (HERE / "style.css").read_text(encoding="utf-8")
-    return f"""<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<link rel="icon" href="data:,">
-<title>{re.sub("<.*?>", "", title[1]) if title else "Report"}</title>
-<style>
-{style}</style>
-</head>
-<body>
-<main>
-{body}
-</main>
-</body>
-</html>
-"""
+def _number(text: list[Block], supplement: list[Block]) -> set[str]:
+    """Number each caption that opens with a bare "Figure" or "Table", and return all the labels.
+
+    In the text these follow the numbers that notebooks have fixed. The supplement starts at S1.
+    """
+    in_text = _labelled(text)
+    in_supplement = _labelled(supplement)
+    for word in ("Figure", "Table"):
+        numbers = [content.label.removeprefix(f"{word} ") for content in in_text]
+        last = max((int(number) for number in numbers if number.isdigit()), default=0)
+        bare = [content for content in in_text if content.label == word]
+        for number, content in enumerate(bare, last + 1):
+            content.label = f"{word} {number}"
+        bare = [content for content in in_supplement if content.label == word]
+        for number, content in enumerate(bare, 1):
+            content.label = f"{word} S{number}"
+    return {content.label for content in in_text + in_supplement}
 
 
-def _folded(text: str) -> str:
-    """A notebook's part of the supplement, under its first heading."""
-    heading = re.search(r"<h3>.*?</h3>", text)
-    title = heading[0] if heading else "<h3>Further results</h3>"
-    return f'<details class="supplement"><summary>{title}</summary>{text.replace(title, "", 1)}</details>'
+def _labelled(blocks: list[Block]) -> list[Exhibit | Prose]:
+    contents = [block.content for block in blocks]
+    return [one for one in contents if isinstance(one, Exhibit | Prose) and one.label]
+
+
+def _slug(title: str) -> str:
+    """The same for a title and for JupyterLab's anchor of it: "The prior?" gives the-prior."""
+    return "-".join(re.findall(r"\w+", title.lower()))
+
+
+def _give_anchors(blocks: list[Block]) -> None:
+    """Give each heading an anchor of its own. Those in the contents have the first choice."""
+    headings = [block.content for block in blocks if isinstance(block.content, Heading)]
+    listed = [heading for heading in headings if heading.level in (2, 3)]
+    others = [heading for heading in headings if heading.level not in (2, 3)]
+    taken = set()
+    for heading in listed + others:
+        slug = _slug(markup.plain_text(heading.tokens)) or "section"
+        heading.anchor = slug
+        repeats = 1
+        while heading.anchor in taken:
+            repeats += 1
+            heading.anchor = f"{slug}-{repeats}"
+        taken.add(heading.anchor)
+
+
+def _code_anchor(notebook: str) -> str:
+    return f"code-{quote(notebook)}"
+
+
+def _contents(blocks: list[Block]) -> list[list[Block]]:
+    """The heading of each section, followed by those of its subsections."""
+    sections: list[list[Block]] = []
+    for block in _headings(blocks, 2, 3):
+        if not sections or _headings([block], 2):
+            sections.append([])
+        sections[-1].append(block)
+    return sections
+
+
+class _Targets:
+    """The places on the page to which a notebook's links can lead."""
+
+    def __init__(self, parts: Sequence[Part], blocks: list[Block], labels: set[str]) -> None:
+        self._chapters = {part.notebook for part in parts if part.is_chapter}
+        self._anchors = {anchor_of(label) for label in labels}
+        self._anchors |= {_code_anchor(part.notebook) for part in parts}
+        self._headings: dict[tuple[str, str], str] = {}  # anchors, by notebook and slug
+        for block in blocks:
+            self._add(block)
+
+    def _add(self, block: Block) -> None:
+        content = block.content
+        if isinstance(content, Heading):
+            slug = _slug(markup.plain_text(content.tokens))
+            self._anchors.add(content.anchor)
+            self._headings.setdefault((block.notebook, slug), content.anchor)
+            # A link to the whole notebook leads to its first heading.
+            self._headings.setdefault((block.notebook, ""), content.anchor)
+        for html in _written_html(block):
+            self._anchors |= markup.ids_in(html)
+
+    def resolve(self, notebook: str, address: str) -> str | None:
+        """Where a link in `notebook` leads from the page, or None if its target is not there."""
+        link = urlsplit(address)
+        if link.scheme or link.netloc:
+            return address
+        if link.path and not link.path.endswith(".ipynb"):
+            # A chapter's paths start from the folder of notebooks, where the page is not.
+            return None if notebook in self._chapters else address
+        file = PurePosixPath(unquote(link.path)).name
+        fragment = unquote(link.fragment)
+        heading = self._headings.get((file or notebook, _slug(fragment)))
+        if heading:
+            return f"#{heading}"
+        if not file and fragment in self._anchors:
+            return address
+        return None
+
+
+def _written_html(block: Block) -> list[str]:
+    """The HTML in a block that the notebook's author wrote, and that may hold anchors."""
+    match block.content:
+        case Output("html", html):
+            return [html]
+        case Exhibit(caption=caption):
+            return [caption]
+        case Prose(token):
+            tokens = [token]
+        case Heading(tokens=words):
+            tokens = words
+        case _:
+            return []
+    return [one["raw"] for one in markup.walk(tokens) if one["type"].endswith("_html")]

@@ -1,4 +1,4 @@
-"""A build that is stopped leaves no kernel running, and nothing of the user's in the temporary folder."""
+"""A build that is stopped leaves no kernel running, and no temporary file of the user's."""
 
 import signal
 import sys
@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from subprocess import Popen
 from typing import Any
+
+_KILLED = 128  # a shell reports death by a signal as this plus the signal's number
 
 
 class Kernels:
@@ -31,17 +33,26 @@ class Kernels:
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    """A temporary folder. Python would leave it behind when told to terminate, so that becomes an orderly exit."""
-    signals = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    in_charge = threading.current_thread() is threading.main_thread()
-    ours = [
-        number for number in signals if in_charge and signal.getsignal(number) is signal.SIG_DFL
-    ]
+    """A temporary folder, which is removed even if the process is told to terminate.
+
+    Python would leave it behind then, so those signals become an orderly exit.
+    """
+    ours = _unhandled_signals()
     for number in ours:
-        signal.signal(number, lambda received, _: sys.exit(128 + received))
+        signal.signal(number, lambda received, frame: sys.exit(_KILLED + received))
     try:
         with tempfile.TemporaryDirectory() as folder:
             yield Path(folder)
     finally:
         for number in ours:
             signal.signal(number, signal.SIG_DFL)
+
+
+def _unhandled_signals() -> list[signal.Signals]:
+    """The signals to terminate that we can handle, and that the program around us does not."""
+    if threading.current_thread() is not threading.main_thread():
+        return []
+    signals = [signal.SIGTERM]
+    if hasattr(signal, "SIGHUP"):  # Windows has none
+        signals.append(signal.SIGHUP)
+    return [number for number in signals if signal.getsignal(number) is signal.SIG_DFL]

@@ -1,4 +1,4 @@
-"""The replication that notebooks share: the first to ask computes it, and the others read it back."""
+"""The replication that notebooks share: the first to ask computes it, and others read it back."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar

@@ -1,19 +1,62 @@
-"""Which of the user's files a computation reads, so that its result can be dropped when one of them changes."""
+"""Which of the user's files a computation reads, so that its result is dropped when one changes.
 
+Python reports every file that it opens to an audit hook (PEP 578), and each open `Watch` notes it.
+"""
+
+import json
 import os
 import sys
 import threading
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from recursionlib.report.fingerprints import fingerprint, is_installed
 
-Uses = dict[str, str]  # the state of each file or folder when it was read
+Uses = dict[str, str]  # the `state` of each file or folder when it was read
+RECORD = "uses.json"  # where a kernel keeps its notebook's uses, in IPython's folder
 _LOADED = time.time()
-_UNWATCHED = ("/proc/", "/sys/", "/dev/")
-_watches: list[Uses] = []
-_inside = threading.local()
+_EVENTS = ("open", "os.listdir", "os.scandir")
+_SYSTEM_FOLDERS = ("/proc/", "/sys/", "/dev/")
+_watches: list["Watch"] = []
+_thread = threading.local()
+
+
+class Watch:
+    """Notes the files that are read inside a `with` block."""
+
+    def __init__(self) -> None:
+        self._read: Uses = {}
+        self._outputs: set[str] = set()
+
+    def __enter__(self) -> "Watch":
+        _watches.append(self)
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        _watches.remove(self)
+
+    def note_reading(self, path: str, found: str) -> None:
+        if path not in self._outputs:  # what the computation wrote itself is not an input
+            self._read.setdefault(path, found)
+
+    def note_writing(self, path: str) -> None:
+        self._outputs.add(path)
+
+    def uses(self) -> Uses:
+        """The user's modules, and the files that were read and have not been removed since."""
+        uses = {
+            path: found
+            for path, found in list(self._read.items())
+            if found == "absent" or Path(path).exists()
+        }
+        for file in _users_modules():
+            if Path(file).stat().st_mtime < _LOADED:
+                uses[file] = state(file)
+            else:  # this process may be running the old code, so no state will match
+                uses[file] = "edited"
+        return uses
 
 
 def state(path: str) -> str:
@@ -21,67 +64,79 @@ def state(path: str) -> str:
     place = Path(path)
     if place.is_dir():
         return fingerprint(sorted(entry.name for entry in place.iterdir()))
-    return fingerprint("", [place]) if place.is_file() else "absent"
+    if place.is_file():
+        return fingerprint("", [place])
+    return "absent"
 
 
-def _note(event: str, arguments: tuple[Any, ...]) -> None:
-    if (
-        not _watches
-        or event not in ("open", "os.listdir", "os.scandir")
-        or getattr(_inside, "busy", False)
-    ):
+def outside(uses: Uses, *folders: Path) -> Uses:
+    """The uses of files that are in none of these folders."""
+    return {
+        path: found
+        for path, found in uses.items()
+        if not any(Path(path).is_relative_to(folder) for folder in folders)
+    }
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """Watch a whole notebook, and bring its RECORD up to date after each cell.
+
+    IPython calls this in the kernels that `execute` starts.
+    """
+    watch = Watch()
+    _watches.append(watch)
+    record = Path(shell.ipython_dir, RECORD)
+
+    def save(result: object = None) -> None:
+        record.unlink(missing_ok=True)  # so that a failure here leaves no stale record
+        record.write_text(json.dumps(watch.uses()))
+
+    save()
+    shell.events.register("post_run_cell", save)
+
+
+def _users_modules() -> Iterator[str]:
+    for name, module in list(sys.modules.items()):
+        file = getattr(module, "__dict__", {}).get("__file__")  # wakes no lazy module
+        if name == "__main__" or not isinstance(file, str):
+            continue
+        if not is_installed(file) and Path(file).is_file():
+            yield file
+
+
+def _audit(event: str, arguments: tuple[Any, ...]) -> None:
+    if not _watches or event not in _EVENTS or getattr(_thread, "is_noting", False):
         return
-    if not isinstance(arguments[0], str | os.PathLike):
+    if not isinstance(arguments[0], str | os.PathLike):  # a file descriptor
         return
     path = os.fsdecode(os.path.abspath(arguments[0]))  # noqa: PTH100  (keeps links' names)
-    if path.startswith(_UNWATCHED) or path.endswith(".pyc") or is_installed(path):
+    if path.startswith(_SYSTEM_FOLDERS) or path.endswith(".pyc") or is_installed(path):
         return
-    _inside.busy = True
+    is_writing = False
+    if event == "open":
+        _, _, flags = arguments
+        is_writing = bool(flags & (os.O_WRONLY | os.O_RDWR))
+
+    _thread.is_noting = True  # hashing a file opens it, which would call this hook again
     try:
-        if event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR):
-            found = "written"
-        else:  # Python itself lists the folders that it imports from
-            found = (
-                "written"
-                if Path(path) in (Path(entry).absolute() for entry in sys.path)
-                else state(path)
-            )
-        for uses in _watches:
-            uses.setdefault(path, found)
+        _note(path, is_writing)
     except OSError:  # the reader will meet the same error, and explain it
         pass
     finally:
-        _inside.busy = False
+        _thread.is_noting = False
 
 
-sys.addaudithook(_note)
+def _note(path: str, is_writing: bool) -> None:
+    if is_writing:
+        for watch in _watches:
+            watch.note_writing(path)
+        return
+    import_folders = [Path(entry).absolute() for entry in sys.path]
+    if Path(path) in import_folders:  # Python itself lists these
+        return
+    found = state(path)
+    for watch in _watches:
+        watch.note_reading(path, found)
 
 
-def begin() -> Uses:
-    _watches.append({})
-    return _watches[-1]
-
-
-def end(uses: Uses, *scratch: Path) -> Uses:
-    """The user's modules, and what was read since `begin`: not what was written, removed or in a `scratch` folder."""
-    _watches[:] = [other for other in _watches if other is not uses]
-    modules = [
-        getattr(module, "__dict__", {}).get("__file__")
-        for name, module in list(sys.modules.items())
-        if name != "__main__"
-    ]
-    for file in (
-        file
-        for file in modules
-        if isinstance(file, str) and not is_installed(file) and Path(file).is_file()
-    ):
-        # A module that was edited in this process may be running its old code, so nothing is known of it.
-        uses[file] = state(file) if Path(file).stat().st_mtime < _LOADED else "edited"
-    lasting = [
-        path
-        for path, found in uses.items()
-        if found != "written" and (found == "absent" or Path(path).exists())
-    ]
-    return {
-        path: uses[path] for path in lasting if not any(map(Path(path).is_relative_to, scratch))
-    }
+sys.addaudithook(_audit)

@@ -10,8 +10,10 @@ import pytest
 from recursionlib import InputError
 from recursionlib.report import build_paper, cache
 from recursionlib.report.build import build
+from recursionlib.report.notebooks import Notebook
 
-COPY = "from pathlib import Path\nPath(out, 'copy.txt').write_text(Path(base).read_text() + str(seed));"
+COPY = """from pathlib import Path
+Path(out, 'copy.txt').write_text(Path(base).read_text() + str(seed));"""
 
 
 def notebook(path, *code):
@@ -132,7 +134,7 @@ def test_a_warning_shows_on_every_run(home, capsys):
         assert "PP is unreachable" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("name", ["copy.txt", "part.html", "report.html"])
+@pytest.mark.parametrize("name", ["copy.txt", "part.pickle", "report.html"])
 def test_a_damaged_file_is_made_again_and_never_published(home, name):
     first = notebook(home / "1.ipynb", COPY)
     build([first], home / "out", {"base": "base.cfg"})
@@ -152,7 +154,8 @@ def test_an_edit_reruns_that_notebook_and_what_reads_it(home, capsys):
 
     save = "from pathlib import Path\nPath(out, 'folds.csv').write_text(f'n\\n{{{} + seed}}');"
     source, other = notebook(home / "source.ipynb", save.format(10)), notebook(home / "other.ipynb")
-    read = f"from recursionlib.report import results_of\nprint(results_of({str(source.with_suffix(''))!r}, seed=seed))"
+    call = f"results_of({str(source.with_suffix(''))!r}, seed=seed)"
+    read = f"from recursionlib.report import results_of\nprint({call})"
     reader = notebook(home / "reader.ipynb", read)
     assert ran() == ["other", "reader", "source"]
     assert ran(effort=0.5) == []  # which none of them declares
@@ -183,3 +186,29 @@ def test_a_notebooks_own_module_and_file_are_followed(home, monkeypatch, capsys)
         build([reader], home / "out", {})
         assert f"{title} {rule[0]}" in (home / "out/report.html").read_text()
         assert capsys.readouterr().err.count("Running") == runs
+
+
+@pytest.mark.parametrize(
+    ("code", "names"),
+    [
+        ("a = results_of(\n    # the checks\n    '06-how-sure', seed=1)", ["06-how-sure"]),
+        ("report.results_of(notebook='13-nesting.ipynb')", ["13-nesting"]),
+        ("%matplotlib inline\n%time a = results_of('13-nesting')", ["13-nesting"]),
+        ("%%time\nresults_of('13-nesting')\nresults_of('13-nesting')", ["13-nesting"]),
+        ("# results_of('gone')\nprint(\"results_of('gone')\")", []),
+        ("results_of('13-nesting'", []),
+    ],
+)
+def test_a_notebook_depends_on_those_that_it_calls_for_and_not_on_mentions(home, code, names):
+    read = Notebook(notebook(home / "1.ipynb", code)).reads
+    assert [other.path.stem for other in read] == names
+
+
+def test_a_file_that_a_notebook_wrote_itself_is_not_its_input(home, capsys):
+    log = home / "log.txt"
+    code = f"from pathlib import Path\nlog = Path({str(log)!r})\nlog.write_text('a')"
+    writer = notebook(home / "1.ipynb", code, "log.read_text()")
+    build([writer], home / "out", {})
+    log.write_text("b")
+    build([writer], home / "out", {})
+    assert capsys.readouterr().err.count("Running") == 1
