@@ -21,7 +21,7 @@ def home(tmp_path, monkeypatch):
 
 
 def cell(code):
-    """The function f, as a notebook defines it: in __main__, and in no file. It prints when it is really called."""
+    """The function f, as a notebook defines it: in __main__, and in no file."""
     variables = {"__name__": "__main__", "rl": rl}
     exec(code, variables)
     return variables["f"]
@@ -37,10 +37,14 @@ def cell(code):
         "def make(n): return lambda: print('called') or n\nf = make({})",
         "class Box:\n def get(self): return {}\ndef f(): print('called'); return Box().get()",
         "class Box:\n @property\n def n(self): return {}\ndef f(): print('called'); return Box().n",
-        "import numpy as np\nbig = np.zeros(9999)\nbig[5000] = {}\ndef f(): print('called'); return big.sum()",
-        "g = rl.Grammar.from_text('S -> a [{}] | b [1]')\ndef f(): print('called'); return 1 / g.rules[1].weight - 1",
-        "from typing import NamedTuple\nclass T(NamedTuple): n: int = {}\ndef f(): print('called'); return T().n",
-        "from functools import cache\n@cache\ndef helper(): return {}\ndef f(): print('called'); return helper()",
+        "import numpy as np\nbig = np.zeros(9999)\nbig[5000] = {}\n"
+        "def f(): print('called'); return big.sum()",
+        "g = rl.Grammar.from_text('S -> a [{}] | b [1]')\n"
+        "def f(): print('called'); return 1 / g.rules[1].weight - 1",
+        "from typing import NamedTuple\nclass T(NamedTuple): n: int = {}\n"
+        "def f(): print('called'); return T().n",
+        "from functools import cache\n@cache\ndef helper(): return {}\n"
+        "def f(): print('called'); return helper()",
     ],
 )
 def test_an_edit_to_a_function_or_to_what_it_uses_is_seen(code, capsys):
@@ -77,7 +81,8 @@ def test_a_file_is_followed_under_any_name(home, path, capsys):
 
 
 def test_a_module_of_the_users_is_followed(home):
-    code = "from recursionlib.report.cache import remember\ndef f():\n import mine\n print('called')\n return mine.n\n"
+    code = "from recursionlib.report.cache import remember\n"
+    code += "def f():\n import mine\n print('called')\n return mine.n\n"
     shown = []
     for value in (1, 1, 22):
         (home / "mine.py").write_text(f"n = {value}")

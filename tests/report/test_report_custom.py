@@ -82,7 +82,8 @@ def test_names_and_tags_stay_text(odd, browser):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
-@pytest.mark.filterwarnings("error")
+# An earlier build's threads leave event loops, which may be collected at any time.
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 def test_a_figure_stands_in_for_names_that_it_cannot_draw(odd):
     assert stand_ins(["Grammar 1", "рекурсия", "再帰", "اسم"]) == {
         "再帰": "Grammar 2",
