@@ -1,4 +1,4 @@
-"""What the library raises when the fault is in its input, not in its code."""
+"""What the library raises when the fault is in its input, and helpers for saying so."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -12,11 +12,18 @@ class InputError(ValueError):
     def __init__(
         self, cause: str, file: str | PathLike[str] | None = None, line: int | None = None
     ) -> None:
-        place = [str(part) for part in (file, line and f"line {line}") if part]
-        super().__init__(f"{', '.join(place)}: {cause}" if place else cause)
+        place = []
+        if file:
+            place.append(str(file))
+        if line:
+            place.append(f"line {line}")
+        message = cause
+        if place:
+            message = f"{', '.join(place)}: {cause}"
+        super().__init__(message)
 
     def _render_traceback_(self) -> list[str]:
-        """What IPython shows. The fault is in the input, so the library's own frames would only bury the message."""
+        """IPython shows only the message, which the library's own frames would bury."""
         return [f"{type(self).__name__}: {self}"]
 
 
@@ -29,15 +36,22 @@ class InputWarning(UserWarning):
 
 
 def whole_number(value: float, what: str, least: int) -> int:
-    """The value as an int, so that 1e3 serves for 1000."""
-    if not isinstance(value, Real) or not value >= least or value % 1:
+    """The value as an int, so that 1e3 serves for 1000, or an error that calls it `what`."""
+    is_whole = isinstance(value, Real) and value >= least and value % 1 == 0
+    if not is_whole:
         raise InputError(f"{what} must be a whole number, at least {least}, not {value!r}")
     return int(value)
 
 
-def nearest_name(typed: str, names: Iterable[str], cutoff: float = 0.6) -> str | None:
-    """The name that `typed` is most like, whatever their case, if their likeness is at least `cutoff` of 1."""
-    spellings = {name.lower(): name for name in reversed(list(names))}
-    for match in get_close_matches(typed.lower(), spellings, n=1, cutoff=cutoff):
-        return spellings[match]
-    return None
+def nearest_name(
+    typed: str, names: Iterable[str], cutoff: float = 0.6, *, match_case: bool = False
+) -> str | None:
+    """The name that `typed` is most like, if their likeness, from 0 to 1, is at least `cutoff`."""
+    fold = str if match_case else str.lower
+    spellings: dict[str, str] = {}
+    for name in names:
+        spellings.setdefault(fold(name), name)
+    matches = get_close_matches(fold(typed), spellings, n=1, cutoff=cutoff)
+    if not matches:
+        return None
+    return spellings[matches[0]]

@@ -12,14 +12,20 @@ from charset_normalizer import CharsetMatch, from_bytes
 from recursionlib.errors import InputError
 
 StrPath = str | os.PathLike[str]
-# The library's own first choice can be Windows-1252 for a short file of valid UTF-8, such as "S → n".
-_PREFERENCE = {"utf_8": 0, "utf_32": 1, "utf_16": 2, "cp1252": 3, "utf_16_le": 4, "utf_16_be": 4}
+# The encodings that are read, the preferred first. Left to itself, charset_normalizer can choose
+# Windows-1252 for a short file of valid UTF-8, such as "S → n".
+_RANK = {"utf_8": 0, "utf_32": 1, "utf_16": 2, "cp1252": 3, "utf_16_le": 4, "utf_16_be": 4}
+_BYTE_ORDER_MARK = "\ufeff"
+_DOS_END_OF_FILE = "\x1a"
+_INVISIBLE = re.compile(f"[\N{ZERO WIDTH SPACE}\N{WORD JOINER}\N{SOFT HYPHEN}{_BYTE_ORDER_MARK}]")
 
 
 def bundled(folder: str) -> Path:
-    """The project's `data` or `notebooks`: inside the package in a wheel, beside it in a checkout."""
+    """The project's `data` or `notebooks`: in the package in a wheel, beside it in a checkout."""
     package = Path(__file__).parent
-    return package / folder if (package / folder).is_dir() else package.parent / folder
+    if (package / folder).is_dir():
+        return package / folder
+    return package.parent / folder
 
 
 def bundled_corpora() -> dict[str, Path]:
@@ -28,14 +34,15 @@ def bundled_corpora() -> dict[str, Path]:
 
 
 def resolve(source: StrPath, names: Mapping[str, Path]) -> Path:
-    """The file or folder that `source` stands for: one of the bundled `names`, or else a path. It may not exist."""
+    """What `source` stands for: one of the bundled `names`, or else a path, which may not exist."""
     if source == "":  # Path would make it the current folder
         raise InputError("a path is empty")
     if isinstance(source, str) and source in names:
         return names[source]
     if exists(source):  # even if its name begins with ~
         return Path(source)
-    return Path(os.path.expanduser(source))  # noqa: PTH111  (Path raises an error for an unknown user)
+    # Path.expanduser would raise an error for an unknown user.
+    return Path(os.path.expanduser(source))  # noqa: PTH111
 
 
 def exists(path: StrPath) -> bool:
@@ -46,36 +53,37 @@ def exists(path: StrPath) -> bool:
 def decode(data: bytes, file: StrPath) -> str:
     """UTF-8, UTF-16, UTF-32 or Windows-1252 as text, with each line end made a newline."""
     matches = from_bytes(
-        data, cp_isolation=list(_PREFERENCE), threshold=math.inf, preemptive_behaviour=False
+        data, cp_isolation=list(_RANK), threshold=math.inf, preemptive_behaviour=False
     )
-    match = min(
-        filter(_is_text, matches), key=lambda match: _PREFERENCE[match.encoding], default=None
-    )
-    if match is None:
-        raise InputError(
-            "this is not a text file; save it as UTF-8 text, or as CSV from a spreadsheet", file
-        )
-    # Files that were joined have a byte-order mark inside, and DOS ends a file with ^Z.
-    return str(match).replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
+    readings = [match for match in matches if _is_text(match)]
+    if not readings:
+        cause = "this is not a text file; save it as UTF-8 text, or as CSV from a spreadsheet"
+        raise InputError(cause, file)
+    best = min(readings, key=lambda match: _RANK[match.encoding])
+    text = str(best).replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace(_BYTE_ORDER_MARK, "")  # files that were joined have one inside
+    return text.rstrip(_DOS_END_OF_FILE)
 
 
 def _is_text(match: CharsetMatch) -> bool:
-    """Nearly any bytes can pass for UTF-16 without a mark, but then they have no space or line end."""
-    return "\0" not in str(match) and (
-        not match.encoding.endswith(("_le", "_be")) or bool(re.search("[ \r\n]", str(match)))
-    )
+    text = str(match)
+    if "\0" in text:
+        return False
+    # Nearly any bytes can pass for UTF-16 without a mark, but then they have no space or line end.
+    if match.encoding in ("utf_16_le", "utf_16_be"):
+        return any(space in text for space in " \r\n")
+    return True
 
 
 def canonical(text: str) -> str:
-    """The text with its accents composed and without invisible spaces, so that tags which look alike are alike."""
-    return (
-        text
-        if text.isascii()
-        else unicodedata.normalize("NFC", re.sub("[\u200b\u2060\ufeff\xad]", "", text))
-    )
+    """The text with accents composed and no invisible spaces, so tags that look alike are alike."""
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
 
 
 def read_text(path: StrPath) -> str:
+    """The file's text, in any encoding that `decode` takes, or an error that names the file."""
     try:
         return decode(Path(path).read_bytes(), path)
     except OSError as error:
@@ -84,14 +92,25 @@ def read_text(path: StrPath) -> str:
 
 def write_text(path: StrPath, text: str) -> None:
     """Write UTF-8 so that the file is either whole or as it was."""
-    target = Path(path)
-    draft = target.parent / f".{target.name}.{os.getpid()}.part"
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_text(text, encoding="utf-8", newline="\n")
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        write_atomically({Path(path): text.encode("utf-8")})
     except OSError as error:
         raise InputError(f"cannot be written ({error.strerror})", path) from None
+
+
+def write_atomically(contents: Mapping[Path, bytes]) -> None:
+    """Write a draft beside each file, and only then rename the drafts into place.
+
+    So a full disk stops the work before any file is replaced.
+    """
+    drafts: dict[Path, Path] = {}
+    try:
+        for target, content in contents.items():
+            target.parent.mkdir(parents=True, exist_ok=True)
+            drafts[target] = target.parent / f".{target.name}.{os.getpid()}.part"
+            drafts[target].write_bytes(content)
+        for target, draft in drafts.items():
+            draft.replace(target)
+    finally:
+        for draft in drafts.values():
+            draft.unlink(missing_ok=True)

@@ -1,79 +1,74 @@
-"""Writing results: no input is lost, every name can be encoded, and each file is whole or as it was."""
+"""Writing results so that no input is lost, any name can be encoded, and no file is half done."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from recursionlib.errors import InputError
-from recursionlib.files import StrPath, bundled_corpora
+from recursionlib.files import StrPath, bundled_corpora, resolve, write_atomically
 from recursionlib.grammar.lookup import BASE, BUNDLED
 
 if TYPE_CHECKING:
     from recursionlib.corpus import Corpus
 
-READING = (
-    "speakers",
-    "ages",
-    "exclude",
-    "tags",
-    "division",
-    "on_error",
-)  # the options of load_corpus
+# The options of load_corpus.
+READING = ("speakers", "ages", "exclude", "tags", "division", "on_error")
+
+
+class _Identity(NamedTuple):
+    """What all the names of one file share, links among them."""
+
+    device: int
+    inode: int
 
 
 def located(source: StrPath) -> Path:
     """The file or folder that a corpus's or grammar's name stands for."""
-    if source == "":  # Path would make it the current folder
-        raise InputError("a path is empty")
-    names = bundled_corpora()
-    names |= dict.fromkeys(BUNDLED, BASE)
-    if isinstance(source, str) and source in names:
-        return names[source]
-    return Path(source if os.path.exists(source) else os.path.expanduser(source))  # noqa: PTH110, PTH111
+    grammars = dict.fromkeys(BUNDLED, BASE)
+    return resolve(source, bundled_corpora() | grammars)
 
 
 def check_targets(targets: Iterable[StrPath], inputs: Iterable[object]) -> None:
-    """Refuse to write over an input, by any of its names, or into a folder that is read as a corpus."""
-    seen: set[tuple[int, int]] = set()
-    read = dict(
-        pair
-        for given in inputs
-        if isinstance(given, str | os.PathLike)
-        for pair in _walk(located(given), seen)
-    )
+    """Refuse to write over an input, by any of its names, or into a folder that is read."""
+    read: dict[_Identity, Path] = {}
+    for given in inputs:
+        if isinstance(given, str | os.PathLike):
+            _add_with_contents(located(given), read)
     for target in map(Path, targets):
         if _identity(target) in read and not target.is_dir():
-            raise InputError(
-                "this input would be overwritten; choose another name for the output", target
-            )
+            cause = "this input would be overwritten; choose another name for the output"
+            raise InputError(cause, target)
         if target.exists() and not target.is_file():
             raise InputError("is a folder or a device; name a file for the output", target)
-        for folder in Path(os.path.realpath(target.parent), target.name).parents:
-            if (key := _identity(folder)) in read and read[key].is_dir():
-                cause = f"is inside the input {read[key]}, where it would be read as data; write it elsewhere"
-                raise InputError(cause, target)
+        real_target = Path(os.path.realpath(target.parent), target.name)
+        for folder in real_target.parents:
+            identity = _identity(folder)
+            if identity in read and read[identity].is_dir():
+                cause = f"is inside the input {read[identity]}, where it would be read as data"
+                raise InputError(f"{cause}; write it elsewhere", target)
 
 
-def _identity(path: Path) -> tuple[int, int] | None:
+def _identity(path: Path) -> _Identity | None:
     try:
         status = path.stat()
     except OSError:
         return None
-    return status.st_dev, status.st_ino
+    return _Identity(status.st_dev, status.st_ino)
 
 
-def _walk(path: Path, seen: set[tuple[int, int]]) -> Iterator[tuple[tuple[int, int] | None, Path]]:
-    """The path and all that is under it, through links too."""
-    if (key := _identity(path)) and key not in seen:
-        seen.add(key)
-        yield key, path
-        if path.is_dir() and os.access(path, os.R_OK):
-            for entry in path.iterdir():
-                yield from _walk(entry, seen)
+def _add_with_contents(path: Path, found: dict[_Identity, Path]) -> None:
+    """Add the path to `found`, with all that is under it, through links too."""
+    identity = _identity(path)
+    if identity is None or identity in found:
+        return
+    found[identity] = path
+    if path.is_dir() and os.access(path, os.R_OK):
+        for entry in path.iterdir():
+            _add_with_contents(entry, found)
 
 
 def escaped(name: str) -> str:
@@ -89,10 +84,13 @@ def legible(corpus: Corpus) -> Corpus:
 
 def paths_in(corpus: object) -> list[object]:
     """Whatever in a corpus argument may name a file."""
-    return list(corpus) if isinstance(corpus, list | tuple | set) else [corpus]
+    if isinstance(corpus, list | tuple | set):
+        return list(corpus)
+    return [corpus]
 
 
 def check_out(out: StrPath, inputs: Sequence[object]) -> None:
+    """Refuse a folder for a report that cannot be written, or that would spoil an input."""
     check_folder(out)
     check_targets([Path(out, "report.html")], inputs)
 
@@ -101,9 +99,9 @@ def check_folder(out: StrPath) -> None:
     """Refuse a folder that will not do before the work, not after it."""
     if out == "":
         raise InputError("the output folder's name is empty")
-    nearest = next(
-        folder for folder in (Path(out), *Path(out).absolute().parents) if folder.exists()
-    )
+    nearest = Path(out)  # or, if that is still to be made, the nearest folder above it
+    while not nearest.exists():
+        nearest = nearest.absolute().parent
     if not nearest.is_dir():
         raise InputError("is a file; name a folder for the outputs", nearest)
     if not os.access(nearest, os.W_OK):
@@ -111,18 +109,12 @@ def check_folder(out: StrPath) -> None:
 
 
 def publish(files: Mapping[Path, Path], out: Path) -> list[Path]:
-    """Copy beside the targets first, so that a full disk stops the build before any file is replaced."""
-    drafts: dict[Path, Path] = {}
-    try:
-        for name, file in files.items():
-            target, content = out / name, file.read_bytes()
-            if not target.exists() or target.read_bytes() != content:
-                target.parent.mkdir(parents=True, exist_ok=True)
-                drafts[target] = target.with_name(f".{target.name}.{os.getpid()}.part")
-                drafts[target].write_bytes(content)
-        for target, draft in drafts.items():
-            draft.replace(target)
-    finally:
-        for draft in drafts.values():
-            draft.unlink(missing_ok=True)
-    return list(drafts)
+    """Copy each file to its name in `out`, unless it is there already, and list what changed."""
+    changed = {}
+    for name, file in files.items():
+        target = out / name
+        content = file.read_bytes()
+        if not target.exists() or target.read_bytes() != content:
+            changed[target] = content
+    write_atomically(changed)
+    return list(changed)

@@ -14,12 +14,14 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _SCORES = ["grammar", "rules", "log_prior", "log_likelihood", "log_posterior", "behind"]
+_WRITTEN_NUMBER = re.compile("[>+\N{MINUS SIGN} ]*[\\d,.]+%?|\N{EN DASH}")  # 1,200 or > 12%
+_SHORT = 12  # the most characters in a cell of a column that is never wrapped
 _LATEX = {
     **{mark: f"\\{mark}" for mark in "&%#_{}"},
-    **{
-        mark: f"{{{mark}}}" for mark in "[]*"
-    },  # after a line break these would be read as its options
-    **dict.fromkeys(["->", "→"], r"$\rightarrow$"),
+    # After a line break, LaTeX would read these as its options.
+    **{mark: f"{{{mark}}}" for mark in "[]*"},
+    "->": r"$\rightarrow$",
+    "→": r"$\rightarrow$",
     "$": r"\$",
     "|": r"$\mid$",
     "<": "$<$",
@@ -37,10 +39,12 @@ class Markup(str):
 
 
 def number(value: float, spec: str = "") -> str:
-    """Thousands separated, a true minus sign, and one decimal place unless it is a count."""
+    """The number with commas, a true minus sign, and one decimal place unless it is a count."""
     if math.isnan(value):
         return "\N{EN DASH}"
-    text = format(value, spec or ("," if isinstance(value, Integral) else "z,.1f"))
+    if not spec:
+        spec = "," if isinstance(value, Integral) else "z,.1f"
+    text = format(value, spec)
     return text.replace("-", "\N{MINUS SIGN}").replace("inf", "∞")
 
 
@@ -51,37 +55,56 @@ def _cell_number(value: Any, decimals: int) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    """The number with its noun, as in "1 tree" and "1,200 trees"."""
+    ending = "" if number == 1 else "s"
+    return f"{number:,} {noun}{ending}"
 
 
 def html_table(rows: Iterable[Sequence[Any]], header: Sequence[str] = (), decimals: int = 1) -> str:
-    """Numbers stand on the right and text on the left. None leaves a cell empty."""
+    """A table with numbers on the right and text on the left. None leaves a cell empty."""
     rows = list(rows)
-    kinds = [_kind(column) for column in zip(*rows, strict=True)] or ["text"] * len(header)
+    kinds = _column_kinds(rows, header)
+    head = ""
+    if len(header) > 0:
+        head = f"<thead>{_html_row('th', header, kinds, decimals)}</thead>"
+    body = "".join(_html_row("td", row, kinds, decimals) for row in rows)
+    return f'<table style="margin-left:0">{head}<tbody>{body}</tbody></table>'
 
-    def cell(tag: str, value: Any, kind: str) -> str:
-        if isinstance(value, Real):
-            value = _cell_number(value, decimals)
-        text = value if isinstance(value, Markup) else escape("" if value is None else str(value))
-        return f'<{tag} class="{kind}" style="text-align:{"right" if kind == "number" else "left"}">{text}</{tag}>'
 
-    def row(tag: str, values: Sequence[Any]) -> str:
-        return f"<tr>{''.join(cell(tag, value, kind) for value, kind in zip(values, kinds, strict=True))}</tr>\n"
+def _html_row(tag: str, values: Sequence[Any], kinds: list[str], decimals: int) -> str:
+    cells = []
+    for value, kind in zip(values, kinds, strict=True):
+        side = "right" if kind == "number" else "left"
+        content = _html_cell(value, decimals)
+        cells.append(f'<{tag} class="{kind}" style="text-align:{side}">{content}</{tag}>')
+    return f"<tr>{''.join(cells)}</tr>\n"
 
-    head = f"<thead>{row('th', header)}</thead>" if len(header) else ""
-    return f'<table style="margin-left:0">{head}<tbody>{"".join(row("td", values) for values in rows)}</tbody></table>'
+
+def _html_cell(value: Any, decimals: int) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, Markup):
+        return value
+    if isinstance(value, Real):
+        return _cell_number(value, decimals)
+    return escape(str(value))
+
+
+def _column_kinds(rows: Sequence[Sequence[Any]], header: Sequence[str]) -> list[str]:
+    kinds = [_kind(column) for column in zip(*rows, strict=True)]
+    return kinds or ["text"] * len(header)
 
 
 def _kind(column: Sequence[Any]) -> str:
-    """A column that is "short" is never wrapped. Numbers already written out, such as 12%, count as numbers."""
+    """Whether a column holds a "number", even one written out, or "short" or longer "text"."""
     values = [value for value in column if value not in (None, "")]
     if any(isinstance(value, Real) for value in values):
         return "number"
-    if values and all(
-        re.fullmatch("[>+\N{MINUS SIGN} ]*[\\d,.]+%?|\N{EN DASH}", str(value)) for value in values
-    ):
+    if values and all(_WRITTEN_NUMBER.fullmatch(str(value)) for value in values):
         return "number"
-    return "short" if all(len(str(value)) <= 12 for value in values) else "text"
+    if all(len(str(value)) <= _SHORT for value in values):
+        return "short"
+    return "text"
 
 
 def html_frame(frame: pd.DataFrame, decimals: int = 1) -> str:
@@ -91,17 +114,20 @@ def html_frame(frame: pd.DataFrame, decimals: int = 1) -> str:
 
 
 def html_image(svg: str, description: str, shrink: bool = True) -> str:
-    """A drawing as an image, since Jupyter strips inline SVG from a notebook that it does not trust."""
-    source = f"data:image/svg+xml;base64,{b64encode(svg.encode(errors='replace')).decode()}"
+    """A drawing as an image, since Jupyter strips inline SVG from an untrusted notebook."""
+    encoded = b64encode(svg.encode(errors="replace")).decode()
     width = "100%" if shrink else "none"
-    return f'<img class="drawing" alt="{escape(description)}" style="max-width:{width};background:white" src="{source}">'
+    return (
+        f'<img class="drawing" alt="{escape(description)}" '
+        f'style="max-width:{width};background:white" src="data:image/svg+xml;base64,{encoded}">'
+    )
 
 
 def html_block(summary: str, *parts: str) -> str:
-    """What a value shows in Jupyter. The classes keep MathJax from reading the text between two tags such as PRP$."""
-    return (
-        f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(summary)}</p>{"".join(parts)}</div>'
-    )
+    """What a value shows in Jupyter: a summary in plain text, and then parts that are HTML."""
+    # Without these, MathJax would take the text between two tags such as PRP$ for mathematics.
+    classes = "tex2jax_ignore mathjax_ignore"
+    return f'<div class="{classes}"><p>{escape(summary)}</p>{"".join(parts)}</div>'
 
 
 def to_latex(table: pd.DataFrame, decimals: int | None = None) -> str:
@@ -114,28 +140,47 @@ def to_latex(table: pd.DataFrame, decimals: int | None = None) -> str:
         table = table.reset_index()
     if decimals is None:
         decimals = 1 if "log_posterior" in table else 3
-    if list(table) == ["grammar", "head", "expansions"]:
-        table = table.assign(
-            grammar=table["grammar"].mask(table["grammar"].duplicated()), head=table["head"] + " →"
-        )
-    elif {*_SCORES, "eliminated"} <= set(table):
-        table = table[_SCORES].assign(
-            behind=table["behind"].astype(object).mask(table["eliminated"], "eliminated")
-        )
+    table = _for_print(table)
     rows = table.astype(object).where(table.notna(), None).to_numpy().tolist()
-    sides = "".join("r" if _kind(column) == "number" else "l" for column in zip(*rows, strict=True))
     header = [str(name).replace("_", " ").capitalize() for name in table]
-    head, *body = (
-        " & ".join(_latex_cell(value, decimals) for value in row) + r" \\"
-        for row in [header, *rows]
-    )
-    begin = rf"\begin{{tabular}}{{{sides or 'l' * len(header)}}}"
-    return "\n".join([begin, r"\hline", head, r"\hline", *body, r"\hline", r"\end{tabular}", ""])
+    sides = ""
+    for kind in _column_kinds(rows, header):
+        sides += "r" if kind == "number" else "l"
+    lines = [
+        rf"\begin{{tabular}}{{{sides}}}",
+        r"\hline",
+        _latex_row(header, decimals),
+        r"\hline",
+        *(_latex_row(row, decimals) for row in rows),
+        r"\hline",
+        r"\end{tabular}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _for_print(table: pd.DataFrame) -> pd.DataFrame:
+    """Table 1 or a comparison as a paper would show it, or any other table as it is."""
+    if list(table) == ["grammar", "head", "expansions"]:
+        named_once = table["grammar"].mask(table["grammar"].duplicated())
+        return table.assign(grammar=named_once, head=table["head"] + " →")
+    if {*_SCORES, "eliminated"} <= set(table):
+        behind = table["behind"].astype(object).mask(table["eliminated"], "eliminated")
+        return table[_SCORES].assign(behind=behind)
+    return table
+
+
+def _latex_row(values: Sequence[Any], decimals: int) -> str:
+    return " & ".join(_latex_cell(value, decimals) for value in values) + r" \\"
 
 
 def _latex_cell(value: Any, decimals: int) -> str:
+    if value is None:
+        return ""
     if isinstance(value, Real) and not isinstance(value, bool):
-        digits = _cell_number(value, decimals).replace(",", "{,}")
-        return "$" + digits.replace("\N{MINUS SIGN}", "-").replace("∞", r"\infty") + "$"
-    text = " ".join(str("" if value is None else value).split())
-    return re.sub("->|--|.", lambda mark: _LATEX.get(mark[0], mark[0]), text)
+        digits = _cell_number(value, decimals)
+        digits = digits.replace(",", "{,}")  # or TeX puts a space after it
+        digits = digits.replace("\N{MINUS SIGN}", "-").replace("∞", r"\infty")
+        return f"${digits}$"
+    text = " ".join(str(value).split())
+    pieces = re.findall("->|--|.", text)
+    return "".join(_LATEX.get(piece, piece) for piece in pieces)

@@ -1,7 +1,13 @@
-"""Grammars: their rules, cycles, notations, transformations and trees. Nothing here knows of corpora or of fitting."""
+"""Grammars: their rules, notations, transformations and trees.
+
+Nothing here knows of corpora or of fitting. Begin with `rules` and `grammar`, which hold the two
+values, and `graph`, which finds their cycles. Text passes through `scanning`, `reading` and `lint`
+on its way in, and `writing` on its way out. `transformations` derive one grammar from another, by
+the steps in `rewriting`.
+"""
 
 from recursionlib.grammar.grammar import Grammar
 from recursionlib.grammar.lookup import GrammarLike, load_grammar
-from recursionlib.grammar.productions import Rule, Symbol, Terminal
+from recursionlib.grammar.rules import Rule, Symbol, Terminal
 
 __all__ = ["Grammar", "GrammarLike", "Rule", "Symbol", "Terminal", "load_grammar"]

@@ -1,6 +1,7 @@
 """The one meaning of depth, in a treebank's trees and in a grammar's parses alike.
 
-A *site* is a set of parent-child links. Depth is the greatest number of its links on one path down a tree.
+A *site* is a set of parent-child links. Depth is the greatest number of its links on one path down
+a tree.
 """
 
 from collections.abc import Iterable
@@ -16,8 +17,12 @@ class Reach(NamedTuple):
 
 def reach(children: Iterable[tuple[bool, Reach]]) -> Reach:
     """A node's reach, from each child's and whether the link to that child is one of the site's."""
-    depth = run = 0
+    depth = 0
+    run = 0
     for is_link, below in children:
-        depth = max(depth, below.depth + is_link)
-        run = max(run, below.run + 1 if is_link else 0)
+        if is_link:
+            depth = max(depth, below.depth + 1)
+            run = max(run, below.run + 1)
+        else:
+            depth = max(depth, below.depth)
     return Reach(depth, run)

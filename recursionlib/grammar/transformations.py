@@ -1,4 +1,4 @@
-"""Transformations that change how one non-terminal recurses. Each returns a new grammar, without weights."""
+"""Transformations that change how a non-terminal recurses. Each gives a new, unweighted grammar."""
 
 import warnings
 from collections.abc import Callable, Mapping
@@ -8,9 +8,8 @@ from recursionlib.files import canonical
 from recursionlib.grammar.grammar import Grammar
 from recursionlib.grammar.graph import components
 from recursionlib.grammar.lookup import GrammarLike, load_grammar
-from recursionlib.grammar.productions import Rule
-from recursionlib.grammar.rewriting import Copies, build, rename, rewrite
-from recursionlib.grammar.shadows import limited, shadowed
+from recursionlib.grammar.rewriting import Copies, build, limited, rename, rewrite, shadowed
+from recursionlib.grammar.rules import Rule
 
 
 def add_shadow_rules(
@@ -18,8 +17,8 @@ def add_shadow_rules(
 ) -> Grammar:
     """The same language, with a non-recursive shadow of `symbol`, named `symbol^0`.
 
-    Each rule with the symbol on its right is joined by the same rule with the shadow: among the symbol's own
-    rules if `inside`, and among all others if `outside`.
+    Each rule with the symbol on its right is joined by the same rule with the shadow: among the
+    symbol's own rules if `inside`, and among all others if `outside`.
     """
     return shadowed(load_grammar(grammar), canonical(symbol), inside, outside)
 
@@ -27,9 +26,10 @@ def add_shadow_rules(
 def limit_depth(grammar: GrammarLike, symbol: str, depth: int) -> Grammar:
     """A subset of the language, in which `symbol` recurses at most `depth` times in a row.
 
-    If the symbol is in its own rules (NP -> NP PP), those rules are limited, with shadow rules as in Table 1:
-    that bounds *stacking*, and recursion by way of other symbols remains. If it recurses only by way of
-    others (S -> NP VP, VP -> v S), the limit is on its *nesting*. The result's `note` says which.
+    If the symbol is in its own rules (NP -> NP PP), those rules are limited, with shadow rules as
+    in Table 1: that bounds *stacking*, and recursion by way of other symbols remains. If it
+    recurses only by way of others (S -> NP VP, VP -> v S), the limit is on its *nesting*. The
+    result's `note` says which.
     """
     return limited(load_grammar(grammar), canonical(symbol), depth)
 
@@ -42,36 +42,46 @@ def split_symbol(
     `position(rule, i)` names the position of `rule.body[i]`. By default it is the role marked there
     (`NP@subject`; "other" if unmarked), or the rule's head if the symbol has no marked roles.
     """
-    grammar, symbol = load_grammar(grammar), canonical(symbol)
+    grammar = load_grammar(grammar)
+    symbol = canonical(symbol)
     own = grammar.rules_for(symbol)
-    marked = any(
-        role
-        for rule in grammar.rules
-        for s, role in zip(rule.body, rule.roles, strict=True)
-        if s == symbol
-    )
-    position = position or (lambda rule, i: (rule.roles[i] or "other") if marked else rule.head)
+    if not position:
+        position = _role_at if _has_roles(grammar, symbol) else _head_at
     copies = Copies(grammar, "_")
-    needed = dict.fromkeys([symbol] if symbol == grammar.start else [])
-    rules = []
+    needed = [symbol] if symbol == grammar.start else []
+    others = []
     for rule in grammar.rules:
-        if rule.head != symbol:
-            places = {
-                i: copies.name(symbol, position(rule, i))
-                for i, s in enumerate(rule.body)
-                if s == symbol
-            }
-            needed |= dict.fromkeys(places.values())
-            rules.append(
-                Rule(
-                    rule.head,
-                    tuple(places.get(i, s) for i, s in enumerate(rule.body)),
-                    roles=rule.roles,
-                )
-            )
-    at = grammar.rules.index(own[0])
-    rules[at:at] = [rule for copy in needed for rule in rewrite(own, {symbol: [copy]}, copy)]
+        if rule.head == symbol:
+            continue
+        body = list(rule.body)
+        for i, item in enumerate(rule.body):
+            if item == symbol:
+                copy = copies.name(symbol, position(rule, i))
+                body[i] = copy
+                needed.append(copy)
+        others.append(Rule(rule.head, tuple(body), roles=rule.roles))
+    copied: list[Rule] = []
+    for copy in dict.fromkeys(needed):
+        copied += rewrite(own, {symbol: [copy]}, head=copy)
+    place = grammar.rules.index(own[0])
+    rules = others[:place] + copied + others[place:]
     return build(rules, grammar.start, f"{grammar.name} ({symbol} split)", copies.sources)
+
+
+def _has_roles(grammar: Grammar, symbol: str) -> bool:
+    for rule in grammar.rules:
+        for item, role in zip(rule.body, rule.roles, strict=True):
+            if role and item == symbol:
+                return True
+    return False
+
+
+def _role_at(rule: Rule, i: int) -> str:
+    return rule.roles[i] or "other"
+
+
+def _head_at(rule: Rule, i: int) -> str:
+    return rule.head
 
 
 def rename_symbols(grammar: GrammarLike, names: Mapping[str, str]) -> Grammar:
@@ -83,13 +93,16 @@ def rename_symbols(grammar: GrammarLike, names: Mapping[str, str]) -> Grammar:
 
 
 def family(grammar: GrammarLike, symbol: str, depth: int = 2) -> list[Grammar]:
-    """The recursive, both and depth-limited grammars for one symbol, ready for `compare`. See the last one's `note`."""
-    grammar, symbol = load_grammar(grammar), canonical(symbol)
-    variants = [add_shadow_rules(grammar, symbol), limit_depth(grammar, symbol, depth)]
+    """The recursive, both and depth-limited grammars for one symbol, ready for `compare`.
+
+    The last one's `note` says what is bounded.
+    """
+    grammar = load_grammar(grammar)
+    symbol = canonical(symbol)
+    recursive = grammar.named(f"{grammar.name} ({symbol} recursive)")
+    both = add_shadow_rules(grammar, symbol)
+    depth_limited = limit_depth(grammar, symbol, depth)
     if not components(grammar.rules)[symbol]:
-        warnings.warn(
-            f"{symbol} is not recursive in {grammar.name}: there is nothing to limit",
-            InputWarning,
-            2,
-        )
-    return [grammar.named(f"{grammar.name} ({symbol} recursive)"), *variants]
+        message = f"{symbol} is not recursive in {grammar.name}: there is nothing to limit"
+        warnings.warn(message, InputWarning, stacklevel=2)
+    return [recursive, both, depth_limited]

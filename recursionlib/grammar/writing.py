@@ -5,126 +5,162 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from recursionlib.errors import InputError
-from recursionlib.grammar.lint import doubts
-from recursionlib.grammar.notation import EMPTY, Reading
-from recursionlib.grammar.productions import (
+from recursionlib.grammar.lint import likely_slips
+from recursionlib.grammar.reading import EMPTY, Reading
+from recursionlib.grammar.rules import (
     Rule,
     Symbol,
     Terminal,
     by_head,
     probabilities_of,
     tags_of,
-    with_terminals,
 )
-from recursionlib.grammar.scanning import ARROW, CURLY
+from recursionlib.grammar.scanning import ARROW, CURLY_QUOTED
 
-_PLAIN = re.compile(rf"(?!{EMPTY.pattern})[A-Za-z][\w:^]*", re.ASCII)  # safe without reading back
+_ORDINARY_NAME = re.compile(rf"(?!{EMPTY.pattern})[A-Za-z][\w:^]*", re.ASCII)  # NP^1, pro:sub
+_NLTK_NONTERMINAL = re.compile(r"[\w/][\w/^<>-]*")
+_UNFIT_FOR_A_FILE = re.compile("[\0\ud800-\udfff]")  # a null, or half of a surrogate pair
+_NEEDS_QUOTES = re.compile(
+    rf"""
+      ^$ | ^(?:{EMPTY.pattern})$          # nothing, or a sign for nothing
+    | [\s|\#\[\]@\\] | {ARROW}            # what has a meaning in a rule
+    | ^['"] | {CURLY_QUOTED}              # what looks quoted already
+    """,
+    re.VERBOSE,
+)
 
 
 def write_rules(rules: Sequence[Rule], start: str, notation: str, source: str) -> str:
-    """Text that reads back as these rules, or else an error."""
+    """Text that reads back as these rules, or else an error that names what cannot be spelled."""
     if notation not in _WRITERS:
         raise InputError(f"unknown notation {notation!r}; choose from {', '.join(_WRITERS)}")
-    if text := _checked(rules, start, notation):
+    if text := _faithful_text(rules, start, notation):
         return text
-    trials = {
-        f"the non-terminal {head}": Rule(head, (head, Terminal("a"))) for head in by_head(rules)
-    }
-    trials |= {f"the terminal {tag!r}": Rule("S", (Terminal(tag),)) for tag in tags_of(rules)}
-    odd = next(
-        (name for name, rule in trials.items() if not _checked([rule], rule.head, notation)),
-        "a symbol or role",
-    )
-    raise InputError(
-        f"the {notation} notation cannot spell {odd}; rename it, or try another notation", source
-    )
+    cause = f"the {notation} notation cannot spell {_unspellable(rules, notation)}"
+    raise InputError(f"{cause}; rename it, or try another notation", source)
 
 
 def show_rules(rules: Sequence[Rule], start: str, notation: str = "paper") -> str:
     """Text for people, which may not read back."""
-    return "".join(f"{line}\n" for line in _WRITERS[notation](rules, start))
+    lines = _WRITERS[notation](rules, start)
+    return "".join(f"{line}\n" for line in lines)
 
 
-def _checked(rules: Sequence[Rule], start: str, notation: str) -> str | None:
-    """The text, if the reader gives the same rules back: no list of odd symbols would be complete."""
-    if notation == "nltk" and not all(
-        re.fullmatch(r"[\w/][\w/^<>-]*", head) for head in by_head(rules)
-    ):
+def _faithful_text(rules: Sequence[Rule], start: str, notation: str) -> str | None:
+    """The text, if the reader gives the same rules back from it.
+
+    It is put to the test, since no list of troublesome symbols would be complete.
+    """
+    if notation == "nltk" and not all(map(_NLTK_NONTERMINAL.fullmatch, by_head(rules))):
         return None
     text = show_rules(rules, start, notation)
-    marked = [
-        (s, role)
-        for rule in rules
-        if any(rule.roles)
-        for s, role in zip(rule.body, rule.roles, strict=True)
-    ]
-    names = (
-        *by_head(rules),
-        *tags_of(rules),
-        *(role if isinstance(s, str) else "@" for s, role in marked if role),
-    )
-    if all(map(_PLAIN.fullmatch, names)):
+    if _is_ordinary(rules):
         return text
+    if _UNFIT_FOR_A_FILE.search(text):
+        return None
     try:
         back = Reading(text, "")
     except InputError:
         return None
+    if back.start != start or set(back.rules) != set(rules):
+        return None
+    if notation == "paper" and _roles_by_rule(back.rules) != _roles_by_rule(rules):
+        return None
+    return text
 
-    def content(rules: Sequence[Rule]) -> set[object]:
-        return {(rule, notation == "paper" and tuple(rule.roles)) for rule in rules}
 
-    fits_a_file = not re.search("[\0\ud800-\udfff]", text)
-    return (
-        text
-        if fits_a_file
-        and (back.start, content(with_terminals(back.rules))) == (start, content(rules))
-        else None
-    )
+def _is_ordinary(rules: Sequence[Rule]) -> bool:
+    """Whether the names and roles are so ordinary that their text needs no test."""
+    names = [*by_head(rules), *tags_of(rules)]
+    for rule in rules:
+        if not any(rule.roles):
+            continue
+        for symbol, role in zip(rule.body, rule.roles, strict=True):
+            if role and isinstance(symbol, Terminal):
+                return False
+            if role:
+                names.append(role)
+    return all(map(_ORDINARY_NAME.fullmatch, names))
+
+
+def _roles_by_rule(rules: Sequence[Rule]) -> dict[Rule, tuple[str, ...]]:
+    return {rule: tuple(rule.roles) for rule in rules}
+
+
+def _unspellable(rules: Sequence[Rule], notation: str) -> str:
+    """Find the symbol that is to blame, by writing each in a grammar of one rule."""
+    for head in by_head(rules):
+        if not _faithful_text([Rule(head, (head, Terminal("a")))], head, notation):
+            return f"the non-terminal {head}"
+    for tag in tags_of(rules):
+        if not _faithful_text([Rule("S", (Terminal(tag),))], "S", notation):
+            return f"the terminal {tag!r}"
+    return "a symbol or role"
 
 
 def _paper(rules: Sequence[Rule], start: str) -> Iterator[str]:
     yield f"%start {start}"
-    bare = _spellable(rules)
-    unquoted = [Rule(rule.head, tuple(map(str, rule.body))) for rule in rules]
-    if len(bare) < len(tags_of(rules)) or any(doubts(unquoted, start)):
+    # The terminals are all quoted or all bare: bare only if that reads back with no warning.
+    bare = _needing_no_quotes(rules)
+    if len(bare) < len(tags_of(rules)) or _would_warn_unquoted(rules, start):
         bare = set()
     for head, own in by_head(rules).items():
-        for i, rule in enumerate(own):
-            items = (
-                _spell(s, bare) + (role and f"@{role}")
-                for s, role in zip(rule.body, rule.roles, strict=True)
-            )
-            weight = "" if rule.weight is None else f" [{rule.weight!r}]"
-            yield f"{' ' * len(head) + '  |' if i else head + ' ->'} {' '.join(items)}{weight}"
+        opening = f"{head} ->"
+        for rule in own:
+            yield f"{opening} {_paper_alternative(rule, bare)}"
+            opening = "|".rjust(len(opening))
+
+
+def _paper_alternative(rule: Rule, bare: set[str]) -> str:
+    items = []
+    for symbol, role in zip(rule.body, rule.roles, strict=True):
+        item = _spell(symbol, bare)
+        if role:
+            item += f"@{role}"
+        items.append(item)
+    if rule.weight is not None:
+        items.append(f"[{rule.weight!r}]")
+    return " ".join(items)
+
+
+def _would_warn_unquoted(rules: Sequence[Rule], start: str) -> bool:
+    unquoted = [Rule(rule.head, tuple(map(str, rule.body))) for rule in rules]
+    return any(likely_slips(unquoted, rules, start))
 
 
 def _nltk(rules: Sequence[Rule], start: str) -> Iterator[str]:
     yield f"%start {start}"
-    weighted = any(rule.weight is not None for rule in rules)
+    is_weighted = any(rule.weight is not None for rule in rules)
     for rule, probability in zip(rules, probabilities_of(rules), strict=True):
-        # NLTK reads no exponents.
-        weight = f" [{Decimal(repr(probability)):f}]" if weighted else ""
-        yield f"{rule.head} -> {' '.join(_spell(s, set()) for s in rule.body)}{weight}"
+        body = " ".join(_spell(symbol, bare=set()) for symbol in rule.body)
+        if is_weighted:
+            body += f" [{Decimal(repr(probability)):f}]"  # NLTK reads no exponents
+        yield f"{rule.head} -> {body}"
 
 
 def _johnson(rules: Sequence[Rule], start: str) -> Iterator[str]:
-    bare = _spellable(rules)
-    weighted = zip(rules, probabilities_of(rules), strict=True)
-    for rule, probability in sorted(weighted, key=lambda pair: pair[0].head != start):
-        yield f"{probability!r} {rule.head} --> {' '.join(_spell(s, bare) for s in rule.body)}"
+    """This notation has no %start, so the start symbol's rules come first."""
+    bare = _needing_no_quotes(rules)
+    ordered = [rule for rule in rules if rule.head == start]
+    ordered += [rule for rule in rules if rule.head != start]
+    for rule, probability in zip(ordered, probabilities_of(ordered), strict=True):
+        body = " ".join(_spell(symbol, bare) for symbol in rule.body)
+        yield f"{probability!r} {rule.head} --> {body}"
 
 
-def _spellable(rules: Sequence[Rule]) -> set[str]:
-    """The terminals that read back as themselves without quotes."""
-    odd = re.compile(rf"""^$|[\s|#\[\]@\\]|^(?:{EMPTY.pattern})$|^['"]|{CURLY}|{ARROW}""")
+def _needing_no_quotes(rules: Sequence[Rule]) -> set[str]:
+    """The tags that read back as themselves without quotes."""
     heads = by_head(rules)
-    return {tag for tag in tags_of(rules) if tag not in heads and not odd.search(tag)}
+    return {tag for tag in tags_of(rules) if tag not in heads and not _NEEDS_QUOTES.search(tag)}
 
 
 def _spell(symbol: Symbol, bare: set[str]) -> str:
+    """The symbol's text, which is in quotes if it is a terminal and not one of the `bare` tags."""
     if isinstance(symbol, str) or symbol.tag in bare:
         return str(symbol)
-    return f'"{symbol}"' if "'" in symbol.tag else f"'{symbol}'"
+    if "'" in symbol.tag:
+        return f'"{symbol}"'
+    return f"'{symbol}'"
 
 
 _WRITERS = {"paper": _paper, "nltk": _nltk, "johnson": _johnson}
