@@ -1,4 +1,19 @@
-"""Corpora: sentences as sequences of tags, and the readers that make them."""
+"""Corpora: sentences as sequences of tags, and the readers that make them.
+
+A list of sentences needs only these:
+
+    corpus.py       the `Corpus` value
+    loading.py      `load_corpus`, the way in; `paths.py` tells file names from sentences
+    values.py       lists, mappings of counts and DataFrames; `columns.py` reads their cells
+    utterance.py    the words and utterances that the readers yield
+
+The rest loads with `reading.py`, when there is a file to read or an option to apply:
+
+    readers/        one for each format
+    transcripts.py  from a reader's utterances to counts and a ledger
+    options.py      the user's choices, with `speakers.py` and `tags.py`
+    english/        from tagged English to the paper's categories
+"""
 
 from recursionlib.corpus.corpus import Corpus, Sentence
 from recursionlib.corpus.loading import CorpusLike, load_corpus

@@ -1,4 +1,7 @@
-"""How each bundled table is derived: `python -m recursionlib.corpus.bundled RAW_FOLDER OUT` writes them all."""
+"""How each bundled table is derived.
+
+`python -m recursionlib.corpus.bundled RAW_FOLDER OUT` writes them all.
+"""
 
 import argparse
 from collections.abc import Mapping
@@ -11,6 +14,8 @@ from recursionlib.errors import InputError
 
 
 class Recipe(NamedTuple):
+    """Where a table comes from, and what it says of its source."""
+
     path: str  # below the folder of raw corpora
     options: Mapping[str, Any]  # of load_corpus
     credit: str
@@ -18,13 +23,15 @@ class Recipe(NamedTuple):
 
 
 def _childes(path: str, source: str, speakers: str = "adults") -> Recipe:
-    year = Path(path).parts[0][-4:]
+    """The recipe for transcripts in a folder that is named for the year of their tagging."""
+    release = Path(path).parts[0]
+    year = release.rpartition("-")[2]
     credit = f"Derived from {source}, in CHILDES (MacWhinney 2000), as tagged in {year}"
     return Recipe(path, {"speakers": speakers}, credit, "CC BY-NC-SA 3.0")
 
 
 _ADAM = "the Adam transcripts of Brown (1973)"
-_FAMILIES = {
+_FAMILIES = {  # each one's folder, and whom to credit
     "adam": ("brown-2017/Adam", _ADAM),
     "eve": ("brown-2017/Eve", "the Eve transcripts of Brown (1973)"),
     "sarah": ("brown-2017/Sarah", "the Sarah transcripts of Brown (1973)"),
@@ -62,6 +69,7 @@ def derive(name: str, raw: Path) -> Corpus:
 
 
 def main() -> None:
+    """Write every table. None is replaced unless all can be derived."""
     parser = argparse.ArgumentParser(description="Derive every bundled corpus table again.")
     parser.add_argument(
         "raw", type=Path, help="the folder of raw corpora; see data/corpora/README.md"
@@ -69,9 +77,7 @@ def main() -> None:
     parser.add_argument("out", type=Path, help="the folder for the tables")
     arguments = parser.parse_args()
     try:
-        corpora = [
-            derive(name, arguments.raw) for name in RECIPES
-        ]  # all of them, before any is replaced
+        corpora = [derive(name, arguments.raw) for name in RECIPES]
         for corpus in corpora:
             corpus.save(arguments.out / f"{corpus.name}.tsv")
             print(corpus)

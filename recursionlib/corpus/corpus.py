@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 Sentence = tuple[str, ...]
 FORMAT = "recursionlib corpus 1"  # of the table that `save` writes
+_TYPES_SHOWN = 10  # in a notebook
 
 
 class Occurrence(NamedTuple):
@@ -37,18 +38,20 @@ def as_sentence(tags: str | Iterable[str]) -> Sentence:
     """A sentence from "det n v" or from a sequence of tags."""
     try:
         given = canonical(tags).split() if isinstance(tags, str) else list(tags)
-        if not (text := " ".join(given)).isascii():
-            text = " ".join(given := list(map(canonical, given)))
-        if given and text.split() == given:
+        text = " ".join(given)
+        if not text.isascii():
+            given = [canonical(tag) for tag in given]
+            text = " ".join(given)
+        if given and text.split() == given:  # so no tag is empty, and none has a space
             return tuple(given)
-    except TypeError:
+    except TypeError:  # these are not strings
         pass
     raise InputError(f"{tags!r} is not a sentence: one or more tags, each a string without spaces")
 
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Rows hold no cycles, and searching them for cycles again and again as they pile up is slow."""
+    """Pause the garbage collector, which would search rows for cycles as they pile up, in vain."""
     enabled = gc.isenabled()
     gc.disable()
     try:
@@ -58,19 +61,42 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _merged(rows: list[Occurrence]) -> list[Occurrence]:
-    """The rows of one type: one for each transcript and age, in their order."""
-    if len(rows) == 1:
-        return rows
-    merged: dict[tuple[str, float | None], Occurrence] = {}
+def summed(rows: Iterable[Occurrence]) -> list[Occurrence]:
+    """One row for each sentence, transcript and age, with the counts of its repeats added up."""
+    totals: dict[tuple[Sentence, str, float | None], Occurrence] = {}
     for row in rows:
-        old = merged.get((row.transcript, row.age))
-        merged[row.transcript, row.age] = (
-            row if old is None else row._replace(count=old.count + row.count)
-        )
-    return sorted(
-        merged.values(), key=lambda row: (row.transcript, -1 if row.age is None else row.age)
-    )
+        key = (row.sentence, row.transcript, row.age)
+        earlier = totals.get(key)
+        if earlier is not None:
+            row = Occurrence(*key, earlier.count + row.count)
+        totals[key] = row
+    return list(totals.values())
+
+
+def _in_order(rows: Iterable[Occurrence]) -> tuple[Occurrence, ...]:
+    """The rows with repeats added up, in the order of their types, transcripts and ages."""
+    by_type: dict[Sentence, list[Occurrence]] = {}
+    for row in rows:
+        by_type.setdefault(row.sentence, []).append(row)
+    ordered: list[Occurrence] = []
+    for of_one_type in sorted(by_type.values(), key=_type_order):
+        if len(of_one_type) > 1:
+            of_one_type = sorted(summed(of_one_type), key=_row_order)
+        ordered += of_one_type
+    return tuple(ordered)
+
+
+def _type_order(rows: list[Occurrence]) -> tuple[int, int, str]:
+    """Most frequent first, then shortest first, then by spelling."""
+    sentence = rows[0].sentence
+    tokens = sum(row.count for row in rows)
+    return -tokens, len(sentence), "\0".join(sentence)  # one string is quicker to compare
+
+
+def _row_order(row: Occurrence) -> tuple[str, float]:
+    """By transcript, then by age, with an unknown age first."""
+    age = -1 if row.age is None else row.age
+    return row.transcript, age
 
 
 @dataclass(frozen=True, repr=False)
@@ -91,31 +117,25 @@ class Corpus:
 
     @collector_paused()
     def __post_init__(self) -> None:
-        by_type: dict[Sentence, list[Occurrence]] = {}
-        for row in self.occurrences:
-            by_type.setdefault(row.sentence, []).append(row)
-
-        def rank(rows: list[Occurrence]) -> tuple[int, int, str]:
-            return (
-                -sum(row.count for row in rows),
-                len(rows[0].sentence),
-                "\0".join(rows[0].sentence),
-            )
-
-        occurrences = tuple(
-            row for rows in sorted(by_type.values(), key=rank) for row in _merged(rows)
-        )
+        occurrences = _in_order(self.occurrences)
         ledger = {reason: count for reason, count in self.ledger.items() if count}
-        examples = {
-            sentence: tuple(said) for sentence, said in self.examples.items() if sentence in by_type
-        }
+        examples = {}
+        if self.examples:
+            present = {row.sentence for row in occurrences}
+            examples = {
+                sentence: tuple(said)
+                for sentence, said in self.examples.items()
+                if sentence in present
+            }
+        # The class is frozen, so its fields cannot simply be assigned.
         object.__setattr__(self, "occurrences", occurrences)
         object.__setattr__(self, "ledger", MappingProxyType(ledger))
         object.__setattr__(self, "examples", MappingProxyType(examples))
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A read-only mapping cannot be pickled, and worker processes need corpora.
-        ledger, examples = dict(self.ledger), dict(self.examples)
+        ledger = dict(self.ledger)
+        examples = dict(self.examples)
         return Corpus, (self.name, self.occurrences, ledger, self.credit, self.licence, examples)
 
     @cached_property
@@ -151,7 +171,10 @@ class Corpus:
         return iter(self.sentences)
 
     def __repr__(self) -> str:
-        return f"<Corpus {self.name}: {self.types:,} types, {self.tokens:,} of {self.utterances:,} utterances>"
+        return (
+            f"<Corpus {self.name}: {self.types:,} types, "
+            f"{self.tokens:,} of {self.utterances:,} utterances>"
+        )
 
     def without(self, sentences: Iterable[str | Iterable[str]], reason: str) -> Corpus:
         """This corpus with the tokens of those types moved to the ledger line `reason`."""
@@ -162,17 +185,14 @@ class Corpus:
         if not moved:
             return self
         rows = tuple(row for row in self.occurrences if row.sentence not in gone)
-        return replace(
-            self,
-            occurrences=rows,
-            ledger={**self.ledger, reason: self.ledger.get(reason, 0) + moved},
-        )
+        ledger = dict(self.ledger)
+        ledger[reason] = ledger.get(reason, 0) + moved
+        return replace(self, occurrences=rows, ledger=ledger)
 
     def parsed_by(self, *grammars: GrammarLike) -> Corpus:
-        """The types that all the grammars parse. Each other goes on the line of the first that fails."""
-        from recursionlib.parser import (
-            parses,  # here, so that reading a corpus does not wait for numba
-        )
+        """The types that all the grammars parse. The ledger names the first to fail each other."""
+        # Imported here, so that reading a corpus does not wait for numba.
+        from recursionlib.parser import parses
 
         corpus = self
         for grammar in map(load_grammar, grammars):
@@ -182,7 +202,7 @@ class Corpus:
         return corpus
 
     def to_frame(self) -> pd.DataFrame:
-        """One row for each type: `sentence` (tags joined by spaces), `length`, `count` and any `example`."""
+        """A row for each type: `sentence` (as one string), `length`, `count` and any `example`."""
         import pandas as pd
 
         rows = [
@@ -195,24 +215,26 @@ class Corpus:
 
     def example(self, sentence: Sentence) -> str:
         """One real utterance of the type, or "" if the source had no words."""
-        return next(iter(self.examples.get(sentence, ())), "")
+        said = self.examples.get(sentence)
+        return said[0] if said else ""
 
     def _repr_html_(self) -> str:
+        title = (
+            f"{self.name}: {self.types:,} types, "
+            f"{self.tokens:,} tokens of {self.utterances:,} utterances"
+        )
         left_out = [(count, reason) for reason, count in self.ledger.items()]
-        header = (
-            ["Tokens", "Commonest types", "Example"]
-            if self.examples
-            else ["Tokens", "Commonest types"]
-        )
-        commonest = [
-            (n, " ".join(s), self.example(s))[: len(header)]
-            for s, n in islice(self.counts.items(), 10)
-        ]
-        return html_block(
-            f"{self.name}: {self.types:,} types, {self.tokens:,} tokens of {self.utterances:,} utterances",
-            html_table(left_out, ["Utterances", "Left out"]) if left_out else "",
-            html_table(commonest, header),
-        )
+        ledger_table = html_table(left_out, ["Utterances", "Left out"]) if left_out else ""
+        header = ["Tokens", "Commonest types"]
+        if self.examples:
+            header.append("Example")
+        commonest = []
+        for sentence, count in islice(self.counts.items(), _TYPES_SHOWN):
+            row = [count, " ".join(sentence)]
+            if self.examples:
+                row.append(self.example(sentence))
+            commonest.append(row)
+        return html_block(title, ledger_table, html_table(commonest, header))
 
     def save(self, path: StrPath) -> None:
         """Write the table that `load_corpus` reads back, ledger and all."""
@@ -220,21 +242,25 @@ class Corpus:
 
 
 def _table(corpus: Corpus) -> str:
-    """Notes, a header, then counts and tag sequences."""
+    """The text of a saved corpus: notes, a header, then counts and tag sequences."""
     notes = [("format", FORMAT), ("credit", corpus.credit), ("licence", corpus.licence)]
     notes += [("ledger", f"{count} {reason}") for reason, count in corpus.ledger.items()]
     lines = [f"# {key}: {_one_line(value)}" for key, value in notes if value]
-    wide = any(row.transcript or row.age is not None for row in corpus.occurrences)
-    lines.append("count\tsentence\ttranscript\tage" if wide else "count\tsentence")
+    header = ["count", "sentence"]
+    has_transcripts = any(row.transcript or row.age is not None for row in corpus.occurrences)
+    if has_transcripts:
+        header += ["transcript", "age"]
+    lines.append("\t".join(header))
     for sentence, transcript, age, count in corpus.occurrences:
-        line = f"{count}\t{_text(' '.join(sentence))}"
-        if wide:
-            line += f"\t{_text(_one_line(transcript))}\t{'' if age is None else age}"
-        lines.append(line)
+        cells = [str(count), _text_cell(" ".join(sentence))]
+        if has_transcripts:
+            months = "" if age is None else str(age)
+            cells += [_text_cell(_one_line(transcript)), months]
+        lines.append("\t".join(cells))
     return "\n".join(lines) + "\n"
 
 
-def _text(cell: str) -> str:
+def _text_cell(cell: str) -> str:
     """A space in front keeps a spreadsheet from taking the cell for a formula or a quotation."""
     return f" {cell}" if cell.startswith(("=", "+", "-", "@", '"')) else cell
 

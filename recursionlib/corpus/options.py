@@ -1,17 +1,18 @@
 """The choices that `load_corpus` takes, checked once, and which formats each can apply to."""
 
+import math
 import os
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from recursionlib.corpus import tags
+from recursionlib.corpus.columns import read_age
 from recursionlib.corpus.english import exclusions
 from recursionlib.corpus.readers import formats
-from recursionlib.corpus.readers.columns import months
-from recursionlib.corpus.tags import TagMap
+from recursionlib.corpus.tags import TagSet
 from recursionlib.errors import InputError
+from recursionlib.files import exists
 
 Names = str | Iterable[str]
 Ages = tuple[float | str | None, float | str | None]
@@ -23,12 +24,12 @@ CONJUNCTION = exclusions.NAMES["conjunction"]
 
 @dataclass(frozen=True)
 class Options:
-    """None stands for a choice that was not made. `exclude` holds ledger lines."""
+    """The options of `load_corpus`. None stands for a choice that was not made."""
 
     speakers: tuple[str, ...] | None
-    ages: tuple[float, float] | None
-    exclude: frozenset[str] | None
-    tags: str | TagMap | None
+    ages: tuple[float, float] | None  # the lowest and the highest, in months
+    exclude: frozenset[str] | None  # the exclusions' ledger lines
+    tags: TagSet | None
     on_error: Literal["raise", "ledger"]
     division: str
 
@@ -36,6 +37,7 @@ class Options:
     def of(
         cls, speakers: Any, ages: Any, exclude: Any, tags: Any, on_error: Any, division: Any
     ) -> "Options":
+        """The options as a user gave them, checked and each put in one form."""
         if on_error not in ("raise", "ledger"):
             raise InputError(f'on_error is "raise" or "ledger", not {on_error!r}')
         if division not in ("sentences", "utterances"):
@@ -44,41 +46,52 @@ class Options:
             _speakers(speakers), _ages(ages), _exclude(exclude), _tags(tags), on_error, division
         )
 
-    def tags_for(self, form: str) -> str | TagMap:
-        return self.tags or ("paper" if form in SPOKEN else "source")
+    def choose_anything(self) -> bool:
+        """Whether any choice of speakers, ages, exclusions or tags was made."""
+        choices = (self.speakers, self.ages, self.exclude, self.tags)
+        return any(choice is not None for choice in choices)
 
-    def exclude_for(self, form: str) -> frozenset[str]:
-        """The exclusions are about English, so with other tags than the paper's they must be asked for."""
+    def tags_for(self, file_format: str) -> TagSet:
+        """The tags that were asked for, or else this format's default."""
+        if self.tags:
+            return self.tags
+        return "paper" if file_format in SPOKEN else "source"
+
+    def exclude_for(self, file_format: str) -> frozenset[str]:
+        """The exclusions to make. They are about English, so only the paper's tags imply them."""
         if self.exclude is not None:
             return self.exclude
-        return exclusions.ALL if self.tags_for(form) == "paper" else frozenset()
+        return exclusions.ALL if self.tags_for(file_format) == "paper" else frozenset()
 
     def age_fault(self, age: float | None) -> str:
+        """The ledger line for this age, or "" if it is chosen."""
         if self.ages is None:
             return ""
         if age is None:
             return NO_AGE
-        return "" if self.ages[0] <= age <= self.ages[1] else OTHER_AGE
+        low, high = self.ages
+        return "" if low <= age <= high else OTHER_AGE
 
-    def check(self, form: str, file: str) -> None:
+    def check(self, file_format: str, file: str) -> None:
         """Refuse a choice that this format cannot honour."""
-        if self.division != "sentences" and form != formats.PIRAHA:
-            raise InputError(f"division applies to the Pirahã trees, not to {form}", file)
-        if form in SPOKEN:
+        if self.division != "sentences" and file_format != formats.PIRAHA:
+            raise InputError(f"division applies to the Pirahã trees, not to {file_format}", file)
+        if file_format in SPOKEN:
             return
         if self.speakers not in (None, ("all",)):
             raise InputError(
-                f"speakers cannot apply, as {form} name no speakers; read the transcripts", file
+                f"speakers cannot apply, as {file_format} name no speakers; read the transcripts",
+                file,
             )
-        if self.ages and form != formats.PLAIN:
-            raise InputError(f"ages cannot apply, as {form} have no ages", file)
-        if self.tags == "paper" and form == formats.PIRAHA:
+        if self.ages and file_format != formats.PLAIN:
+            raise InputError(f"ages cannot apply, as {file_format} have no ages", file)
+        if self.tags == "paper" and file_format == formats.PIRAHA:
             raise InputError('tags="paper" is for English; give a mapping of your own', file)
         possible = {CONJUNCTION} if self.tags == "paper" else set()
         if self.exclude and not self.exclude <= possible:
             raise InputError(
-                f"exclude needs the raw transcripts, in CHAT or CoNLL-U; "
-                f'in {form}, only conjunction can be found, with tags="paper"',
+                "exclude needs the raw transcripts, in CHAT or CoNLL-U; "
+                f'in {file_format}, only conjunction can be found, with tags="paper"',
                 file,
             )
 
@@ -86,19 +99,24 @@ class Options:
         """Refuse to bring back what a stored table no longer has."""
         if self.speakers and any("speaker" in line or "spoken by" in line for line in ledger):
             raise InputError(
-                "speakers cannot apply: they were chosen when this table was made; read the raw transcripts",
+                "speakers cannot apply: they were chosen when this table was made; "
+                "read the raw transcripts",
                 file,
             )
-        if self.exclude is not None and exclusions.ALL.intersection(ledger) - self.exclude:
+        excluded = exclusions.ALL.intersection(ledger)
+        if self.exclude is not None and not excluded <= self.exclude:
             raise InputError(
-                "exclude cannot apply: the exclusions were made with this table; read the raw transcripts",
+                "exclude cannot apply: the exclusions were made with this table; "
+                "read the raw transcripts",
                 file,
             )
 
 
 def _names(value: Any, option: str) -> tuple[str, ...]:
-    names = re.findall(r"[^,\s]+", value) if isinstance(value, str) else value
-    names = tuple(names) if isinstance(names, Iterable) else (names,)
+    """The names in a list, or in one string with commas or spaces between them."""
+    if isinstance(value, str):
+        return tuple(value.replace(",", " ").split())
+    names = tuple(value) if isinstance(value, Iterable) else (value,)
     if not all(isinstance(name, str) for name in names):
         raise InputError(f"{option} is a name or a list of names, not {value!r}")
     return names
@@ -107,7 +125,8 @@ def _names(value: Any, option: str) -> tuple[str, ...]:
 def _speakers(value: Any) -> tuple[str, ...] | None:
     if value is None:
         return None
-    if not (names := _names(value, "speakers")):
+    names = _names(value, "speakers")
+    if not names:
         raise InputError('speakers is empty; give "adults", "child", "all", or roles or codes')
     return names
 
@@ -119,15 +138,25 @@ def _ages(value: Any) -> tuple[float, float] | None:
         raise InputError(
             f'ages is (low, high) in months, such as (24, 36) or ("2;6", None), not {value!r}'
         )
-    try:
-        low, high = (None if age in (None, float("inf")) else months(str(age)) for age in value)
-    except ValueError as error:
-        raise InputError(f"ages: {error}") from None
+    low, high = map(_age_bound, value)
     if low is None and high is None:
         return None
-    if low is not None and high is not None and low > high:
+    if low is None:
+        low = 0
+    if high is None:
+        high = math.inf
+    if low > high:
         raise InputError(f"ages is (low, high), but {value[0]} is more than {value[1]}")
-    return low or 0, float("inf") if high is None else high
+    return low, high
+
+
+def _age_bound(age: Any) -> float | None:
+    if age in (None, math.inf):
+        return None
+    try:
+        return read_age(str(age))
+    except ValueError as error:
+        raise InputError(f"ages: {error}") from None
 
 
 def _exclude(value: Any) -> frozenset[str] | None:
@@ -137,8 +166,10 @@ def _exclude(value: Any) -> frozenset[str] | None:
     for name in _names(value, "exclude"):
         if name == "all":
             lines |= exclusions.ALL
-        elif name in exclusions.NAMES or name in exclusions.ALL:
-            lines.add(exclusions.NAMES.get(name, name))
+        elif name in exclusions.NAMES:
+            lines.add(exclusions.NAMES[name])
+        elif name in exclusions.ALL:
+            lines.add(name)
         elif name != "none":
             raise InputError(
                 f"no exclusion is named {name!r}; give all, none, or {', '.join(exclusions.NAMES)}"
@@ -146,10 +177,10 @@ def _exclude(value: Any) -> frozenset[str] | None:
     return frozenset(lines)
 
 
-def _tags(value: Any) -> str | TagMap | None:
+def _tags(value: Any) -> TagSet | None:
     if value is None or (isinstance(value, str) and value in ("paper", "source")):
         return value
-    is_file = isinstance(value, str | os.PathLike) and os.path.exists(value)  # noqa: PTH110
+    is_file = isinstance(value, str | os.PathLike) and exists(value)
     if is_file or (isinstance(value, Mapping) and value):
         return tags.load(value)
     raise InputError(

@@ -14,15 +14,21 @@ from recursionlib.files import StrPath, bundled, canonical, read_text
 DELETE = "-"
 NO_TAGS = "no tags"
 TagMap = Mapping[str, Sentence]
+TagSet = str | TagMap  # "paper", "source" or a mapping
+
+# A # opens a comment at the start of a line, after a space, or if more follows it in a cell.
 _COMMENT = re.compile(r'^"?#.*| #.*|(?<=[\t,;])#.+')
-_ARROWS = ("->", "-->", "→", "=>", "=")
-_GLUED_ARROW = re.compile(r"(.+?)(:|=>?|--?>|→)")
+_ARROWS = ("->", "-->", "→", "=>")
+_JOINERS = (*_ARROWS, "=")  # what may stand between a tag and its new tags; = may be a tag too
+_GLUED_ARROW = re.compile(r"(?P<tag>.+?)(:|=>?|--?>|→)")  # DT-> or DT:
+_TAB_AFTER_FIRST_CELL = re.compile(r"\S+( [Tt]ag)? *\t")  # that cell may be "Source tag"
 _HEADING = re.compile(
     r"((source|target|from|to|old|new|tags?|pos|category|penn|paper)[ _]?)+", re.IGNORECASE
 )
 
 
 def load(source: StrPath | Mapping[str, str | None]) -> TagMap:
+    """The mapping that a file or a dict gives."""
     if not isinstance(source, Mapping):
         return _read(source)
     for tag, target in source.items():
@@ -35,9 +41,10 @@ def load(source: StrPath | Mapping[str, str | None]) -> TagMap:
 
 @cache
 def penn() -> TagMap:
-    """From Penn tags to the paper's categories, which map to themselves."""
-    found = _read(bundled("data") / "mappings" / "penn.txt")
-    return {**{tag: (tag,) for target in found.values() for tag in target}, **found}
+    """The mapping from Penn tags to the paper's categories, which map to themselves."""
+    from_penn = _read(bundled("data") / "mappings" / "penn.txt")
+    unchanged = {category: (category,) for target in from_penn.values() for category in target}
+    return {**unchanged, **from_penn}
 
 
 def apply(tag_map: TagMap, words: Iterable[tuple[str, str]]) -> tuple[Sentence, str]:
@@ -48,50 +55,13 @@ def apply(tag_map: TagMap, words: Iterable[tuple[str, str]]) -> tuple[Sentence, 
         if target is None:
             return (), f"{UNKNOWN_TAG} {tag}"
         sentence += target
-    return tuple(sentence), "" if sentence else NO_TAGS
+    if not sentence:
+        return (), NO_TAGS
+    return tuple(sentence), ""
 
 
 def _target(text: str) -> Sentence:
     return () if text.strip() == DELETE else tuple(text.split())
-
-
-def _rows(path: StrPath) -> dict[int, list[str]]:
-    """The cells of each line by its number, without comments, a spreadsheet's empty rows and columns of notes."""
-    numbered = enumerate(canonical(read_text(path)).split("\n"), 1)
-    lines = {
-        n: text
-        for n, line in numbered
-        if (text := _COMMENT.sub("", line.strip()).strip()).strip(",;")
-    }
-
-    def separates(mark: str) -> bool:
-        first_cell = re.compile(rf'("[^"]*"|.[^\s{mark}]*( tag)?) *{mark}', re.IGNORECASE)
-        return 2 * sum(bool(first_cell.match(line)) for line in lines.values()) > len(lines)
-
-    def cells(line: str) -> list[str]:
-        if mark:
-            return [cell.strip() for cell in next(csv.reader([line], delimiter=mark))]
-        return (
-            re.split(r"\s*\t\s*", line)
-            if re.match(r"\S+( [Tt]ag)? *\t", line)
-            else line.split(None, 1)
-        )
-
-    mark = next(filter(separates, ";,"), None)
-    rows = {n: cells(line) for n, line in lines.items()}
-    top = next(iter(rows.values()), [])
-    if len(set(map(str.lower, top[:2]))) == 2 and all(map(_HEADING.fullmatch, top[:2])):
-        return {n: row[:2] for n, row in list(rows.items())[1:]}
-    if wide := [
-        n for n, row in rows.items() if sum(cell not in ("", *_ARROWS) for cell in row[1:]) > 1
-    ]:
-        advice = "if it holds notes, add the header tag, category, note"
-        warnings.warn(
-            f"{path}, line {wide[0]}: the third column is read as a new tag; {advice}",
-            InputWarning,
-            2,
-        )
-    return rows
 
 
 def _read(path: StrPath) -> TagMap:
@@ -99,19 +69,78 @@ def _read(path: StrPath) -> TagMap:
     rows = _rows(path)
     all_glued = all(_GLUED_ARROW.fullmatch(tag) for tag, *_ in rows.values())
     for number, (tag, *cells) in rows.items():
-        if (glued := _GLUED_ARROW.fullmatch(tag)) and (
-            all_glued or tag[0].isalnum()
-        ):  # $: may be a tag
-            tag = glued[1]
-        new = " ".join(cells).replace("\\#", "#").split()
-        if not tag or not cells or " ".join(new) in _ARROWS[:-1]:
+        glued = _GLUED_ARROW.fullmatch(tag)
+        if glued and (all_glued or tag[0].isalnum()):  # $: may be a tag
+            tag = glued["tag"]
+        tag = tag.replace("\\#", "#")
+        new_tags = " ".join(cells).replace("\\#", "#").split()
+        if not tag or not cells or " ".join(new_tags) in _ARROWS:
             cause = f"a line is a source tag and then its new tag, or {DELETE} for none"
             raise InputError(cause, path, number)
-        if len(new) > 1 and new[0] in (*_ARROWS, ":"):
-            del new[0]
-        tag, target = tag.replace("\\#", "#"), _target(" ".join(new))
-        if found.setdefault(tag, target) != target:
+        if len(new_tags) > 1 and new_tags[0] in (*_JOINERS, ":"):
+            del new_tags[0]
+        target = _target(" ".join(new_tags))
+        if tag in found and found[tag] != target:
             raise InputError(f"{tag} is mapped a second time, to something else", path, number)
+        found[tag] = target
     if not found:
         raise InputError("there is no mapping in this file", path)
     return found
+
+
+def _rows(path: StrPath) -> dict[int, list[str]]:
+    """The cells of each line by its number. Under a header, columns of notes are left off."""
+    lines = _lines(path)
+    if not lines:
+        return {}
+    delimiter = _delimiter(list(lines.values()))
+    rows = {number: _cells(line, delimiter) for number, line in lines.items()}
+    top = min(rows)
+    if _is_header(rows[top]):
+        return {number: row[:2] for number, row in rows.items() if number != top}
+    for number, row in rows.items():
+        targets = [cell for cell in row[1:] if cell and cell not in _JOINERS]
+        if len(targets) > 1:
+            message = (
+                f"{path}, line {number}: the third column is read as a new tag; "
+                "if it holds notes, add the header tag, category, note"
+            )
+            warnings.warn(message, InputWarning, stacklevel=2)
+            break
+    return rows
+
+
+def _lines(path: StrPath) -> dict[int, str]:
+    """Each line by its number, without comments and a spreadsheet's empty rows."""
+    lines = {}
+    for number, line in enumerate(canonical(read_text(path)).split("\n"), 1):
+        text = _COMMENT.sub("", line.strip()).strip()
+        if text.strip(",;"):
+            lines[number] = text
+    return lines
+
+
+def _delimiter(lines: list[str]) -> str | None:
+    """A semicolon or a comma, if most lines have one just after their first cell."""
+    for mark in ";,":
+        # That cell is quoted, or is one tag (which may be the mark itself), or is "Source tag".
+        first_cell = re.compile(rf'("[^"]*"|.[^\s{mark}]*( tag)?) *{mark}', re.IGNORECASE)
+        delimited = [line for line in lines if first_cell.match(line)]
+        if len(delimited) > len(lines) / 2:
+            return mark
+    return None
+
+
+def _cells(line: str, delimiter: str | None) -> list[str]:
+    if delimiter:
+        return [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter))]
+    if _TAB_AFTER_FIRST_CELL.match(line):
+        return re.split(r"\s*\t\s*", line)
+    return line.split(maxsplit=1)
+
+
+def _is_header(row: list[str]) -> bool:
+    """Whether the row opens with two different headings. "POS pos" maps a tag."""
+    if len(row) < 2 or row[0].lower() == row[1].lower():
+        return False
+    return all(map(_HEADING.fullmatch, row[:2]))

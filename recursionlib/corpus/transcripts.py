@@ -1,40 +1,60 @@
-"""From the utterances of a file with words (CHAT, CoNLL-U or trees) to a tally, as the options ask."""
+"""From the utterances of a file with words (CHAT, CoNLL-U or trees) to counts and a ledger."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from sys import intern
 
 from recursionlib.corpus import tags
-from recursionlib.corpus.corpus import Sentence
+from recursionlib.corpus.corpus import Occurrence, Sentence
 from recursionlib.corpus.english import language, mapping
 from recursionlib.corpus.options import CONJUNCTION, SPOKEN, Options
 from recursionlib.corpus.readers import brackets, chat, conllu, formats, glossed, tagged
 from recursionlib.corpus.readers.sources import Source
 from recursionlib.corpus.speakers import NOT_ADULT, ROLES, Speakers
-from recursionlib.corpus.tally import Tally
-from recursionlib.corpus.utterance import Utterance
+from recursionlib.corpus.utterance import Screen, Utterance
 from recursionlib.errors import InputError
 
-MALFORMED_CHAT = "malformed CHAT"
 NOT_ENGLISH = "marked as another language"
-_TIMING = re.compile("\x15[^\x15]*\x15")
-Screen = Callable[[Utterance], str]
+_EXAMPLES = 3  # kept of each type
+_TIME_STAMP = re.compile("\x15[^\x15]*\x15")  # CHAT's link to the recording
+
+Outcome = tuple[Sentence, str]  # a sentence, and the reason to leave it out or else ""
+
+
+@dataclass
+class Tally:
+    """A corpus while it is read: each utterance becomes a token or goes on one ledger line."""
+
+    # By sentence, transcript and age.
+    counts: Counter[tuple[Sentence, str, float | None]] = field(default_factory=Counter)
+    ledger: Counter[str] = field(default_factory=Counter)
+    examples: dict[Sentence, tuple[str, ...]] = field(default_factory=dict)
+    languages: set[str] = field(default_factory=set)  # of the utterances whose words were read
+    not_english: list[str] = field(default_factory=list)  # the treebanks that do not look English
+
+    def add_example(self, sentence: Sentence, text: str) -> None:
+        known = self.examples.get(sentence, ())
+        if len(known) < _EXAMPLES and text and text not in known:
+            self.examples[sentence] = (*known, text)
+
+    def occurrences(self) -> list[Occurrence]:
+        return [Occurrence(*key, count) for key, count in self.counts.items()]
 
 
 def read(source: Source, options: Options, speakers: Speakers, tally: Tally, alone: bool) -> None:
-    """Add one file to the tally. Unless it is `alone`, the transcripts inside it take its name too."""
-    tagger = _tagger(source.format, options)
+    """Add one file to the tally. Unless it is `alone`, its transcripts take its name too."""
+    tag_set = options.tags_for(source.format)
+    exclude = options.exclude_for(source.format)
+    outcome_of = _speech_outcome if source.format in SPOKEN else _tags_outcome
     function_words: Counter[str] = Counter()
     for utterance in utterances(source, options, speakers):
         if utterance.words and not utterance.switched_to:
             tally.languages.add(utterance.language)
         if source.format == formats.CONLLU:
-            written = (
-                word.form.lower() for word in utterance.words if word.tag in language.FUNCTION_TAGS
-            )
-            function_words.update(form for form in written if any(map(str.isalpha, form)))
-        sentence, reason = tagger(utterance)
+            function_words.update(_function_words(utterance))
+        sentence, reason = outcome_of(utterance, tag_set, exclude)
         if reason:
             tally.ledger[reason] += 1
             continue
@@ -42,28 +62,32 @@ def read(source: Source, options: Options, speakers: Speakers, tally: Tally, alo
         if not alone and transcript != source.transcript:
             transcript = f"{source.transcript}/{transcript}"
         tally.counts[sentence, transcript, utterance.age] += 1
-        tally.illustrate(sentence, _TIMING.sub("", utterance.text).strip())
+        tally.add_example(sentence, _TIME_STAMP.sub("", utterance.text).strip())
     if source.format == formats.CONLLU and not language.is_english(function_words, source.file):
         tally.not_english.append(source.file)
 
 
+def _function_words(utterance: Utterance) -> list[str]:
+    forms = [word.form.lower() for word in utterance.words if word.tag in language.FUNCTION_TAGS]
+    return [form for form in forms if any(map(str.isalpha, form))]
+
+
 def utterances(source: Source, options: Options, speakers: Speakers) -> Iterator[Utterance]:
-    """A file's utterances. One that is of another speaker or age has that for its fault, and no words."""
+    """A file's utterances. One of another speaker or age has that for its fault, and no words."""
 
     def screen(utterance: Utterance) -> str:
         return speakers.fault(utterance.speaker, utterance.role) or options.age_fault(utterance.age)
 
     lines = source.lines()
-    found, has_roles = _read(source, lines, options, screen), False
+    found = _read_format(source, lines, options, screen)
+    has_roles = False
     if source.format == formats.CHAT or any("speaker_role" in line for line in lines):
         found = list(found)
         has_roles = any(utterance.role in ROLES for utterance in found)
     for utterance in found:
         # A speaker with no role of CHILDES's counts as an adult only if nobody in the file has one.
-        if (
-            speakers.presumed_adult(utterance.speaker, utterance.role)
-            and "malformed" not in utterance.fault
-        ):
+        presumed = speakers.presumed_adult(utterance.speaker, utterance.role)
+        if presumed and "malformed" not in utterance.fault:
             if has_roles:
                 utterance = utterance._replace(words=(), fault=NOT_ADULT)
             else:
@@ -71,10 +95,11 @@ def utterances(source: Source, options: Options, speakers: Speakers) -> Iterator
         yield utterance
 
 
-def _read(
+def _read_format(
     source: Source, lines: list[str], options: Options, screen: Screen
 ) -> Iterable[Utterance]:
-    name, file = source.transcript, source.file
+    name = source.transcript
+    file = source.file
     if source.format == formats.CONLLU:
         return conllu.read(lines, name, file, screen, options.on_error)
     if source.format == formats.PIRAHA:
@@ -84,68 +109,54 @@ def _read(
     if source.format == formats.TAGGED:
         return tagged.read(lines, name, file, options.on_error)
     text = "\n".join(lines)
-    if options.on_error == "raise":
-        return chat.read(text, name, file, screen)
     try:
         return list(chat.read(text, name, file, screen))
     except InputError:
-        return _one_by_one(text, name, file, screen)
+        if options.on_error == "raise":
+            raise
+        return chat.read_damaged(text, name, file, screen)
 
 
-def _one_by_one(text: str, name: str, file: str, screen: Screen) -> Iterator[Utterance]:
-    """Read each utterance of a damaged transcript under its header. A damaged header is still an error."""
-    header, *blocks = re.split(r"(?m)^(?=\*)", chat.unindented(text))
-    header = header or "@Begin\n"
-    yield from chat.read(header, name, file, screen)
-    sound = [header]
-    for block in blocks:
-        try:
-            list(chat.read(header + block, name, file, lambda _: "not read yet"))
-            sound.append(block)
-        except InputError:
-            yield Utterance("", "", name, None, "", (), MALFORMED_CHAT)
-    yield from chat.read("".join(sound), name, file, screen)
+def _speech_outcome(utterance: Utterance, tag_set: tags.TagSet, exclude: frozenset[str]) -> Outcome:
+    """What becomes of an utterance of CHAT or CoNLL-U."""
+    if tag_set == "paper":
+        return _paper_outcome(utterance, exclude)
+    if exclude:  # whatever tags are wanted, the exclusions are found with the paper's
+        _, reason = _paper_outcome(utterance, exclude)
+        cannot_tell = reason == NOT_ENGLISH or reason.startswith(mapping.UNKNOWN_TAG)
+        if utterance.fault or cannot_tell or reason in exclude:
+            return (), reason
+    return _tags_outcome(utterance, tag_set, exclude)
 
 
-def _tagger(form: str, options: Options) -> Callable[[Utterance], tuple[Sentence, str]]:
-    chosen, exclude = options.tags_for(form), options.exclude_for(form)
-
-    def paper(utterance: Utterance) -> tuple[Sentence, str]:
-        if utterance.words and utterance.switched_to not in language.CODES:
-            return (), NOT_ENGLISH
-        return (
-            ((), utterance.fault)
-            if utterance.fault
-            else mapping.categorize(utterance.words, exclude)
-        )
-
-    def other(utterance: Utterance) -> tuple[Sentence, str]:
-        if form in SPOKEN and exclude:
-            reason = paper(utterance)[1]
-            if (
-                utterance.fault
-                or reason in (*exclude, NOT_ENGLISH)
-                or reason.startswith(mapping.UNKNOWN_TAG)
-            ):
-                return (), reason
-        elif utterance.fault and "%gra" not in utterance.fault:  # tags alone need no dependencies
-            return (), utterance.fault
-        return retag([(word.tag, word.lemma) for word in utterance.words], chosen, exclude)
-
-    return paper if form in SPOKEN and chosen == "paper" else other
+def _paper_outcome(utterance: Utterance, exclude: frozenset[str]) -> Outcome:
+    """The paper's categories, by the rules for English, which look at each word's neighbours."""
+    if utterance.words and utterance.switched_to not in language.CODES:
+        return (), NOT_ENGLISH
+    if utterance.fault:
+        return (), utterance.fault
+    return mapping.categorize(utterance.words, exclude)
 
 
-def retag(
-    words: list[tuple[str, str]], chosen: str | tags.TagMap, exclude: frozenset[str]
-) -> tuple[Sentence, str]:
+def _tags_outcome(utterance: Utterance, tag_set: tags.TagSet, exclude: frozenset[str]) -> Outcome:
+    """The words' tags, mapped one by one."""
+    if utterance.fault and "%gra" not in utterance.fault:  # tags alone need no dependencies
+        return (), utterance.fault
+    return retag([(word.tag, word.lemma) for word in utterance.words], tag_set, exclude)
+
+
+def retag(words: list[tuple[str, str]], tag_set: tags.TagSet, exclude: frozenset[str]) -> Outcome:
     """A sentence from pairs of tag and word, each mapped without regard to its neighbours."""
-    if not isinstance(chosen, str):
-        return tags.apply(chosen, words)
-    if chosen == "source":
-        return tuple(
-            intern("_".join(tag.split()) or "_") for tag, _ in words
-        ), "" if words else tags.NO_TAGS
+    if not isinstance(tag_set, str):
+        return tags.apply(tag_set, words)
+    if tag_set == "source":
+        if not words:
+            return (), tags.NO_TAGS
+        spaceless = ["_".join(tag.split()) or "_" for tag, _ in words]
+        return tuple(map(intern, spaceless)), ""
     sentence, reason = tags.apply(tags.penn(), words)
-    if sentence[:1] == ("coord",):
+    if sentence[:1] == ("coord",):  # an opening "and" or "but" joins nothing
         sentence = ("c", *sentence[1:])
-    return sentence, CONJUNCTION if CONJUNCTION in exclude and "coord" in sentence else reason
+    if CONJUNCTION in exclude and "coord" in sentence:
+        reason = CONJUNCTION
+    return sentence, reason

@@ -6,45 +6,56 @@ from typing import NamedTuple
 from recursionlib.grammar.tree import Tree
 
 GO_ON = 'to count it as malformed and go on, use on_error="ledger"'
+MALFORMED_LINE = "malformed line"
 
 
 class Word(NamedTuple):
-    """A word as its source tagged it. `head` indexes the utterance's words; the root has none.
-
-    `pause` says that a pause or a comma comes before the word. `ud` says that the tag is one of Universal
-    Dependencies, some of which are spelt like classic ones. `form` is the word as written, where known.
-    """
+    """A word as its source tagged it."""
 
     tag: str
     lemma: str
     features: tuple[str, ...] = ()
-    head: int | None = None
+    head: int | None = None  # an index into the utterance's words; the root has none
     relation: str = ""
-    pause: bool = False
-    ud: bool = False
-    form: str = ""
+    pause: bool = False  # whether a pause or a comma comes before the word
+    ud: bool = False  # whether the tag is Universal Dependencies'; some are spelt like classic ones
+    form: str = ""  # the word as written, where known
 
 
 class Utterance(NamedTuple):
-    """`age` is the child's, in months. `fault` is the ledger line of an utterance that cannot be used.
-
-    `language` is the code of the speaker's main language, where the source gives one, and `switched_to`
-    that of a language marked on this utterance alone.
-    """
+    """What one speaker said at one time, or one sentence of a treebank."""
 
     speaker: str
     role: str
     transcript: str
-    age: float | None
+    age: float | None  # the child's, in months
     text: str
     words: tuple[Word, ...] = ()
-    fault: str = ""
-    language: str = ""
-    switched_to: str = ""
+    fault: str = ""  # the ledger line of an utterance that cannot be used
+    language: str = ""  # the code of the speaker's main language, where the source gives one
+    switched_to: str = ""  # the code of a language marked on this utterance alone
     id: str = ""
     document: str = ""  # within the file, if that has several
     line: int | None = None
     stray_head: bool = False  # whether a word's head is missing or outside the sentence
-    tree: Callable[[], Tree] | None = (
-        None  # builds the phrases of a bracketed tree, for whoever wants them
-    )
+    tree: Callable[[], Tree] | None = None  # builds a bracketed tree, for whoever wants it
+
+
+# A screen sees an utterance before its words are read, and gives a reason to pass over it, or "".
+Screen = Callable[[Utterance], str]
+
+
+def anonymous(
+    transcript: str,
+    text: str,
+    words: tuple[Word, ...],
+    id: str = "",
+    tree: Callable[[], Tree] | None = None,
+) -> Utterance:
+    """An utterance from a source that names no speaker and no age."""
+    return Utterance("", "", transcript, None, text, words, id=id, tree=tree)
+
+
+def unusable(transcript: str, fault: str) -> Utterance:
+    """An utterance of which only the ledger line is known."""
+    return Utterance("", "", transcript, None, "", fault=fault)

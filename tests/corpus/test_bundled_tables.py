@@ -17,13 +17,35 @@ def test_every_table_has_a_recipe():
 def test_a_table_is_what_the_code_derives(name, shared, tmp_path):
     corpus = bundled.derive(name, shared / "corpora")
     corpus.save(tmp_path / "table.tsv")
-    same = (tmp_path / "table.tsv").read_bytes() == (
-        TABLES / f"{name}.tsv"
-    ).read_bytes()  # pytest is slow to show a difference
+    derived = (tmp_path / "table.tsv").read_bytes()
+    stored = (TABLES / f"{name}.tsv").read_bytes()
+    same = derived == stored  # pytest is slow to show a difference
     assert same, "run make corpora"
     tags = {tag for sentence in corpus for tag in sentence}
-    assert (
-        all(tag.isupper() for tag in tags) if name.startswith("piraha") else tags <= set(CATEGORIES)
+    if name.startswith("piraha"):
+        assert all(tag.isupper() for tag in tags)
+    else:
+        assert tags <= set(CATEGORIES)
+
+
+def test_adams_table_accounts_for_every_utterance():
+    adam = load_corpus("adam")
+    assert adam.utterances == 73_431
+    assert {tag for sentence in adam for tag in sentence} == set(CATEGORIES)
+    assert len({row.transcript for row in adam.occurrences}) == 55
+    assert all(24 < row.age < 66 for row in adam.occurrences)
+    assert "Brown (1973)" in adam.credit
+    assert adam.licence == "CC BY-NC-SA 3.0"
+
+
+def test_adams_table_is_what_the_code_derives(shared):
+    folder = shared / "corpora" / "brown-2017" / "Adam"
+    derived = load_corpus(folder)
+    stored = load_corpus("adam")
+    assert list(derived.ledger.items()) == list(stored.ledger.items())
+    assert derived.occurrences == stored.occurrences
+    assert derived.utterances == sum(
+        file.read_bytes().count(b"\n*") for file in folder.glob("*.cha")
     )
 
 
@@ -40,8 +62,5 @@ def test_the_command_writes_nothing_unless_every_source_is_there(tmp_path, monke
     (tmp_path / "two.txt").write_text("pro v\n")
     bundled.main()
     written = load_corpus(tmp_path / "out" / "two.tsv")
-    assert (written.sentences, written.credit, written.licence) == (
-        (("pro", "v"),),
-        "Invented",
-        "CC0",
-    )
+    assert written.sentences == (("pro", "v"),)
+    assert (written.credit, written.licence) == ("Invented", "CC0")

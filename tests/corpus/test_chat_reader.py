@@ -6,6 +6,7 @@ import pytest
 
 from recursionlib import InputError, InputWarning
 from recursionlib.corpus import load_corpus
+from recursionlib.corpus.columns import read_chat_age
 from recursionlib.corpus.readers import chat
 from recursionlib.corpus.utterance import Word
 
@@ -48,7 +49,7 @@ def test_an_utterance_has_its_speaker_age_and_words():
     ("age", "months"), [("2;", 24), ("2;3", 27), ("2;03.", 27), ("0;1.06", 1.2), ("", None)]
 )
 def test_ages(age, months):
-    assert chat.months(age) == months
+    assert read_chat_age(age) == months
 
 
 def test_clitics_compounds_prefixes_omissions_and_punctuation():

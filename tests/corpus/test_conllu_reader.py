@@ -20,17 +20,22 @@ def read(text, **options):
 
 
 def categorize(sentence):
-    """Words are form/lemma/UPOS/XPOS, and then perhaps /FEATS/head/relation."""
-    rows = [[*word.split("/"), "_", "0", "dep"][:7] for word in sentence.split()]
-    (utterance,) = read(
-        "".join("\t".join([str(n), *row, "_", "_\n"]) for n, row in enumerate(rows, 1))
-    )
+    """Words are form/lemma/UPOS/XPOS, and then perhaps /FEATS, and then /head/relation."""
+    defaults = [None, None, None, None, "_", "0", "dep"]
+    lines = []
+    for number, word in enumerate(sentence.split(), 1):
+        given = word.split("/")
+        lines.append("\t".join([str(number), *given, *defaults[len(given) :], "_", "_\n"]))
+    (utterance,) = read("".join(lines))
     tags, reason = mapping.categorize(utterance.words)
     return utterance.fault or reason or " ".join(tags)
 
 
 def test_speaker_role_age_and_text_come_from_each_sentences_comments():
-    comments = "# speaker = Kit\n# speaker_role = Mother\n# speaker_age = 30.504\n# text = The otter = swims.\n"
+    comments = (
+        "# speaker = Kit\n# speaker_role = Mother\n"
+        "# speaker_age = 30.504\n# text = The otter = swims.\n"
+    )
     first, second = read(comments + SWIMS + "\n# speaker_age = nan\n" + SWIMS)
     assert first[:5] == ("Kit", "Mother", "toy", 30.5, "The otter = swims.")
     assert second[:5] == ("", "", "toy", None, "The otter swims .")
@@ -106,15 +111,12 @@ def test_the_screen_gives_the_fault():
         ("paddle/paddle/VERB/VB Pip/Pip/PROPN/NNP/_/1/vocative", "v c"),
         ("paddle/paddle/VERB/VB Pip/Pip/PROPN/NNP/_/1/obj", "v prop"),
         ("a/a/DET/DT/_/2/det seal/seal/NOUN/NN/_/3/reparandum otters/otter/NOUN/NNS", "n"),
-        (
-            "wet/wet/ADJ/JJ/_/2/amod otters/otter/NOUN/NNS/_/1/dep",
-            "adj n",
-        ),  # the heads form a cycle
+        # The heads form a cycle.
+        ("wet/wet/ADJ/JJ/_/2/amod otters/otter/NOUN/NNS/_/1/dep", "adj n"),
     ],
 )
 def test_categories(sentence, outcome):
-    words = [word + "/0/dep" * (word.count("/") == 4) for word in sentence.split()]
-    assert categorize(" ".join(words)) == outcome
+    assert categorize(sentence) == outcome
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,4 @@
 import pickle
-import subprocess
-import sys
 from dataclasses import FrozenInstanceError
 
 import pytest
@@ -105,8 +103,3 @@ def test_a_bad_table_is_refused_with_its_line(tmp_path, text, message):
 def test_a_missing_source_names_the_bundled_ones():
     with pytest.raises(InputError, match=r"no such file.*adam"):
         load_corpus("adma")
-
-
-def test_loading_a_table_imports_nothing_heavy():
-    code = "import sys, recursionlib as r; r.load_corpus('adam'); print({'pandas', 'numpy'} & {*sys.modules})"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

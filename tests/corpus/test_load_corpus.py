@@ -56,7 +56,9 @@ def test_paperwork_is_named_and_not_read():
 
 
 def test_plain_text_beside_transcripts_is_passed_over():
-    write("c/a.conllu", CONLLU), write("c/b.cha", CHAT), write("c/a.txt", "Otters swim\n")
+    write("c/a.conllu", CONLLU)
+    write("c/b.cha", CHAT)
+    write("c/a.txt", "Otters swim\n")
     with pytest.warns(InputWarning, match=r"passed over a\.txt"):
         assert load_corpus("c").counts == {("n", "v"): 2}
 
@@ -76,7 +78,8 @@ def test_transcripts_with_one_name_stay_distinct():
         "b/x.cha",
         "b/x.conllu",
     ]
-    load_corpus("a").save("one.tsv"), load_corpus(paths[1]).save("two.tsv")
+    load_corpus("a").save("one.tsv")
+    load_corpus(paths[1]).save("two.tsv")
     pooled = load_corpus("one.tsv", "two.tsv")
     assert ([row.transcript for row in pooled.occurrences], pooled.utterances) == (
         ["one/x", "two/x"],
@@ -144,7 +147,8 @@ def test_everyone_is_kept_only_where_no_role_is_known():
     ("ages", "tokens"), [((30, 30), 1), (("2;7", None), 2), ((None, "3;0"), 3)]
 )
 def test_ages_in_transcripts_tables_and_corpora(ages, tokens):
-    write("c/a.cha", HEAD + SWIMS), write("c/b.cha", HEAD.replace("2;6", "3;0") + SWIMS * 2)
+    write("c/a.cha", HEAD + SWIMS)
+    write("c/b.cha", HEAD.replace("2;6", "3;0") + SWIMS * 2)
     write("c/c.cha", HEAD.replace("2;6.", "") + SWIMS)
     load_corpus("c").save("c.tsv")
     corpus = load_corpus("c", ages=ages)

@@ -142,7 +142,10 @@ def test_roles_that_are_not_childess(load):
 
 
 def test_an_export_of_childes_db(load):
-    text = "id,gloss,type,num_tokens,part_of_speech,target_child_age\n11,who naps,question,2,pro:int v,27.1\n"
+    text = (
+        "id,gloss,type,num_tokens,part_of_speech,target_child_age\n"
+        "11,who naps,question,2,pro:int v,27.1\n"
+    )
     with pytest.warns(InputWarning, match="not read: gloss, type, num tokens"):
         assert load(text).occurrences == ((("pro:int", "v"), "", 27.1, 1),)
 
@@ -267,7 +270,8 @@ def test_the_ud_treebanks_agree_with_a_count_of_their_lines(shared):
 
 
 def test_only_the_english_treebanks_pass_for_english(shared):
-    corpora, quiet = shared / "corpora", set()
+    corpora = shared / "corpora"
+    quiet = set()
     for folder in [
         *(corpora / "ud").iterdir(),
         corpora / "gum-conversation",

@@ -41,7 +41,8 @@ def spelt(corpus):
         f"( {GOOD} )",
         "((NP (DT The) (NN otter)) (VP (VBZ swims)))",
         "(ROOT\n(S\n(NP (DT The) (NN otter))\n(VP (VBZ swims))\n)\n)",
-        "(S (NP-SBJ-1 (DT The) (NN otter)) (VP=2 (VBZ swims) (NP (-NONE- *T*-1)) (SBAR (-NONE- 0))))",
+        "(S (NP-SBJ-1 (DT The) (NN otter)) "
+        "(VP=2 (VBZ swims) (NP (-NONE- *T*-1)) (SBAR (-NONE- 0))))",
         "(S (NP *) (NP *pro*) (DT The) (NN otter) * (VBZ swims))",
         f"*x* a banner (\n; a remark\n<S ID=1>\n{GOOD}# the end )\n",
         "(S (NP The/DT otter/NN) # a remark\n  (VP swims/VBZ))",
@@ -64,7 +65,10 @@ def test_a_hyphen_may_be_part_of_a_tag(tmp_path):
 
 
 def test_brackets_hashes_and_slashes_as_words(tmp_path):
-    text = "(NP (-LRB- -LRB-) (# #) (CD 1/2) (: ;) (SYM *) (-RRB- -RRB-)) (X (CC and/or))\n(S (-NONE- *))"
+    text = (
+        "(NP (-LRB- -LRB-) (# #) (CD 1/2) (: ;) (SYM *) (-RRB- -RRB-)) (X (CC and/or))\n"
+        "(S (-NONE- *))"
+    )
     corpus = load(tmp_path, text)
     assert (spelt(corpus), corpus.ledger) == (
         {"-LRB- # CD : SYM -RRB-": 1, "CC": 1},

@@ -7,28 +7,34 @@ from functools import partial
 from typing import NamedTuple
 
 from recursionlib.corpus import tags
-from recursionlib.corpus.utterance import GO_ON, Utterance, Word
+from recursionlib.corpus.utterance import GO_ON, Utterance, Word, anonymous, unusable
 from recursionlib.errors import InputError
 from recursionlib.grammar.tree import Tree
 
 MALFORMED = "malformed tree"
+
+# A line that opens with #, *x*, ;, // or %, or is a <tag>, unless it ends a leaf such as (# #).
 COMMENT = re.compile(r"\s*(#(?!\s*#?\))|\*x\*|;(?!\s*;?\))|//|%(?!\))|<[^()]*>\s*$)")
+# The rest of a line: from #, ; or // after a closing bracket, or from a # that is no leaf.
 _REMARK = re.compile(r"(?:(?<=\))\s*(?:#|;|//)|(?<=\s)#\s(?!\s*\))).*")
+# \) as a word, but not in (SYM \), where the backslash is the word.
+_ESCAPED_CLOSE = re.compile(r"(?<!SYM )(?<!NFP )\\\)(?=\s*\))")
 _TOKEN = re.compile(r"[()]|[^\s()]+")
-_LABEL = re.compile(r"\s*\(\s*([^\s()]*)")
-_TRACE = re.compile(r"\*([\w?]+\*)?([-=]\d+)?")
-_UNSPOKEN = re.compile(
-    r"-?NONE-.*|ID|CODE"
-)  # the last two are markup in the Penn historical corpora
+_OPENING = re.compile(r"\s*\(\s*(?P<label>[^\s()]*)")
+
+# Leaves.
+_SEVERAL_WORDS = re.compile(r"\(\s*(?P<label>[^\s()]+)\s+(?P<words>[^\s()]+(?:\s+[^\s()]+)+)\s*\)")
+_WORD_AND_TAG = re.compile(r"(?P<word>.+)(?<!\\)/(?P<tag>[^/\d]+)")  # otter/NN, but not 1/2
+_TRACE = re.compile(r"\*([\w?]+\*)?([-=]\d+)?")  # *, *pro* or *T*-1
+
+# Labels.
+_UNSPOKEN = re.compile(r"-?NONE-.*|ID|CODE")  # the last two are the Penn historical corpora's
 _NUMERAL = re.compile(r"(CD|LS|NUM\w*|CARD|MC|Z\w?)\b", re.IGNORECASE)
-_ESCAPED_CLOSE = re.compile(
-    r"(?<!SYM )(?<!NFP )\\\)(?=\s*\))"
-)  # in (SYM \) the backslash is the word
-_SEVERAL_WORDS = re.compile(r"\(\s*([^\s()]+)\s+([^\s()]+(?:\s+[^\s()]+)+)\s*\)")
 _PHRASE = re.compile(r"S|SBARQ?|SQ|SINV|FRAG|ROOT|INTJ|[A-Z]*P", re.IGNORECASE)
+_BEFORE_ANY_MARK = re.compile(r"\w[^-=<>]*")
 _FUNCTIONS = "ADV|BNF|CLF|CLR|DIR|DTV|EXT|HLN|LGS|LOC|MNR|NOM|PRD|PRP|PUT|SBJ|OBJ|TMP|TPC|TTL|VOC"
-_FUNCTION = re.compile(rf"(?<=.)(-({_FUNCTIONS})|[-=]\d+)+$")
-_CASE = re.compile(r"-(LOC|NOM|VOC|\d+)")
+_FUNCTIONS_AND_INDICES = re.compile(rf"(?<=.)(-({_FUNCTIONS})|[-=]\d+)+$")  # -SBJ-1 or =2
+_CASE_OR_CLASS = re.compile(r"-(LOC|NOM|VOC|\d+)")
 
 
 class Block(NamedTuple):
@@ -48,10 +54,10 @@ class Phrase(NamedTuple):
 
 
 class Bracketing(NamedTuple):
-    """Each leaf has the label of the node above it."""
+    """A tree as it is written, traces and all."""
 
-    leaves: list[tuple[str, str]]
-    phrases: list[Phrase]
+    leaves: list[tuple[str, str]]  # the label of the node above each leaf, and the leaf
+    phrases: list[Phrase]  # in the order in which their brackets close
 
 
 def read(
@@ -60,151 +66,164 @@ def read(
     """One utterance for each tree."""
     for block in blocks(lines):
         try:
-            sentences = [(tree, _words(tree)) for tree in parse(whole_leaves(block.text))]
+            trees = parse(_with_whole_leaves(block.text))
+            sentences = [_words(tree) for tree in trees]
         except ValueError as error:
             yield malformed(error, block, transcript, file, on_error)
             continue
-        for tree, words in sentences:
-            text, build = (
-                " ".join(word.lemma for word in words),
-                partial(spoken_tree, tree) if words else None,
-            )
-            yield Utterance(
-                "", "", transcript, None, text, words, id=f"{transcript}:{block.line}", tree=build
-            )
-
-
-def spoken_tree(bracketing: Bracketing, has_tags: bool = True) -> Tree:
-    """The tree with bare labels, and without the phrases that have no spoken word. It must have one such word."""
-    leaves = [
-        (i, leaf) for i, (label, leaf) in enumerate(bracketing.leaves) if is_spoken(label, leaf)
-    ]
-    waiting: list[
-        tuple[int, Tree | str]
-    ] = []  # what has no parent yet, with the place where it starts
-    taken = 0
-    for label, start, end in bracketing.phrases:  # as their brackets close
-        while taken < len(leaves) and leaves[taken][0] < end:
-            waiting.append(leaves[taken])
-            taken += 1
-        first = bisect_left(waiting, start, key=lambda item: item[0])
-        if children := tuple(child for _, child in waiting[first:]):
-            is_tag = has_tags and len(children) == 1 and isinstance(children[0], str)
-            waiting[first:] = [(start, Tree(bare_label(label, phrase=not is_tag), children))]
-    tree = waiting[0][1]
-    assert isinstance(tree, Tree)
-    return tree
+        for tree, words in zip(trees, sentences, strict=True):
+            text = " ".join(word.lemma for word in words)
+            build = partial(spoken_tree, tree) if words else None
+            yield anonymous(transcript, text, words, f"{transcript}:{block.line}", build)
 
 
 def malformed(
     error: ValueError, block: Block, transcript: str, file: str, on_error: str
 ) -> Utterance:
+    """Raise the error with its place, or return an utterance for the ledger, as `on_error` asks."""
     if on_error == "raise":
         raise InputError(f"{error}; {GO_ON}", file, block.line) from None
-    return Utterance("", "", transcript, None, "", (), MALFORMED)
+    return unusable(transcript, MALFORMED)
 
 
 def blocks(lines: Iterable[str]) -> Iterator[Block]:
-    """Trees are told apart by their layout as well as their brackets, so that a bad one spoils no other."""
-    held: list[Block] = []  # more than one if a tree is still open when a line starts at its margin
+    """The text of each tree, and lastly an empty block with any comments that are left.
+
+    Trees are told apart by their layout as well as their brackets, so a bad one spoils no other.
+    """
+    pending: list[Block] = []  # several if a tree is still open when a line starts at its margin
     comments: list[str] = []
-    roots = {""}
-    depth = margin = 0
-    gap = False
+    root_labels = {""}
+    depth = 0  # of open brackets
+    margin = 0  # the indentation of the tree's first line
+    after_gap = False
     for number, line in enumerate(lines, 1):
         if not line.strip() or COMMENT.match(line):
-            comments += [line.strip()] if line.strip() else []
-            gap = True
+            if line.strip():
+                comments.append(line.strip())
+            after_gap = True
             continue
-        text = _REMARK.sub(
-            "", _ESCAPED_CLOSE.sub("-RRB-", line).replace("\\(", "-LRB-") if "\\" in line else line
-        )
-        indent, label = len(text) - len(text.lstrip()), _LABEL.match(text)
-        flush = indent <= margin and not text.lstrip().startswith(")")
-        if not held or (
-            flush or gap if depth <= 0 else flush and label and (gap or label[1] in roots)
-        ):
-            yield from _joined(held, depth)
-            held, depth, margin = [Block(comments, number, text)], 0, indent
-            roots.add(label[1] if label else "")
-        elif flush and label:
-            held.append(Block(comments, number, text))
+        text = _cleaned(line)
+        indent = len(text) - len(text.lstrip())
+        at_margin = indent <= margin and not text.lstrip().startswith(")")
+        opening = _OPENING.match(text)
+        label = opening["label"] if opening else ""
+        opens_at_margin = at_margin and opening is not None
+        if depth <= 0:
+            starts_tree = not pending or at_margin or after_gap
+        else:  # the last tree is still open, so it takes more to give up on it
+            starts_tree = opens_at_margin and (after_gap or label in root_labels)
+
+        if starts_tree:
+            yield from _joined(pending, depth)
+            pending = [Block(comments, number, text)]
+            depth = 0
+            margin = indent
+            root_labels.add(label)
+        elif opens_at_margin:
+            pending.append(Block(comments, number, text))
         else:
-            held[-1] = held[-1]._replace(text=f"{held[-1].text} {text}")
+            pending[-1] = pending[-1]._replace(text=f"{pending[-1].text} {text}")
         depth += text.count("(") - text.count(")")
-        comments, gap = [], False
-    yield from _joined(held, depth)
+        comments = []
+        after_gap = False
+    yield from _joined(pending, depth)
     yield Block(comments, 0, "")
 
 
-def _joined(held: list[Block], depth: int) -> list[Block]:
-    """One tree written without indentation, if the brackets balance."""
-    return (
-        [held[0]._replace(text=" ".join(block.text for block in held))]
-        if held and not depth
-        else held
-    )
+def _cleaned(line: str) -> str:
+    """The line without its remark, and with brackets that are words spelt as Penn spells them."""
+    if "\\" in line:
+        line = _ESCAPED_CLOSE.sub("-RRB-", line).replace("\\(", "-LRB-")
+    return _REMARK.sub("", line)
+
+
+def _joined(pending: list[Block], depth: int) -> list[Block]:
+    """The blocks as one tree, written without indentation, if their brackets balance."""
+    if not pending or depth != 0:
+        return pending
+    return [pending[0]._replace(text=" ".join(block.text for block in pending))]
 
 
 def parse(text: str) -> list[Bracketing]:
+    """The trees in a block's text. Bad brackets raise a ValueError."""
     trees: list[Bracketing] = []
-    stack: list[tuple[str, int]] = []
+    open_nodes: list[tuple[str, int]] = []  # each one's label, and the place of its first leaf
     previous = ""
     for token in _TOKEN.findall(text):
         if token == "(":
-            if not stack:
-                trees.append(Bracketing([], []))
-            stack.append(("", len(trees[-1].leaves)))
-        elif not stack:
-            raise ValueError(
-                "unbalanced brackets: the tree that starts here closes one too many"
-                if token == ")"
-                else f"{token!r} stands outside any tree; a comment starts with #"
-            )
+            if not open_nodes:
+                tree = Bracketing([], [])
+                trees.append(tree)
+            open_nodes.append(("", len(tree.leaves)))
+        elif not open_nodes:
+            if token == ")":
+                raise ValueError(
+                    "unbalanced brackets: the tree that starts here closes one too many"
+                )
+            raise ValueError(f"{token!r} stands outside any tree; a comment starts with #")
         elif token == ")":
-            trees[-1].phrases.append(Phrase(*stack.pop(), len(trees[-1].leaves)))
+            label, start = open_nodes.pop()
+            tree.phrases.append(Phrase(label, start, len(tree.leaves)))
         elif previous == "(":
-            stack[-1] = (token, stack[-1][1])
+            _, start = open_nodes[-1]
+            open_nodes[-1] = (token, start)
         else:
-            trees[-1].leaves.append((stack[-1][0], token))
+            label, _ = open_nodes[-1]
+            tree.leaves.append((label, token))
         previous = token
-    if stack:
-        raise ValueError(f"unbalanced brackets: the tree that starts here leaves {len(stack)} open")
+    if open_nodes:
+        raise ValueError(
+            f"unbalanced brackets: the tree that starts here leaves {len(open_nodes)} open"
+        )
     return trees
 
 
-def whole_leaves(text: str) -> str:
-    """The text with each leaf of several words, a name or a word and its lemma, made one: (NNP Newt_Pond)."""
+def _with_whole_leaves(text: str) -> str:
+    """The text with each leaf of several words, such as a name, made one: (NNP Newt_Pond)."""
 
-    def join(node: re.Match[str]) -> str:
-        label, words = bare_label(node[1], phrase=True), node[2].split()
-        phrase = node[0] == text.strip() or (_PHRASE.fullmatch(label) and label not in tags.penn())
-        tagged = all("/" in word or not is_spoken(label, word) for word in words)
-        return node[0] if phrase or tagged else f"({node[1]} {'_'.join(words)})"
+    def joined(node: re.Match[str]) -> str:
+        label = bare_label(node["label"], phrase=True)
+        words = node["words"].split()
+        is_whole_tree = node[0] == text.strip()
+        is_phrase = _PHRASE.fullmatch(label) and label not in tags.penn()
+        words_have_tags = all("/" in word or not is_spoken(label, word) for word in words)
+        if is_whole_tree or is_phrase or words_have_tags:
+            return node[0]
+        return f"({node['label']} {'_'.join(words)})"
 
-    return _SEVERAL_WORDS.sub(join, text)
+    return _SEVERAL_WORDS.sub(joined, text)
 
 
 def is_spoken(label: str, leaf: str) -> bool:
     """Whether a leaf is a word, and not a trace, an omission or markup."""
     if _UNSPOKEN.fullmatch(label):
         return False
-    if label in ("SYM", "NFP"):
+    if label in ("SYM", "NFP"):  # a symbol, even if it is *
         return True
-    return bool(_NUMERAL.match(label)) if leaf == "0" else not _TRACE.fullmatch(leaf)
+    if leaf == "0":  # an omitted word, or the number
+        return bool(_NUMERAL.match(label))
+    return not _TRACE.fullmatch(leaf)
 
 
 def bare_label(label: str, phrase: bool = False) -> str:
     """A label without function tags, indices and -<ROLE> marks.
 
-    A phrase's label ends at its first hyphen. A word's tag may hold one, for a case or a class: N-LOC, N-7.
+    A phrase's label ends at its first hyphen. A word's tag may hold one, for a case or a class,
+    as in N-LOC and N-7.
     """
-    if (phrase or "<" in label or ">" in label) and (start := re.match(r"\w[^-=<>]*", label)):
-        return start[0]  # roles are often mistyped, so their brackets need not pair
+    has_role = "<" in label or ">" in label  # roles are often mistyped, so these need not pair
+    if phrase or has_role:
+        start = _BEFORE_ANY_MARK.match(label)
+        if start:
+            return start[0]
     if label.endswith("-") and label[:-1] in tags.penn():
         return label[:-1]
-    bare = _FUNCTION.sub("", label)
-    return label if _CASE.fullmatch(label.removeprefix(bare)) and bare not in tags.penn() else bare
+    bare = _FUNCTIONS_AND_INDICES.sub("", label)
+    ending = label.removeprefix(bare)
+    if _CASE_OR_CLASS.fullmatch(ending) and bare not in tags.penn():
+        return label
+    return bare
 
 
 def _words(tree: Bracketing) -> tuple[Word, ...]:
@@ -212,24 +231,44 @@ def _words(tree: Bracketing) -> tuple[Word, ...]:
     spoken = [
         (i, label, leaf) for i, (label, leaf) in enumerate(tree.leaves) if is_spoken(label, leaf)
     ]
-    alone = {phrase for phrase in tree.phrases if phrase.end == phrase.start + 1}
-    bare = [leaf for i, label, leaf in spoken if (label, i, i + 1) not in alone]
-    slashed = [re.fullmatch(r"(.+)(?<!\\)/([^/\d]+)", leaf) for _, _, leaf in spoken]
-    if all(slashed) and (bare or all(label[:2] in ("NP", "VP", "PP") for _, label, _ in spoken)):
-        return tuple(
-            Word(bare_label(leaf[2]), leaf[1])
-            for leaf in slashed
-            if leaf and is_spoken(leaf[2], leaf[1])
-        )
-    if bare:
+    nodes = set(tree.phrases)
+    untagged = [leaf for i, label, leaf in spoken if (label, i, i + 1) not in nodes]
+    slashed = [_WORD_AND_TAG.fullmatch(leaf) for _, _, leaf in spoken]
+    if all(slashed):
+        # (CC and/or) has its tag already, but (NP otter/NN) has not.
+        all_under_phrases = all(label.startswith(("NP", "VP", "PP")) for _, label, _ in spoken)
+        if untagged or all_under_phrases:
+            pairs = [leaf.groups() for leaf in slashed if leaf]
+            return tuple(Word(bare_label(tag), word) for word, tag in pairs if is_spoken(tag, word))
+    if untagged:
         raise ValueError(
-            f"the word {bare[0]!r} has no tag of its own; write (TAG word) or word/TAG"
+            f"the word {untagged[0]!r} has no tag of its own; write (TAG word) or word/TAG"
         )
-    # An empty phrase is unspoken, but an empty tag has lost its word.
-    if empty := [
-        label
-        for label, start, end in tree.phrases
-        if start == end and bare_label(label) in tags.penn()
-    ]:
-        raise ValueError(f"({empty[0]}) has nothing in it; write (TAG word)")
+    for label, start, end in tree.phrases:
+        # An empty phrase is unspoken, but an empty tag has lost its word.
+        if start == end and bare_label(label) in tags.penn():
+            raise ValueError(f"({label}) has nothing in it; write (TAG word)")
     return tuple(Word(bare_label(label), leaf) for _, label, leaf in spoken)
+
+
+def spoken_tree(bracketing: Bracketing, has_tags: bool = True) -> Tree:
+    """The tree with bare labels, less the phrases that have no spoken word. It must have one."""
+    orphans: list[Tree | str] = []  # the words and subtrees that have no parent yet
+    starts: list[int] = []  # the place of each one's first leaf
+    leaves_seen = 0
+    for label, start, end in bracketing.phrases:
+        while leaves_seen < end:
+            leaf_label, leaf = bracketing.leaves[leaves_seen]
+            if is_spoken(leaf_label, leaf):
+                orphans.append(leaf)
+                starts.append(leaves_seen)
+            leaves_seen += 1
+        first = bisect_left(starts, start)
+        children = tuple(orphans[first:])
+        if children:
+            is_tag = has_tags and len(children) == 1 and isinstance(children[0], str)
+            orphans[first:] = [Tree(bare_label(label, phrase=not is_tag), children)]
+            starts[first:] = [start]
+    root = orphans[0]
+    assert isinstance(root, Tree)
+    return root

@@ -1,181 +1,264 @@
-"""CHAT transcripts (MacWhinney 2000): speakers, ages, and the words of the %mor and %gra tiers."""
+"""CHAT transcripts (MacWhinney 2000): speakers, ages, and the words of the %mor and %gra tiers.
+
+An utterance is a main line (`*MOT:`) and the tiers below it. %mor has an item for each word, clitic
+and punctuation mark, with its tag; %gra numbers those items from 1, and links each to its head.
+"""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import accumulate
+from typing import NamedTuple
 
-from recursionlib.corpus.utterance import GO_ON, Utterance, Word
+from recursionlib.corpus.columns import read_chat_age
+from recursionlib.corpus.utterance import GO_ON, Screen, Utterance, Word, unusable
 from recursionlib.errors import InputError
 
+MALFORMED = "malformed CHAT"
 UNTAGGED = "no %mor tier"
 ADVICE = "download the transcripts in CHAT format (.cha) from TalkBank, after signing in"
-_MARKS = {
-    "cm",
-    "bq",
-    "eq",
-    "bq2",
-    "eq2",
-}  # a comma or a quotation mark, as a tag or as a stem: lp|cm
+
+_ANALYSIS_TIERS = ("%mor", "%gra", "%umor", "%ugra")
+_MARKS = {"cm", "bq", "eq", "bq2", "eq2"}  # a comma or quotation mark, as a tag or a stem: lp|cm
 _PUNCTUATION = {*_MARKS, "beg", "end", "punct", "lp"}
+_OMITTED = "0"  # opens the tag of a word that was not said
 _ONLY_UD = ("noun|", "propn|", "pron|", "verb|", "adp|", "intj|", "num|", "cconj|", "sconj|")
 _ONLY_CLASSIC = ("n|", "n:", "pro|", "pro:", "v|", "prep|", "co|", "det:", "mod|", "cop|")
-_SAMPLE = 200  # %mor tiers that decide a file's tagging
-_UNINTELLIGIBLE = re.compile(r"(?<![^\s<])(xxx?|yyy?|www)(?![^\s>@.?!,])")
-_BROKEN_OFF = re.compile(r"\+(\.\.|//?)[.?]")
-_COMMENT = re.compile(r"\[[^\]]*\]")
-_PRECODE = re.compile(r"\[-\s+(\w+)\s*\]")
-_RETRACED = re.compile(r"(<[^<>]*>|\S+)(\s*\[[^/\]][^\]]*\])*\s*\[/[/?-]*\]")
-_REPLACED = re.compile(r"\S+\s*\[: ([^\]]*)\]")
-_PAUSE = re.compile(r"\(\.+\)")
-_SPOKEN = re.compile(r"(?<![^\s<])[(“]?[^\W\d]")
-_AGE = re.compile(r"(\d+);(\d*)\.?(\d*)")
-_LINK = re.compile(r"(\d+)\|(\d+)\|(\S+)")
-# A continuation starts with a tab, so after one only a label with its own tab opens a tier.
-_INDENT = re.compile(
-    r"\n(?: +(?=[*%]\w+:\s|@(?:UTF8|Begin|End)\b)|[ \t]+(?=(?:[*%]\w+|@\w[\w ]*):\t))"
+_TIERS_SURVEYED = 200  # %mor tiers that decide a file's tagging
+_CHARACTERS_SURVEYED = 2000  # to tell a web page from XML
+
+# Codes on the main line.
+_UNINTELLIGIBLE = re.compile(r"(?<![^\s<])(xxx?|yyy?|www)(?![^\s>@.?!,])")  # as a whole word
+_BROKEN_OFF = re.compile(r"\+(\.\.|//?)[.?]")  # +... or +/. or +//?
+_BRACKETED_CODE = re.compile(r"\[[^\]]*\]")  # [= a remark]
+_LANGUAGE_CODE = re.compile(r"\[-\s+(\w+)\s*\]")  # [- spa]
+_RETRACED = re.compile(r"(<[^<>]*>|\S+)(\s*\[[^/\]][^\]]*\])*\s*\[/[/?-]*\]")  # <the the> [/]
+_REPLACED = re.compile(r"\S+\s*\[: ([^\]]*)\]")  # paddo [: paddle]
+_PAUSE = re.compile(r"\(\.+\)")  # (.) or (..)
+_WORD_START = re.compile(r"(?<![^\s<])[(“]?[^\W\d]")  # a letter, so not &uh or 0the
+
+_LINK = re.compile(r"(?P<number>\d+)\|(?P<head>\d+)\|(?P<relation>\S+)")
+_BEFORE_MAIN_LINE = re.compile(r"^(?=\*)", re.MULTILINE)
+_INDENT_BEFORE_TIER = re.compile(
+    r"""\n (?: [ ]+ (?= [*%]\w+:\s | @(?:UTF8|Begin|End)\b )
+             # A continuation starts with a tab, so after one a label needs a tab of its own.
+             | [ \t]+ (?= (?:[*%]\w+ | @\w[\w ]*) :\t )
+           )
+    """,
+    re.VERBOSE,
 )
 
-Tier = tuple[int, str, str]  # line number, label, content
-Group = tuple[Word | None, ...]
+Group = tuple[Word | None, ...]  # a word of %mor and its clitics; None stands for punctuation
+
+
+class Block(NamedTuple):
+    """A main line, and the tiers below it by label."""
+
+    speaker: str
+    said: str
+    tiers: dict[str, str]
+
+
+class Tagging(NamedTuple):
+    """The labels of the two tiers to read, and whether the tags are Universal Dependencies'."""
+
+    mor: str
+    gra: str
+    ud: bool
+
+
+class Link(NamedTuple):
+    """What %gra says of one item of %mor. The root has no head."""
+
+    head: int | None
+    relation: str
+
+
+@dataclass
+class Header:
+    """What the @ lines say of the speakers, each by code."""
+
+    roles: dict[str, str] = field(default_factory=dict)
+    ages: dict[str, float | None] = field(default_factory=dict)  # of the target children
+    languages: dict[str, str] = field(default_factory=dict)  # with the file's own under ""
+
+    def read(self, label: str, content: str) -> None:
+        """Take in one @ line."""
+        if label == "@Participants":
+            for entry in map(str.split, content.split(",")):
+                if len(entry) > 1:  # a code, perhaps a name, and a role
+                    self.roles.setdefault(entry[0], entry[-1])
+        elif label == "@Languages":
+            self.languages[""] = content
+        elif label == "@ID":
+            fields = [cell.strip() for cell in content.split("|")]
+            if len(fields) < 8:
+                raise ValueError("an @ID line needs at least eight fields, the eighth the role")
+            language, _corpus, code, age, _sex, _group, _status, role = fields[:8]
+            self.roles[code] = role or self.roles.get(code, "")
+            self.languages[code] = language
+            if role == "Target_Child":
+                self.ages[code] = read_chat_age(age)
+
+    def age(self, speaker: str) -> float | None:
+        """A target child's own age, or for any other speaker the first that is given."""
+        if speaker in self.ages:
+            return self.ages[speaker]
+        for age in self.ages.values():
+            if age is not None:
+                return age
+        return None
+
+    def language(self, speaker: str) -> str:
+        """The first of the speaker's languages, or else of the file's."""
+        listed = self.languages.get(speaker) or self.languages.get("", "")
+        return listed.replace(",", " ").partition(" ")[0].lower()
 
 
 def read(
-    text: str, transcript: str, file: str, screen: Callable[[Utterance], str] | None = None
+    text: str, transcript: str, file: str, screen: Screen | None = None
 ) -> Iterator[Utterance]:
     """Each utterance of one transcript, usable or not.
 
-    If `screen` gives a reason to pass over an utterance, that is its fault and its tiers are not read.
+    If `screen` gives a reason to pass over an utterance, that is its fault, and it has no words.
     """
     check(text, file)
-    roles: dict[str, str] = {}
-    languages: dict[str, str] = {}  # by speaker, and the file's under ""
-    ages: dict[str, float | None] = {}  # of the target children
-    blocks: list[tuple[str, str, dict[str, str]]] = []
-    for number, label, content in _tiers(text, file):
-        if label[0] == "*":
-            blocks.append((label[1:], content, {}))
-        elif label[0] == "%":
-            if not blocks:
-                raise InputError(f"the {label} tier comes before any utterance", file, number)
-            if label in ("%mor", "%gra", "%umor", "%ugra") and label in blocks[-1][2]:
-                raise InputError(f"a second {label} tier for one utterance; {GO_ON}", file, number)
-            blocks[-1][2][label] = content
-        elif label == "@Participants":
-            for entry in map(str.split, content.split(",")):
-                if len(entry) > 1:
-                    roles.setdefault(entry[0], entry[-1])
-        elif label == "@Languages":
-            languages[""] = content
-        elif label == "@ID":
-            fields = [field.strip() for field in content.split("|")]
-            if len(fields) < 8:
-                raise InputError(
-                    "an @ID line needs at least eight fields, the eighth the role", file, number
-                )
-            roles[fields[2]] = fields[7] or roles.get(fields[2], "")
-            languages[fields[2]] = fields[0]
-            if fields[7] == "Target_Child":
-                ages[fields[2]] = months(fields[3])
-    mor, gra, ud = _tagging([tiers for _, _, tiers in blocks])
-    first_age = next((age for age in ages.values() if age is not None), None)
+    header, blocks = _header_and_blocks(text, file)
+    tagging = _tagging(blocks)
     for speaker, said, tiers in blocks:
-        age = ages.get(speaker, first_age)
-        bare = Utterance(speaker, roles.get(speaker, ""), transcript, age, said)
-        reason = screen(bare) if screen else ""
-        words, fault = (
-            ((), reason) if reason else _analysis(said, tiers.get(mor, ""), tiers.get(gra, ""), ud)
-        )
-        language = (
-            (languages.get(speaker) or languages.get("", "")).replace(",", " ").partition(" ")[0]
-        )
-        switched_to = precode[1].lower() if (precode := _PRECODE.search(said)) else ""
-        stray = sum(word.head is None for word in words) > 1 and _points_outside(tiers.get(gra, ""))
+        role = header.roles.get(speaker, "")
+        age = header.age(speaker)
+        gra = tiers.get(tagging.gra, "")
+        words: tuple[Word, ...] = ()
+        fault = screen(Utterance(speaker, role, transcript, age, said)) if screen else ""
+        if not fault:
+            words, fault = _analysis(said, tiers.get(tagging.mor, ""), gra, tagging.ud)
+        code = _LANGUAGE_CODE.search(said)
+        switched_to = code[1].lower() if code else ""
         yield Utterance(
             speaker,
-            bare.role,
+            role,
             transcript,
             age,
             said,
             words,
             fault,
-            language.lower(),
+            header.language(speaker),
             switched_to,
-            stray_head=stray,
+            stray_head=_has_stray_head(words, gra),
         )
+
+
+def read_damaged(text: str, transcript: str, file: str, screen: Screen) -> Iterator[Utterance]:
+    """Like `read`, but an utterance that cannot be read has the fault `MALFORMED`.
+
+    Each is tried alone under the header. A damaged header is still an error.
+    """
+    header, *blocks = _BEFORE_MAIN_LINE.split(_unindented(text))
+    header = header or "@Begin\n"
+    yield from read(header, transcript, file, screen)
+    sound = [header]
+    for block in blocks:
+        try:
+            _header_and_blocks(header + block, file)
+        except InputError:
+            yield unusable(transcript, MALFORMED)
+        else:
+            sound.append(block)
+    yield from read("".join(sound), transcript, file, screen)
 
 
 def check(text: str, file: str) -> None:
     """Refuse what people take for a transcript by mistake."""
-    start = text.lstrip()[:2000].lower()
+    start = text.lstrip()[:_CHARACTERS_SURVEYED].lower()
     if start.startswith("<"):
-        page = "<html" in start or "<!doctype html" in start
-        kind = "a web page, perhaps a sign-in page" if page else "XML"
+        is_page = "<html" in start or "<!doctype html" in start
+        kind = "a web page, perhaps a sign-in page" if is_page else "XML"
         raise InputError(f"this is {kind}, not CHAT; {ADVICE}", file)
     if not start:
         raise InputError("this file is empty", file)
 
 
-def months(age: str) -> float | None:
-    """CHAT's years;months.days, with 30 days to a month."""
-    match = _AGE.match(age)
-    if not match:
-        return None
-    years, whole_months, days = (int(part or 0) for part in match.groups())
-    return round(12 * years + whole_months + days / 30, 2)
+def _header_and_blocks(text: str, file: str) -> tuple[Header, list[Block]]:
+    header = Header()
+    blocks: list[Block] = []
+    for number, label, content in _tiers(text, file):
+        if label[0] == "*":
+            blocks.append(Block(label[1:], content, {}))
+        elif label[0] == "%":
+            if not blocks:
+                raise InputError(f"the {label} tier comes before any utterance", file, number)
+            tiers = blocks[-1].tiers
+            if label in tiers and label in _ANALYSIS_TIERS:
+                raise InputError(f"a second {label} tier for one utterance; {GO_ON}", file, number)
+            tiers[label] = content
+        else:
+            try:
+                header.read(label, content)
+            except ValueError as error:
+                raise InputError(str(error), file, number) from None
+    return header, blocks
 
 
-def unindented(text: str) -> str:
+def _unindented(text: str) -> str:
     """The text with every line that opens a tier at the margin."""
-    return _INDENT.sub("\n", f"\n{text}")[1:]
+    return _INDENT_BEFORE_TIER.sub("\n", f"\n{text}").removeprefix("\n")
 
 
-def _tiers(text: str, file: str) -> Iterator[Tier]:
-    first, label, content = 0, "", ""
-    remedy = ""  # a damaged header cannot go on the ledger
-    for number, line in enumerate(unindented(text).split("\n"), 1):
+def _tiers(text: str, file: str) -> Iterator[tuple[int, str, str]]:
+    """The line number, label and content of each tier, with its continuation lines joined on."""
+    first_line = 0
+    label = ""
+    content = ""
+    in_header = True
+    for number, line in enumerate(_unindented(text).split("\n"), 1):
         if not line or line.isspace():
             continue
-        if line[0] in "\t " and label:
+        mark = line[0]
+        if mark in "\t " and label:
             content = f"{content} {line.strip()}"
             continue
         if label:
-            yield first, label, content
-        if line[0] == "*":
-            remedy = f"; {GO_ON}"
+            yield first_line, label, content
+        if mark == "*":
+            in_header = False
         label, colon, content = line.partition(":")
-        if line[0] != "@" and not (line[0] in "*%" and colon):
-            raise InputError(
-                f"a CHAT line starts with @, *SPEAKER:, %tier: or a tab{remedy}", file, number
-            )
-        first, label, content = number, label.strip(), content.strip()
+        opens_tier = mark == "@" or (mark in "*%" and colon)
+        if not opens_tier:
+            cause = "a CHAT line starts with @, *SPEAKER:, %tier: or a tab"
+            if not in_header:  # a damaged header cannot go on the ledger
+                cause += f"; {GO_ON}"
+            raise InputError(cause, file, number)
+        first_line = number
+        label = label.strip()
+        content = content.strip()
     if label:
-        yield first, label, content
+        yield first_line, label, content
 
 
-def _tagging(utterances: list[dict[str, str]]) -> tuple[str, str, bool]:
-    """The two tiers to read throughout a file, and whether their tags are Universal Dependencies.
-
-    Where a file has both pairs of tiers, %mor and %gra are read unless %umor and %ugra are more complete.
-    """
-    mor = [tiers["%mor"] for tiers in utterances if "%mor" in tiers]
-    universal = sum(("%umor" in tiers) + ("%ugra" in tiers) for tiers in utterances)
-    if universal > len(mor) + sum("%gra" in tiers for tiers in utterances):
-        return "%umor", "%ugra", True
-    text = " " + " ".join(mor[:_SAMPLE])
-    ud, classic = (sum(text.count(f" {tag}") for tag in tags) for tags in (_ONLY_UD, _ONLY_CLASSIC))
-    return "%mor", "%gra", ud > classic
+def _tagging(blocks: list[Block]) -> Tagging:
+    """How a whole file is read: by %mor and %gra, unless %umor and %ugra are more complete."""
+    labels = [label for block in blocks for label in block.tiers]
+    if labels.count("%umor") + labels.count("%ugra") > labels.count("%mor") + labels.count("%gra"):
+        return Tagging("%umor", "%ugra", ud=True)
+    mor = [block.tiers["%mor"] for block in blocks if "%mor" in block.tiers]
+    sample = " " + " ".join(mor[:_TIERS_SURVEYED])
+    ud_tags = sum(sample.count(f" {tag}") for tag in _ONLY_UD)
+    classic_tags = sum(sample.count(f" {tag}") for tag in _ONLY_CLASSIC)
+    return Tagging("%mor", "%gra", ud=ud_tags > classic_tags)
 
 
 def _analysis(said: str, mor: str, gra: str, ud: bool) -> tuple[tuple[Word, ...], str]:
-    """The words, read from the tiers alone so that they need not align with the main line, and any fault."""
+    """The words and any fault. Words come from the tiers, which need not match the main line."""
     if not mor:
         return (), UNTAGGED
     groups = [_group(group, ud) for group in mor.split()]
     items = [item for group in groups for item in group]
     words, fault = _linked(items, gra, _pauses(said, groups))
-    spoken = _COMMENT.sub("", said)
-    if ("xx" in spoken or "yy" in spoken or "www" in spoken) and _UNINTELLIGIBLE.search(spoken):
+    spoken = _BRACKETED_CODE.sub("", said)
+    worth_searching = "xx" in spoken or "yy" in spoken or "www" in spoken
+    if worth_searching and _UNINTELLIGIBLE.search(spoken):
         return words, "unintelligible"
     if _BROKEN_OFF.search(spoken):
         return words, "broken off"
@@ -183,83 +266,105 @@ def _analysis(said: str, mor: str, gra: str, ud: bool) -> tuple[tuple[Word, ...]
 
 
 def _pauses(said: str, groups: list[Group]) -> set[int]:
-    """The items of %mor, counted from 1, that follow a comma or (if the two lines align) a pause."""
-    if "(." not in said and all(group[0] for group in groups[:-1]):
+    """The numbers of the items of %mor that follow a comma or (if the two lines align) a pause."""
+    has_pause = "(." in said
+    if not has_pause and all(group[0] for group in groups[:-1]):  # and no comma
         return set()
-    pauses, starts, number = set(), [], 1
+    pauses = set()
+    word_starts = []  # the number of each spoken word's first item
+    number = 1
     for group in groups:
-        if group[0] is None:
+        word = group[0]
+        if word is None:
             pauses.add(number + 1)
-        elif not group[0].tag.startswith("0"):
-            starts.append(number)
+        elif not word.tag.startswith(_OMITTED):
+            word_starts.append(number)
         number += len(group)
-    if "(." in said:
-        if "[" in said:
-            said = _COMMENT.sub("", _REPLACED.sub(r"\1", _RETRACED.sub("", said)))
-        stretches = [len(_SPOKEN.findall(stretch)) for stretch in _PAUSE.split(said)]
-        if sum(stretches) == len(starts):
-            pauses.update(starts[n] for n in accumulate(stretches) if n < len(starts))
+    if has_pause:
+        lengths = _words_between_pauses(said)
+        if sum(lengths) == len(word_starts):
+            pauses.update(word_starts[n] for n in accumulate(lengths) if n < len(word_starts))
     return pauses
 
 
-@lru_cache(maxsize=1 << 14)
-def _group(group: str, ud: bool) -> Group:
-    """A word of %mor and its clitics."""
-    words = map(_item, re.split("[~$]", group))
-    return tuple(word and word._replace(ud=ud) for word in words)
+def _words_between_pauses(said: str) -> list[int]:
+    """How many of the words that %mor tags stand in each stretch of the main line."""
+    if "[" in said:
+        said = _RETRACED.sub("", said)
+        said = _REPLACED.sub(r"\1", said)
+        said = _BRACKETED_CODE.sub("", said)
+    return [len(_WORD_START.findall(stretch)) for stretch in _PAUSE.split(said)]
 
 
-def _item(item: str) -> Word | None:
-    """One item of %mor, such as `un#v|tie-PAST`; None for punctuation."""
-    tag, bar, stem = item.partition("|")
+@lru_cache(maxsize=16384)
+def _group(text: str, ud: bool) -> Group:
+    """A word of %mor and its clitics, which ~ and $ join to it."""
+    return tuple(_item(item, ud) for item in re.split("[~$]", text))
+
+
+def _item(item: str, ud: bool) -> Word | None:
+    """One item of %mor, such as `un#v|tie-PAST` or `n|+v|row+n|boat`; None for punctuation."""
+    prefixed_tag, bar, stem = item.partition("|")
     if not bar:
-        return Word(item, item) if re.match(r"\w", item) else None
-    tag = tag.rpartition("#")[2]
-    if tag in _PUNCTUATION or (
-        stem in _MARKS and not tag.startswith(("n", "prop"))
-    ):  # n|cm is a length
+        return Word(item, item, ud=ud) if re.match(r"\w", item) else None
+    tag = prefixed_tag.rpartition("#")[2]
+    is_noun = tag.startswith(("n", "prop"))  # n|cm is a length
+    if tag in _PUNCTUATION or (stem in _MARKS and not is_noun):
         return None
-    parts = [
-        re.split("[-&]", part.rpartition("|")[2].partition("=")[0])
-        for part in stem.split("+")
-        if part
-    ]
-    if not parts:
-        return Word(tag, "")
-    return Word(tag, "+".join(part[0] for part in parts), tuple(parts[-1][1:]))
+    lemmas = []
+    features: list[str] = []  # a compound has those of its last part
+    for part in stem.split("+"):
+        if part:
+            untagged = part.rpartition("|")[2]
+            untranslated = untagged.partition("=")[0]
+            lemma, *features = re.split("[-&]", untranslated)
+            lemmas.append(lemma)
+    return Word(tag, "+".join(lemmas), tuple(features), ud=ud)
 
 
-@lru_cache(maxsize=1 << 14)
-def _link(link: str) -> tuple[int, tuple[int | None, str]] | None:
-    """One item of %gra, as the word's number, and its head's number and relation."""
-    if not (match := _LINK.search(link)):
+@lru_cache(maxsize=16384)
+def _link(item: str) -> tuple[int, Link] | None:
+    """The number and the link in one item of %gra, such as `1|2|DET`."""
+    match = _LINK.search(item)
+    if not match:
         return None
-    number, head, relation = match.groups()
+    relation = match["relation"]
     # Some releases give the root a head, so that heads form a cycle: trust the label.
-    return int(number), (None if relation.endswith("ROOT") else int(head), relation)
+    head = None if relation.endswith("ROOT") else int(match["head"])
+    return int(match["number"]), Link(head, relation)
 
 
-def _points_outside(gra: str) -> bool:
-    links = dict(filter(None, map(_link, gra.split())))
-    return any(head and head not in links for head, _ in links.values())
+def _links(gra: str) -> dict[int, Link]:
+    found = map(_link, gra.split())
+    return dict(filter(None, found))
+
+
+def _has_stray_head(words: tuple[Word, ...], gra: str) -> bool:
+    """Whether a word besides the root has no head, and %gra points outside the utterance."""
+    headless = [word for word in words if word.head is None]
+    if len(headless) < 2:
+        return False
+    links = _links(gra)
+    return any(link.head and link.head not in links for link in links.values())
 
 
 def _linked(items: list[Word | None], gra: str, pauses: set[int]) -> tuple[tuple[Word, ...], str]:
-    """The spoken words with their heads. %gra also counts punctuation and omitted words."""
-    spoken = {n: word for n, word in enumerate(items, 1) if word and word.tag[:1] != "0"}
-    links = dict(filter(None, map(_link, gra.split())))
-    aligned = (
-        len(links) <= len(items) and not any(items[len(links) :]) and spoken.keys() <= links.keys()
-    )
-    if not gra or not aligned:
-        return tuple(spoken.values()), "%gra does not match %mor" if gra else "no %gra tier"
-    index: dict[int | None, int] = {n: i for i, n in enumerate(spoken)}
+    """The spoken words with their heads, and any fault of the %gra tier."""
+    spoken = {
+        number: word for number, word in enumerate(items, 1) if word and word.tag[:1] != _OMITTED
+    }
+    if not gra:
+        return tuple(spoken.values()), "no %gra tier"
+    links = _links(gra)
+    # %gra counts punctuation and omitted words too, but it may leave off the final punctuation.
+    right_length = len(links) <= len(items) and not any(items[len(links) :])
+    if not right_length or not spoken.keys() <= links.keys():
+        return tuple(spoken.values()), "%gra does not match %mor"
+    index: dict[int | None, int] = {number: i for i, number in enumerate(spoken)}
     words = []
-    for n, word in spoken.items():
-        head, relation = links[n]
-        words.append(
-            Word(
-                word.tag, word.lemma, word.features, index.get(head), relation, n in pauses, word.ud
-            )
-        )
+    for number, word in spoken.items():
+        head_number, relation = links[number]
+        head = index.get(head_number)
+        pause = number in pauses
+        words.append(Word(word.tag, word.lemma, word.features, head, relation, pause, word.ud))
     return tuple(words), ""

@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import groupby
+from operator import itemgetter
 
 from recursionlib.corpus.readers import brackets
-from recursionlib.corpus.utterance import Utterance, Word
+from recursionlib.corpus.utterance import Utterance, Word, anonymous, unusable
 
 PLACEHOLDER_VERB = "VB0"
 SPEECH_VERB = "VBS"
 NO_TREE = "no tree"
-LEAF = re.compile(r"\s[^\s()/]+/[^\s()/]+/[A-Z]+[\s)]")
+LEAF = re.compile(r"\s[^\s()/]+/[^\s()/]+/[A-Z]+[\s)]")  # form/gloss/TAG
 _SPEAKING = {"speak", "talk", "tell", "say"}
-_STORY = re.compile(r"#\s*SOURCE:\s*([^,]*?)(\.\w+)?\s*(,|$)")
-_UTTERANCE = re.compile(r"#\s*\d+\.\d+(:|\s|$)")
+_NEW_STORY = re.compile(r"#\s*SOURCE:\s*(?P<name>[^,]*?)(\.\w+)?\s*(,|$)")  # "# SOURCE: name.pa"
+_NEW_UTTERANCE = re.compile(r"#\s*\d+\.\d+(:|\s|$)")  # "# 1.2:", whose sentences are 1.2.1, ...
 
 
 def read(
@@ -29,80 +30,82 @@ def read(
     if division == "sentences":
         yield from (sentence for _, sentence in numbered if sentence.fault != NO_TREE)
         return
-    for number, group in groupby(numbered, key=lambda pair: pair[0]):
-        parts = [sentence for _, sentence in group]
-        if not number:  # outside any utterance, a sentence stands alone
-            yield from parts
+    for number, group in groupby(numbered, key=itemgetter(0)):
+        sentences = [sentence for _, sentence in group]
+        if number is None:  # outside any utterance, a sentence stands alone
+            yield from sentences
             continue
-        parts = parts[1:] or parts
-        yield parts[0]._replace(
-            text=" | ".join(part.text for part in parts),
-            words=tuple(word for part in parts for word in part.words),
-            fault=next((part.fault for part in parts if part.fault), ""),
-        )
+        stand_in, *trees = sentences
+        yield _joined(trees) if trees else stand_in
+
+
+def _joined(sentences: list[Utterance]) -> Utterance:
+    """The sentences as one utterance, which has the first fault that any of them has."""
+    text = " | ".join(sentence.text for sentence in sentences)
+    words = tuple(word for sentence in sentences for word in sentence.words)
+    faults = [sentence.fault for sentence in sentences if sentence.fault]
+    fault = faults[0] if faults else ""
+    return sentences[0]._replace(text=text, words=words, fault=fault)
 
 
 def _sentences(
     lines: Iterable[str], story: str, file: str, on_error: str
-) -> Iterator[tuple[int, Utterance]]:
-    """Each sentence with its utterance's number. An utterance opens with an empty one, as it may have none.
+) -> Iterator[tuple[int | None, Utterance]]:
+    """Each sentence with the number of its utterance, if it is in one.
 
+    An utterance may have no sentence, so each opens with a stand-in whose fault is `NO_TREE`.
     Sentences go by their place in the file, since their own numbers have slips.
     """
-    opened = number = 0
+    utterances_seen = 0
+    number = None
     stories: set[str] = set()
     for block in brackets.blocks(lines):
         for comment in block.comments:
-            if source := _STORY.match(comment):
-                story, number = source[1], 0
-                story += f" ({len(stories) + 1})" if story in stories else ""
+            if new_story := _NEW_STORY.match(comment):
+                story = new_story["name"]
+                if story in stories:
+                    story += f" ({len(stories) + 1})"
                 stories.add(story)
-            elif _UTTERANCE.match(comment):
-                number = opened = opened + 1
-                yield number, Utterance("", "", story, None, "", (), NO_TREE)
+                number = None
+            elif _NEW_UTTERANCE.match(comment):
+                utterances_seen += 1
+                number = utterances_seen
+                yield number, unusable(story, NO_TREE)
         try:
-            parsed = brackets.parse(block.text)
+            trees = brackets.parse(block.text)
         except ValueError as error:
             yield number, brackets.malformed(error, block, story, file, on_error)
             continue
-        for tree in parsed:
-            forms = " ".join(leaf.partition("/")[0] for _, leaf in tree.leaves if leaf != "*")
-            words = placeholder_verbs(tree, [speech_verb(_word(leaf)) for _, leaf in tree.leaves])
-            build = partial(brackets.spoken_tree, tree, has_tags=False) if forms else None
-            yield (
-                number,
-                Utterance(
-                    "",
-                    "",
-                    story,
-                    None,
-                    forms.replace(" -", "-"),
-                    words,
-                    id=f"{story}:{block.line}",
-                    tree=build,
-                ),
-            )
+        for tree in trees:
+            yield number, _sentence(tree, story, block.line)
+
+
+def _sentence(tree: brackets.Bracketing, story: str, line: int) -> Utterance:
+    forms = [leaf.partition("/")[0] for _, leaf in tree.leaves if leaf != "*"]
+    text = " ".join(forms).replace(" -", "-")  # a suffix is a leaf of its own
+    build = partial(brackets.spoken_tree, tree, has_tags=False) if text else None
+    return anonymous(story, text, _words(tree), f"{story}:{line}", build)
+
+
+def _words(tree: brackets.Bracketing) -> tuple[Word, ...]:
+    """The tagged leaves, and a placeholder for each V with none, so that its clause has a verb."""
+    words = [_word(leaf) for _, leaf in tree.leaves]
+    for label, start, end in tree.phrases:
+        if label == "V" and start < end and not any(words[start:end]):
+            words[start] = Word(PLACEHOLDER_VERB, "")
+    return tuple(word for word in words if word)
 
 
 def _word(leaf: str) -> Word | None:
-    """A leaf's tag and gloss. None for an omission, and for an affix or root with no tag."""
+    """A leaf's tag and gloss. None for an omission, and for an affix or root with no tag.
+
+    A verb of speaking gets a tag of its own, so that reported speech can be seen.
+    """
     match leaf.split("/"):
+        case [_, gloss, "VB"] if gloss.strip("?").lower() in _SPEAKING:
+            return Word(SPEECH_VERB, gloss)
         case [_, gloss, tag] if tag:
             return Word(tag, gloss)
         case [name, "NNP"]:  # a name needs no gloss
             return Word("NNP", name)
     return None
-
-
-def speech_verb(word: Word | None) -> Word | None:
-    """A verb glossed speak, talk, tell or say gets a tag of its own, so that reported speech can be seen."""
-    speaks = word and word.tag == "VB" and word.lemma.strip("?").lower() in _SPEAKING
-    return word._replace(tag=SPEECH_VERB) if word and speaks else word
-
-
-def placeholder_verbs(tree: brackets.Bracketing, words: list[Word | None]) -> tuple[Word, ...]:
-    """The tagged leaves, and a placeholder for each V that has none, so that its clause keeps a verb."""
-    for label, start, end in tree.phrases:
-        if label == "V" and start < end and not any(words[start:end]):
-            words[start] = Word(PLACEHOLDER_VERB, "")
-    return tuple(word for word in words if word)

@@ -1,5 +1,6 @@
-"""The corpus files in some files, folders and ZIPs: each once, with its format and a name of its own."""
+"""The corpus files in some files, folders and ZIPs: each once, with its format and a name."""
 
+import codecs
 import hashlib
 import io
 import os
@@ -12,47 +13,45 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice, takewhile
+from itertools import islice
 from pathlib import Path, PurePath
 from typing import IO
 
 from recursionlib.corpus.readers import formats
 from recursionlib.corpus.readers.chat import ADVICE
+from recursionlib.corpus.readers.tagged import LINES_SURVEYED
 from recursionlib.errors import InputError, InputWarning
 from recursionlib.files import canonical, decode
 
+# What an operating system leaves in folders and ZIPs.
 _LITTER = re.compile(r"__MACOSX|\._.*|\.DS_Store|Thumbs\.db|desktop\.ini")
+# A name with one of these words in it, such as README, 0metadata.txt or my-notes.txt.
 _PAPERWORK = re.compile(
-    r"(\d*|.*[-_ .])(read_?me|licen[cs]es?|copying|copyright|change(s|log)|contributing|citation|authors"
-    r"|notice|notes|metadata|manifest|requirements|makefile)([-_ .].*)?",
+    r"(\d*|.*[-_ .])"
+    r"(read_?me|licen[cs]es?|copying|copyright|change(s|log)|contributing|citation|authors"
+    r"|notice|notes|metadata|manifest|requirements|makefile)"
+    r"([-_ .].*)?",
     re.IGNORECASE,
 )
-_DOCUMENTS = {
-    ".md",
-    ".rst",
-    ".html",
-    ".htm",
-    ".xml",
-    ".pdf",
-    ".tex",
-    ".py",
-    ".ipynb",
-    ".log",
-    ".zip",
-    ".bak",
-}
+_DOCUMENT_SUFFIXES = {
+    ".md", ".rst", ".html", ".htm", ".xml", ".pdf", ".tex", ".py", ".ipynb", ".log", ".zip", ".bak"
+}  # fmt: skip
+_ZIP_SIGNATURE = b"PK\x03\x04"
+_OFFICE_MEMBERS = {"[Content_Types].xml", "mimetype"}  # a workbook is a ZIP with one of these
+_BYTES_SURVEYED = 200  # to tell a ZIP from a web page
+_MOST_NAMED = 5  # files, in a message
 
 
 @dataclass
 class Source:
-    """`transcript` names it in a corpus, `file` in an error. `identity` is shared by links to one file."""
+    """A file, on its own or in a ZIP."""
 
-    file: str
+    file: str  # its name in an error
     opener: Callable[[], IO[bytes]]
     size: int
-    identity: tuple[object, ...]
+    identity: tuple[object, ...]  # shared by the links to one file
     format: str = ""
-    transcript: str = ""
+    transcript: str = ""  # its name in a corpus
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -69,24 +68,27 @@ class Source:
             return canonical(decode(stream.read(), self.file)).split("\n")
 
     def head(self) -> list[str]:
-        return list(islice(filter(str.strip, self.lines()), 300))
+        """The first lines that are not blank."""
+        filled = (line for line in self.lines() if line.strip())
+        return list(islice(filled, LINES_SURVEYED))
 
 
 @contextmanager
 def sources(paths: Sequence[Path]) -> Iterator[list[Source]]:
+    """The corpus files that the paths hold. They can be read for as long as the context lasts."""
     with ExitStack() as archives:
-        found = _once([source for path in paths for source in _sources(path, archives)])
-        _name(found)
+        found = _each_once([source for path in paths for source in _sources_in(path, archives)])
+        _name_transcripts(found)
         yield found
 
 
-def _sources(path: Path, archives: ExitStack) -> list[Source]:
+def _sources_in(path: Path, archives: ExitStack) -> list[Source]:
     if path.is_dir():
         return _corpus_files(list(_walk(path, set())), path)
     source = _file(path)
     with source.open() as stream:
-        start = stream.read(200)
-    if path.suffix.lower() == ".zip" or start.startswith(b"PK\x03\x04"):
+        start = stream.read(_BYTES_SURVEYED)
+    if path.suffix.lower() == ".zip" or start.startswith(_ZIP_SIGNATURE):
         return _corpus_files(_members(source, start, archives), path)
     source.format = formats.detect(source.head(), source.file)
     return [source]
@@ -96,7 +98,8 @@ def _file(path: Path) -> Source:
     try:
         status = path.stat()
         if path.is_file():
-            identity = (status.st_dev, status.st_ino or path.resolve())
+            inode = status.st_ino or path.resolve()  # some file systems give none
+            identity = (status.st_dev, inode)
             return Source(str(path), lambda: path.open("rb"), status.st_size, identity)
         data = path.read_bytes()  # a pipe can be read only once
     except OSError as error:
@@ -105,6 +108,7 @@ def _file(path: Path) -> Source:
 
 
 def _walk(folder: Path, seen: set[Path]) -> Iterator[Source]:
+    """Everything below the folder, in order. `seen` has the folders that were entered already."""
     seen.add(folder.resolve())
     try:
         entries = sorted(entry for entry in folder.iterdir() if not _LITTER.fullmatch(entry.name))
@@ -116,108 +120,134 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[Source]:
         elif entry.is_dir() and not entry.name.startswith(".") and entry.resolve() not in seen:
             yield from _walk(entry, seen)
         else:  # a hidden folder, a loop or a broken link: to be named as passed over
-            yield Source(str(entry), io.BytesIO, -1, (entry,))
+            yield Source(str(entry), io.BytesIO, size=-1, identity=(entry,))
 
 
 def _members(source: Source, start: bytes, archives: ExitStack) -> list[Source]:
+    """The files in a ZIP that opens with the bytes `start`. It stays open until `archives` ends."""
+    stream = archives.enter_context(source.opener())
     try:
-        archive = archives.enter_context(zipfile.ZipFile(archives.enter_context(source.opener())))
+        archive = archives.enter_context(zipfile.ZipFile(stream))
     except zipfile.BadZipFile as error:
-        page = start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
-        cause = "this is a web page, perhaps a sign-in page, not a ZIP"
-        raise InputError(
-            f"{cause if page else f'cannot be unzipped ({error})'}; {ADVICE}", source.file
-        ) from None
-    if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+        cause = f"cannot be unzipped ({error})"
+        if start.lstrip(codecs.BOM_UTF8 + b" \t\r\n").startswith(b"<"):
+            cause = "this is a web page, perhaps a sign-in page, not a ZIP"
+        raise InputError(f"{cause}; {ADVICE}", source.file) from None
+    if _OFFICE_MEMBERS.intersection(archive.namelist()):
         raise InputError("this is a workbook or a document; save it as CSV or as text", source.file)
     members = []
     for item in sorted(archive.infolist(), key=lambda item: item.filename):
         name = item.filename.replace("\\", "/")
-        if not item.is_dir() and not any(map(_LITTER.fullmatch, name.split("/"))):
-            identity = (*source.identity, item.header_offset)
-            members.append(
-                Source(
-                    f"{source.file}/{name}", partial(archive.open, item), item.file_size, identity
-                )
-            )
+        if item.is_dir() or any(map(_LITTER.fullmatch, name.split("/"))):
+            continue
+        opener = partial(archive.open, item)
+        identity = (*source.identity, item.header_offset)
+        members.append(Source(f"{source.file}/{name}", opener, item.file_size, identity))
     return members
 
 
 def _corpus_files(files: list[Source], where: Path) -> list[Source]:
-    """Any text can pass for tag sequences, so those are read only where there is nothing else."""
+    """Those files of a folder or a ZIP that make its corpus. A warning names the others."""
     for source in files:
         source.format = _format_inside(source, where)
-    found = [source for source in files if source.format not in ("", formats.PLAIN, formats.TAGGED)]
-    found = found or [source for source in files if source.format]
-    kept = set(map(id, found))
-    others = [os.path.relpath(source.file, where) for source in files if id(source) not in kept]
-    if not found:
-        xml = "XML, but " if any(name.lower().endswith(".xml") for name in others) else ""
-        only = (
-            f" (only {', '.join(others[:5])}{', ...' if len(others) > 5 else ''})" if others else ""
-        )
-        raise InputError(
-            f"holds {xml}no .cha files; {ADVICE}. It holds no other corpus either{only}", where
-        )
+    # Any text can pass for tag sequences, so those are read only where there is nothing else.
+    wanted = {source.format for source in files if source.format}
+    if transcripts_and_trees := wanted - {formats.PLAIN, formats.TAGGED}:
+        wanted = transcripts_and_trees
+    others = [
+        os.path.relpath(source.file, where) for source in files if source.format not in wanted
+    ]
+    if not wanted:
+        raise InputError(_no_corpus_among(others), where)
     if others:
         _warn(f"{where}: passed over {', '.join(others)}; to read one of these, give its own path")
-    return found
+    return [source for source in files if source.format in wanted]
+
+
+def _no_corpus_among(names: list[str]) -> str:
+    """What to tell a user whose folder or ZIP holds only these files."""
+    cause = "holds no .cha files"
+    if any(name.lower().endswith(".xml") for name in names):
+        cause = "holds XML, but no .cha files"
+    message = f"{cause}; {ADVICE}. It holds no other corpus either"
+    if len(names) > _MOST_NAMED:
+        names = [*names[:_MOST_NAMED], "..."]
+    if names:
+        message += f" (only {', '.join(names)})"
+    return message
 
 
 def _format_inside(source: Source, where: Path) -> str:
     """The format of a file that the user did not name, or "" if it is no part of the corpus."""
     path = PurePath(os.path.relpath(source.file, where))
     suffix = path.suffix.lower()
-    if (
-        source.size <= 0
-        or any(part.startswith((".", "~$")) for part in path.parts)
-        or suffix.endswith("~")
-    ):
+    is_hidden = any(part.startswith((".", "~$")) for part in path.parts)
+    is_backup = suffix.endswith("~")
+    if source.size <= 0 or is_hidden or is_backup:
         return ""
     if formats.SUFFIXES.get(suffix, formats.PLAIN) != formats.PLAIN:
-        return formats.detect(source.head(), source.file)
-    if suffix in _DOCUMENTS or _PAPERWORK.fullmatch(path.name):
+        return formats.detect(source.head(), source.file)  # meant as a corpus, so errors stand
+    if suffix in _DOCUMENT_SUFFIXES or _PAPERWORK.fullmatch(path.name):
         return ""
     try:
         head = source.head()
         found = formats.detect(head, source.file)
     except InputError:
         return ""
-    plausible = (not suffix or suffix in formats.SUFFIXES) and not formats.is_prose(head)
-    return found if found != formats.PLAIN or plausible else ""
+    has_foreign_suffix = bool(suffix) and suffix not in formats.SUFFIXES
+    if found == formats.PLAIN and (has_foreign_suffix or formats.is_prose(head)):
+        return ""
+    return found
 
 
-def _once(found: list[Source]) -> list[Source]:
+def _each_once(found: list[Source]) -> list[Source]:
+    """The files, less any that was given before. A copy is kept, with a warning."""
     unique: dict[tuple[object, ...], Source] = {}
-    if again := [
-        source.file for source in found if unique.setdefault(source.identity, source) is not source
-    ]:
-        _warn(f"given more than once, and read once: {', '.join(again)}")
-    sizes = Counter(source.size for source in unique.values())
-    contents: dict[bytes, list[str]] = {}
-    for source in unique.values():
+    repeats = []
+    for source in found:
+        if source.identity in unique:
+            repeats.append(source.file)
+        else:
+            unique[source.identity] = source
+    if repeats:
+        _warn(f"given more than once, and read once: {', '.join(repeats)}")
+    kept = list(unique.values())
+    _warn_of_copies(kept)
+    return kept
+
+
+def _warn_of_copies(found: list[Source]) -> None:
+    sizes = Counter(source.size for source in found)
+    by_contents: dict[bytes, list[str]] = {}
+    for source in found:
         if sizes[source.size] > 1:
-            digest = hashlib.sha256()
             with source.open() as stream:
-                while chunk := stream.read(1 << 16):
-                    digest.update(chunk)
-            contents.setdefault(digest.digest(), []).append(source.file)
-    if copies := [" = ".join(files) for files in contents.values() if len(files) > 1]:
+                digest = hashlib.sha256(stream.read()).digest()
+            by_contents.setdefault(digest, []).append(source.file)
+    copies = [" = ".join(files) for files in by_contents.values() if len(files) > 1]
+    if copies:
         _warn(f"these files have the same contents, and each is counted: {'; '.join(copies)}")
-    return list(unique.values())
 
 
-def _name(found: list[Source]) -> None:
-    """Name each by its path below the folder that holds them all, with no suffix unless it needs one."""
-    paths = [PurePath(os.path.abspath(source.file)) for source in found]  # noqa: PTH100  (keeps links' names)
-    levels = zip(*(path.parent.parts for path in paths), strict=False)
-    top = len(list(takewhile(lambda level: len(set(level)) == 1, levels)))
-    names = [PurePath(*path.parts[top:]) for path in paths]
+def _name_transcripts(found: list[Source]) -> None:
+    """Name each by its path below the folder that holds them all, with a suffix only if needed."""
+    # Unlike Path.resolve, abspath keeps the names of links.
+    paths = [PurePath(os.path.abspath(source.file)) for source in found]  # noqa: PTH100
+    names = _below_common_folder(paths)
     stems = Counter(name.with_suffix("") for name in names)
     for source, name in zip(found, names, strict=True):
-        source.transcript = canonical(
-            (name if stems[name.with_suffix("")] > 1 else name.with_suffix("")).as_posix()
-        )
+        stem = name.with_suffix("")
+        shortest = stem if stems[stem] == 1 else name
+        source.transcript = canonical(shortest.as_posix())
+
+
+def _below_common_folder(paths: list[PurePath]) -> list[PurePath]:
+    levels_in_common = 0
+    for folders in zip(*(path.parent.parts for path in paths), strict=False):
+        if len(set(folders)) > 1:
+            break
+        levels_in_common += 1
+    return [PurePath(*path.parts[levels_in_common:]) for path in paths]
 
 
 def _warn(message: str) -> None:

@@ -6,58 +6,94 @@ from collections.abc import Iterator, Sequence
 from recursionlib.corpus import tags
 from recursionlib.corpus.english import classic, ud
 from recursionlib.corpus.readers.brackets import is_spoken
-from recursionlib.corpus.utterance import GO_ON, Utterance, Word
+from recursionlib.corpus.utterance import (
+    GO_ON,
+    MALFORMED_LINE,
+    Utterance,
+    Word,
+    anonymous,
+    unusable,
+)
 from recursionlib.errors import InputError
 
-MALFORMED = "malformed line"
-_COMMENT = re.compile(r"\s*#(?![/_|\\])")
-_OPENS_CHUNK = re.compile(r"(?<!\S)\[([A-Z]*(?!\S)|(?=\w[^\s\]]*\s))")
-_CLOSES_CHUNK = re.compile(r"\](?!\S)|^\s*=+\s*$|^\*x\*.*")  # or is a rule or a banner
+LINES_SURVEYED = 300  # filled lines at the top of a file, which tell its format
+_SEPARATORS = "/_|\\"
+_COMMENT = re.compile(r"\s*#(?![/_|\\])")  # but #/SYM is a word
+_OPENS_CHUNK = re.compile(r"(?<!\S)\[([A-Z]*(?!\S)|(?=\w[^\s\]]*\s))")  # [ or [NP, or as in [The/DT
+_CLOSES_CHUNK = re.compile(r"\](?!\S)|^\s*=+\s*$|^\*x\*.*")  # ], a line of =, or a *x* banner
 
 
 def read(
     lines: list[str], transcript: str, file: str, on_error: str = "raise"
 ) -> Iterator[Utterance]:
-    mark = separator([line for line in lines if line.strip()][:300])
+    """One utterance for each line."""
+    filled = [line for line in lines if line.strip()]
+    mark = separator(filled[:LINES_SURVEYED])
     for number, line in enumerate(lines, 1):
         if not line.strip() or _COMMENT.match(line):
             continue
-        parts = [token.rpartition(mark) for token in line.split()]
-        if not (bare := ["".join(part) for part in parts if not all(part)]):
-            words = tuple(Word(tag, word) for word, _, tag in parts if is_spoken(tag, word))
-            yield Utterance("", "", transcript, None, " ".join(word.lemma for word in words), words)
-        elif on_error == "raise":
-            raise InputError(
-                f"{bare[0]!r} is not word{mark}TAG, as the rest are; {GO_ON}", file, number
-            )
-        else:
-            yield Utterance("", "", transcript, None, "", (), MALFORMED)
+        try:
+            words = _words(line, mark)
+        except ValueError as error:
+            if on_error == "raise":
+                raise InputError(f"{error}; {GO_ON}", file, number) from None
+            yield unusable(transcript, MALFORMED_LINE)
+            continue
+        yield anonymous(transcript, " ".join(word.lemma for word in words), words)
+
+
+def _words(line: str, mark: str) -> tuple[Word, ...]:
+    words = []
+    for token in line.split():
+        word, _, tag = token.rpartition(mark)
+        if not word or not tag:
+            raise ValueError(f"{token!r} is not word{mark}TAG, as the rest are")
+        if is_spoken(tag, word):
+            words.append(Word(tag, word))
+    return tuple(words)
 
 
 def separator(head: list[str]) -> str:
-    """The mark between word and tag, or "" if these lines are not tagged words. A header makes them a table."""
+    """The mark between word and tag, or "" if these lines are not tagged words."""
     lines = [line for line in head if not _COMMENT.match(line)]
-    tokens = [token for line in lines for token in line.split() if not token.isdecimal()]
-    for mark in "/_|\\":
-        parts = (token.rpartition(mark) for token in tokens)
-        pairs = [(word.partition(mark)[0] or word, tag) for word, _, tag in parts if word and tag]
-        if 3 * len(pairs) > 2 * len(tokens) and mark in lines[0] and are_words_and_tags(pairs):
+    tokens = [token for token in " ".join(lines).split() if not token.isdecimal()]
+    for mark in _SEPARATORS:
+        pairs = _words_and_tags(tokens, mark)
+        nearly_all_marked = len(pairs) > len(tokens) * 2 / 3
+        # A first line without the mark is a header, which makes the file a table.
+        if nearly_all_marked and mark in lines[0] and are_words_and_tags(pairs):
             return mark
     return ""
 
 
+def _words_and_tags(tokens: list[str], mark: str) -> list[tuple[str, str]]:
+    """The word and the tag of each token that has both, as word/TAG or word/lemma/TAG."""
+    pairs = []
+    for token in tokens:
+        before_tag, _, tag = token.rpartition(mark)
+        if before_tag and tag:
+            word = before_tag.partition(mark)[0] or before_tag  # the word may be the mark itself
+            pairs.append((word, tag))
+    return pairs
+
+
 def is_chunked(head: list[str]) -> bool:
-    """Whether these are tagged words with phrases in square brackets, where a line need not be a sentence."""
-    bare = (_CLOSES_CHUNK.sub("", _OPENS_CHUNK.sub("", line)) for line in head)
-    return any(map(_OPENS_CHUNK.search, head)) and bool(
-        separator([line for line in bare if line.strip()])
-    )
+    """Whether these are tagged words in square-bracketed phrases, where a line is no sentence."""
+    if not any(map(_OPENS_CHUNK.search, head)):
+        return False
+    unbracketed = [_CLOSES_CHUNK.sub("", _OPENS_CHUNK.sub("", line)) for line in head]
+    return bool(separator([line for line in unbracketed if line.strip()]))
 
 
 def are_words_and_tags(pairs: Sequence[tuple[str, str]]) -> bool:
-    """Whether these are like (newt, NN), and not two tags or two halves of one: (S, NP), (n, PL)."""
+    """Whether these are like (newt, NN), and not two tags (S, NP) or two halves of one (n, PL)."""
     known = {tag.lower() for tag in (*tags.penn(), *classic.KINDS, *ud.KINDS)}
-    words = sum(not word.isupper() and word.lower() not in known for word, _ in pairs)
-    tagged = sum(tag.isupper() or tag.lower() in known for _, tag in pairs)
-    stops = (".", ".") in pairs
-    return 2 * words >= len(pairs) and (stops or 2 * tagged > len(pairs))
+
+    def is_tag(text: str) -> bool:
+        return text.isupper() or text.lower() in known
+
+    half = len(pairs) / 2
+    words_first = [first for first, _ in pairs if not is_tag(first)]
+    tags_second = [second for _, second in pairs if is_tag(second)]
+    has_full_stop = (".", ".") in pairs
+    return len(words_first) >= half and (has_full_stop or len(tags_second) > half)
