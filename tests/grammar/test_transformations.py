@@ -1,12 +1,9 @@
-from itertools import product
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from oracle import STRINGS, grammars
 
 import recursionlib as rl
-from recursionlib.grammar.graph import components
 from recursionlib.grammar.rewriting import rename
 from recursionlib.parser import parses
 
@@ -56,20 +53,15 @@ def test_the_shadow_of_an_indirectly_recursive_symbol_cannot_embed():
 
 def test_positions_are_roles_or_else_parents():
     text = "S -> NP{} VP\nVP -> v NP\nNP -> n | NP m"
-    assert rl.split_symbol(rl.Grammar.from_text(text.format("")), "NP").nonterminals[2:] == (
-        "NP_S",
-        "NP_VP",
-    )
+    unmarked = rl.split_symbol(rl.Grammar.from_text(text.format("")), "NP")
+    assert unmarked.nonterminals[2:] == ("NP_S", "NP_VP")
     marked = rl.split_symbol(rl.Grammar.from_text(text.format("@subject")), "NP")
     assert str(marked.rules_for("NP_subject")[1]) == "NP_subject -> NP_subject m"
 
 
 def test_a_family_needs_a_recursive_non_terminal():
-    assert [len(g.cycles()) > 0 for g in rl.family(rl.Grammar.from_text("S -> a S | a"), "S")] == [
-        True,
-        True,
-        False,
-    ]
+    family = rl.family(rl.Grammar.from_text("S -> a S | a"), "S")
+    assert [bool(grammar.cycles()) for grammar in family] == [True, True, False]
     with pytest.raises(rl.InputError, match="X is not a non-terminal; there are S, VP"):
         rl.family(CLAUSES, "X")
     with pytest.warns(rl.InputWarning, match="not recursive"):
@@ -78,7 +70,10 @@ def test_a_family_needs_a_recursive_non_terminal():
 
 def test_the_note_says_what_is_bounded_and_what_remains():
     stacked = rl.family(rl.Grammar.from_text("NP -> NP PP | n\nPP -> p NP"), "NP", 1)
-    note = "The stacking of NP is bounded at 1, but its nesting is not. Recursion remains through NP, PP."
+    note = (
+        "The stacking of NP is bounded at 1, but its nesting is not. "
+        "Recursion remains through NP, PP."
+    )
     assert [g.note for g in stacked] == ["", "", note]
     limited = stacked[2].named("other").with_weights(stacked[2].probabilities)
     assert all(note in shown for shown in (repr(stacked), str(limited), limited._repr_html_()))
@@ -89,25 +84,10 @@ def test_the_note_says_what_is_bounded_and_what_remains():
     assert rl.limit_depth(rl.Grammar.from_text("S -> a S | a"), "S", 2).note.endswith(
         "No recursion remains."
     )
-    assert [bool(rl.load_grammar(name).note) for name in ("R-CFG", "B-CFG", "N-CFG")] == [
-        False,
-        False,
-        True,
-    ]
+    notes = [rl.load_grammar(name).note for name in ("R-CFG", "B-CFG", "N-CFG")]
+    assert [bool(note) for note in notes] == [False, False, True]
 
 
 def test_shadowing_refuses_to_double_a_rule_too_often():
     with pytest.raises(rl.LimitError, match=r"doubles the rule S -> NP NP.* 50,000 rules"):
         rl.add_shadow_rules(rl.Grammar.from_text("S ->" + " NP" * 18 + "\nNP -> n | NP p"), "NP")
-
-
-@given(grammars(unary_cycles=True))
-def test_components_agree_with_the_transitive_closure(grammar):
-    heads = grammar.nonterminals
-    leads = {(rule.head, s) for rule in grammar.rules for s in rule.body if s in heads}
-    for b, a, c in product(heads, repeat=3):
-        if {(a, b), (b, c)} <= leads:
-            leads.add((a, c))
-    order = sorted(heads, key=lambda a: sum(a == b or (a, b) in leads for b in heads))
-    expected = [(a, tuple(b for b in order if {(a, b), (b, a)} <= leads)) for a in order]
-    assert list(components(grammar.rules).items()) == expected

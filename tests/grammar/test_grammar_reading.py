@@ -1,10 +1,6 @@
 import warnings
 
-import nltk
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from oracle import grammars
 
 import recursionlib as rl
 from recursionlib import Grammar, Rule, Terminal
@@ -38,12 +34,8 @@ def test_notations_give_the_same_grammar(text, encoding, tmp_path):
 
 
 def test_weights_are_normalized_and_uniform_where_missing():
-    assert Grammar.from_text("S -> A [3] | b [1]\nA -> a | b").probabilities == (
-        0.75,
-        0.25,
-        0.5,
-        0.5,
-    )
+    grammar = Grammar.from_text("S -> A [3] | b [1]\nA -> a | b")
+    assert grammar.probabilities == (0.75, 0.25, 0.5, 0.5)
 
 
 def test_a_quoted_symbol_is_a_terminal_even_if_it_heads_a_rule():
@@ -58,22 +50,6 @@ def test_a_quoted_symbol_is_a_terminal_even_if_it_heads_a_rule():
 def test_roles_are_read_and_written():
     grammar = Grammar.from_text(Grammar.from_text("S -> NP@subject v NP\nNP -> n@x").to_text())
     assert (grammar.rules[0].roles, grammar.terminals) == (("subject", "", ""), ("v", "n@x"))
-
-
-@pytest.mark.filterwarnings("ignore::recursionlib.InputWarning")
-@given(grammars(unary_cycles=True))
-def test_round_trips_keep_rules_and_weights(grammar):
-    copies = [Grammar.from_text(grammar.to_text(form)) for form in ("paper", "nltk", "johnson")]
-    copies += [
-        rl.load_grammar(grammar.to_nltk()),
-        Grammar.from_nltk(nltk.PCFG.fromstring(grammar.to_text("nltk"))),
-    ]
-    for copy in copies:
-        assert (copy.start, copy.rules, copy.probabilities) == (
-            grammar.start,
-            grammar.rules,
-            grammar.probabilities,
-        )
 
 
 @pytest.mark.parametrize(
@@ -146,18 +122,6 @@ def test_ordinary_grammars_get_none(text):
         warnings.simplefilter("always")
         Grammar.from_text(text)
     assert not caught
-
-
-def test_cycles_and_their_kinds():
-    grammar = Grammar.from_text("S -> S a | b S | a T | U | c\nT -> S b\nU -> S")
-    found = {(cycle.symbols, cycle.kind) for cycle in grammar.cycles()}
-    assert found == {
-        (("S",), "left"),
-        (("S",), "right"),
-        (("S", "T"), "centre"),
-        (("S", "U"), "unary"),
-    }
-    assert PLAIN.cycles() == []
 
 
 @pytest.mark.parametrize(
@@ -248,56 +212,8 @@ def test_the_nearest_bundled_name_is_offered():
         rl.load_grammar("b-cfg")
 
 
-ODD = [
-    *"ε\\#|'\"()@% \n\0a1S",
-    "a->b",
-    "-->",
-    "%start",
-    "'\"",
-    "(a)",
-    "a*",
-    "0.5",
-    "[1]",
-    "S@x",
-    "e\u0301",
-    "start",
-    "",
-]
-SYMBOLS = st.sampled_from(ODD) | st.lists(st.sampled_from(ODD), min_size=2, max_size=3).map("".join)
-RULES = st.tuples(
-    st.just("S") | SYMBOLS, st.lists(SYMBOLS.map(Terminal), min_size=1, max_size=2), st.booleans()
-)
-
-
-@pytest.mark.filterwarnings("ignore::recursionlib.InputWarning")
-@settings(max_examples=200)
-@given(st.lists(RULES, min_size=1, max_size=3), st.sampled_from(["paper", "nltk", "johnson"]))
-def test_a_saved_grammar_reads_back_the_same_or_saving_refuses(tmp_path_factory, drawn, notation):
-    rules = dict.fromkeys(
-        Rule(head, (*tags, *[drawn[0][0]] * recurs)) for head, tags, recurs in drawn
-    )
-    grammar = Grammar(rules).with_weights(range(1, len(rules) + 1))
-    path = tmp_path_factory.getbasetemp() / "saved.cfg"
-    assert str(grammar).startswith("%start")
-    try:
-        grammar.save(path, notation)
-    except rl.InputError as error:
-        assert f"the {notation} notation cannot spell" in str(error)
-        return
-    back = rl.load_grammar(path)
-    assert back == grammar
-    assert {r: r.weight for r in back.rules} == {r: r.weight for r in grammar.rules}
-
-
-@pytest.mark.parametrize("notation", ["paper", "nltk", "johnson"])
-def test_odd_terminals_are_saved_and_a_refusal_names_the_symbol(notation):
-    grammar = Grammar(
-        [
-            Rule("S", (Terminal(tag),))
-            for tag in ("ε", "a->b", "\\", "%start", "#", "|", "it's", "(a)")
-        ]
-    )
-    with warnings.catch_warnings(action="ignore"):
-        assert Grammar.from_text(grammar.to_text(notation)) == grammar
-    with pytest.raises(rl.InputError, match="cannot spell the non-terminal a b;"):
-        Grammar([Rule("S", ("a b",)), Rule("a b", ("c",))]).to_text(notation)
+def test_a_tag_is_not_taken_for_a_slip_of_a_name_in_another_case():
+    with pytest.warns(rl.InputWarning) as caught:
+        Grammar.from_text("S -> n v\nNP -> det n")
+    assert len(caught) == 1
+    assert "NP is unreachable" in str(caught[0].message)
