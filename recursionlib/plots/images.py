@@ -8,6 +8,7 @@ from typing import Any
 import matplotlib.pyplot as plt
 from matplotlib.figure import Figure
 
+# The metadata to blank out, since it changes with the date or with matplotlib's version.
 _UNDATED: dict[str, dict[str, Any]] = {
     "png": {"Software": None},
     "pdf": {"Creator": None, "Producer": None, "CreationDate": None},
@@ -24,11 +25,13 @@ def image(figure: Figure, kind: str) -> bytes:
 
 
 def data_url(figure: Figure) -> str:
-    """The figure as the source of an HTML image. It is then closed, or Jupyter would show it again."""
-    url = f"data:image/svg+xml;base64,{b64encode(image(figure, 'svg')).decode()}"
-    plt.close(figure)
-    return url
+    """The figure as the source of an HTML image. This closes the figure."""
+    encoded = b64encode(image(figure, "svg")).decode()
+    plt.close(figure)  # or Jupyter would show it again
+    return f"data:image/svg+xml;base64,{encoded}"
 
 
 def embedded(figure: Figure) -> str:
-    return f'<img alt="{escape(str(figure.get_label()))}" src="{data_url(figure)}">'
+    """The figure as an HTML image, with its label for those who cannot see it."""
+    description = escape(str(figure.get_label()))
+    return f'<img alt="{description}" src="{data_url(figure)}">'

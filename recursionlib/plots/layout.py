@@ -1,4 +1,4 @@
-"""The parts that figures are made of. Sizes and colours come from matplotlib's current settings."""
+"""The parts that figures are made of. Sizes and colours come from matplotlib's settings."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count, cycle
@@ -22,15 +22,20 @@ from recursionlib.errors import InputError
 
 BEHIND = "Nats behind the best"
 Colours = Mapping[str, Any] | Sequence[Any] | str | None
-_PLACES = {
-    "R-CFG": 0,
-    "B-CFG": 1,
-    "N-CFG": 2,
-}  # in the colour cycle, so that each keeps its colour in every figure
+
+# Each of the paper's grammars keeps its place in the colour cycle, in every figure.
+_RESERVED_COLOURS = {"R-CFG": "C0", "B-CFG": "C1", "N-CFG": "C2"}
+_HOUSE_FONT_SIZE = 8.5  # points; heights are given for this size, and grow with the font
+_POINTS_PER_INCH = 72
+_LINE_HEIGHT = 1.4  # as a multiple of the font's size
+_LETTER_WIDTH = 0.58  # likewise, on average
+_LONGEST_NAME = 54  # characters
+
+_TitleSize = Literal["axes.titlesize", "figure.titlesize"]
 
 
 class _ShownOnce(Figure):
-    """Jupyter shows a cell's value, and then every open figure. So this one closes when it is shown as a value."""
+    """A figure that closes when shown as a cell's value, or Jupyter would show it a second time."""
 
     def _repr_mimebundle_(self, **_: Any) -> None:
         plt.close(self)
@@ -41,44 +46,57 @@ def panels(
 ) -> tuple[Figure, list[Axes]]:
     """Lettered panels side by side, or one over another at half the width if `narrow`.
 
-    `height` is in inches at a font size of 8.5. Other keywords, such as `sharey`, go to `Figure.subplots`.
+    `height` is in inches at a font size of 8.5. Other keywords, such as `sharey`, go to
+    `Figure.subplots`.
     """
     number = len(headings)
-    figure = blank(height * (1 + 0.85 * (number - 1)) if narrow else height, narrow, title)
-    axes = (
-        figure.subplots(number, 1, squeeze=False)
-        if narrow
-        else figure.subplots(1, number, squeeze=False, **grid)
-    )
-    for letter, heading, one in zip(ascii_lowercase, headings, axes.flat, strict=False):
-        inches = figure.get_figwidth() / (1 if narrow else number)
-        one.set_title(
-            _wrapped(f"{letter}  {heading}" if number > 1 else heading, inches, "axes.titlesize"),
-            parse_math=False,
-        )
+    if narrow:
+        stacked_height = height * (1 + 0.85 * (number - 1))
+        figure = blank(stacked_height, narrow, title)
+        axes = figure.subplots(number, 1, squeeze=False)
+        inches = figure.get_figwidth()
+    else:
+        figure = blank(height, narrow, title)
+        axes = figure.subplots(1, number, squeeze=False, **grid)
+        inches = figure.get_figwidth() / number
+    for letter, heading, panel in zip(ascii_lowercase, headings, axes.flat, strict=False):
+        text = f"{letter}  {heading}" if number > 1 else heading
+        panel.set_title(_wrapped(text, inches, "axes.titlesize"), parse_math=False)
     return figure, list(axes.flat)
 
 
 def blank(height: float, narrow: bool, title: str) -> Figure:
     """An empty figure, with room for its title."""
-    scale, width = (
-        plt.rcParams["font.size"] / 8.5,
-        plt.rcParams["figure.figsize"][0] / (2 if narrow else 1),
-    )
-    points = FontProperties(size=plt.rcParams["figure.titlesize"]).get_size_in_points()
+    width = plt.rcParams["figure.figsize"][0]
+    if narrow:
+        width /= 2
     title = _wrapped(title, width, "figure.titlesize")
-    height = height * scale + len(title.splitlines()) * 1.4 * points / 72
+    title_points = len(title.splitlines()) * _LINE_HEIGHT * _points("figure.titlesize")
+    scale = plt.rcParams["font.size"] / _HOUSE_FONT_SIZE
+    height = height * scale + title_points / _POINTS_PER_INCH
     figure = plt.figure(figsize=(width, height), layout="constrained", FigureClass=_ShownOnce)
     if title:
         figure.suptitle(title, x=0.01, ha="left", parse_math=False)
     return figure
 
 
-def _wrapped(
-    text: str, inches: float, setting: Literal["axes.titlesize", "figure.titlesize"]
-) -> str:
-    points = FontProperties(size=plt.rcParams[setting]).get_size_in_points()
-    return fill(text, max(int(inches * 72 / (0.58 * points)), 10), break_on_hyphens=False)
+def _points(setting: _TitleSize) -> float:
+    """A font's size, which the setting may give as a word such as "large"."""
+    return FontProperties(size=plt.rcParams[setting]).get_size_in_points()
+
+
+def _wrapped(text: str, inches: float, setting: _TitleSize) -> str:
+    letters = int(inches * _POINTS_PER_INCH / (_LETTER_WIDTH * _points(setting)))
+    return fill(text, max(letters, 10), break_on_hyphens=False)
+
+
+def choose_title(title: str | None, default: str, users_axes: object) -> str:
+    """The user's title if there is one. The default goes only on a figure of our own."""
+    if title is not None:
+        return title
+    if users_axes is not None:
+        return ""
+    return drawable(default)
 
 
 def canvas(
@@ -87,43 +105,65 @@ def canvas(
     height: float,
     narrow: bool,
     title: str,
-    **grid: Any,
 ) -> tuple[Figure, list[Axes]]:
-    """New panels, or the user's own axes. On those the title stands over the first, and the figure is left alone."""
+    """New panels, or the user's own axes if any are `given`."""
     if given is None:
-        return panels(headings, height, narrow, title, **grid)
-    axes = (
-        [given] if isinstance(given, Axes) else list(np.ravel(np.array(list(given), dtype=object)))
-    )
+        return panels(headings, height, narrow, title)
+    return borrow(given, headings, title)
+
+
+def borrow(
+    given: Axes | Iterable[Axes], headings: Sequence[str], title: str
+) -> tuple[Figure, list[Axes]]:
+    """Head the user's axes, with the title over the first. Their figure is left alone."""
+    if isinstance(given, Axes):
+        given = [given]
+    axes = list(np.array(list(given), dtype=object).flat)
     if len(axes) != len(headings):
         raise InputError(
-            f"this figure needs {len(headings)} axes ({', '.join(headings)}), but was given {len(axes)}"
+            f"this figure needs {len(headings)} axes ({', '.join(headings)}), "
+            f"but was given {len(axes)}"
         )
-    for one, heading in zip(axes, headings, strict=True):
-        texts = [title, heading] if one is axes[0] and title else [heading]
-        inches = 1.15 * one.bbox.width / one.figure.dpi
-        one.set_title(
-            "\n".join(_wrapped(text, inches, "axes.titlesize") for text in texts), parse_math=False
-        )
+    for panel, heading in zip(axes, headings, strict=True):
+        inches = 1.15 * panel.bbox.width / panel.figure.dpi  # a heading may overhang a little
+        text = _wrapped(heading, inches, "axes.titlesize")
+        if title and panel is axes[0]:
+            text = _wrapped(title, inches, "axes.titlesize") + "\n" + text
+        panel.set_title(text, parse_math=False)
     figure = axes[0].get_figure(root=True)
     assert figure is not None
     return figure, axes
 
 
 def palette(names: Iterable[Any], colours: Colours = None) -> dict[Any, Any]:
-    """A colour for each name: from `colours`, by name or in order, or else from the current colour cycle."""
+    """A colour for each name: from `colours`, by name or in order, or else from the cycle."""
     names = list(names)
-    if colours is not None and not isinstance(colours, Mapping):
-        return dict(zip(names, cycle([colours] if isinstance(colours, str) else colours)))
-    spare = count(len(_PLACES) if _PLACES.keys() & set(names) else 0)
-    usual = {name: f"C{_PLACES[name] if name in _PLACES else next(spare)}" for name in names}
-    return {name: (colours or {}).get(name, usual[name]) for name in names}
+    if colours is None:
+        colours = {}
+    if isinstance(colours, str):
+        return dict.fromkeys(names, colours)
+    if not isinstance(colours, Mapping):
+        return dict(zip(names, cycle(colours)))
+
+    spare = 0  # the next free place in the cycle
+    if any(name in _RESERVED_COLOURS for name in names):
+        spare = len(_RESERVED_COLOURS)
+    chosen = {}
+    for name in names:
+        if name in _RESERVED_COLOURS:
+            usual = _RESERVED_COLOURS[name]
+        else:
+            usual = f"C{spare}"
+            spare += 1
+        chosen[name] = colours.get(name, usual)
+    return chosen
 
 
 def bars(axes: Axes, scores: pd.Series, colours: Colours = None) -> None:
-    """A labelled bar for each named score, as long as it falls short of the best, from the top down."""
-    rows, tints = np.arange(len(scores)), list(palette(scores.index, colours).values())
-    shortfalls(axes, rows, scores, height=0.6, color=tints, edgecolor=tints)
+    """A labelled bar for each named score, from the top down, as long as it trails the best."""
+    rows = np.arange(len(scores))
+    in_order = list(palette(scores.index, colours).values())
+    shortfalls(axes, rows, scores, height=0.6, color=in_order, edgecolor=in_order)
     axes.set_yticks(rows, scores.index, parse_math=False)
     axes.set(ylim=(len(scores) - 0.4, -0.6), xlabel=BEHIND)
 
@@ -131,25 +171,33 @@ def bars(axes: Axes, scores: pd.Series, colours: Colours = None) -> None:
 def shortfalls(
     axes: Axes, rows: ArrayLike, scores: ArrayLike, places: int = 1, **style: Any
 ) -> None:
+    """A bar in each row for its score's distance from the best, labelled to so many `places`."""
     values = np.asarray(scores, dtype=float)
-    gaps = np.full(len(values), np.inf) if np.isneginf(values).all() else values.max() - values
-    labels = [
-        "eliminated" if np.isinf(gap) else f"{gap:,.{places}f}" if gap else "best" for gap in gaps
-    ]
-    drawn = axes.barh(
-        rows, np.where(np.isinf(gaps), 0, gaps), linewidth=np.where(gaps, 0.8, 0), **style
-    )
+    all_eliminated = np.isneginf(values).all()
+    gaps = np.full(len(values), np.inf) if all_eliminated else values.max() - values
+    lengths = np.where(np.isinf(gaps), 0, gaps)
+    outlines = np.where(gaps == 0, 0, 0.8)
+    drawn = axes.barh(rows, lengths, linewidth=outlines, **style)
+    labels = [_gap_label(gap, places) for gap in gaps]
     for label in axes.bar_label(drawn, labels, padding=3, fontsize="small"):
-        label.set_fontweight("bold" if label.get_text() == "best" else "normal")
-    axes.set_xmargin(0.35)
+        weight = "bold" if label.get_text() == "best" else "normal"
+        label.set_fontweight(weight)
+    axes.set_xmargin(0.35)  # room for the longest bar's label
+
+
+def _gap_label(gap: float, places: int) -> str:
+    if np.isinf(gap):
+        return "eliminated"
+    if gap == 0:
+        return "best"
+    return f"{gap:,.{places}f}"
 
 
 def lines(axes: Axes, along: ArrayLike, posteriors: pd.DataFrame, **style: Any) -> None:
     """Each column's distance from the best, row by row. The winner runs along the top."""
+    best = posteriors.max(axis=1)
     for name, colour in palette(posteriors).items():
-        axes.plot(
-            along, posteriors.max(axis=1) - posteriors[name], color=colour, label=name, **style
-        )
+        axes.plot(along, best - posteriors[name], color=colour, label=name, **style)
     axes.yaxis.set_inverted(True)
     axes.set_ylabel(BEHIND)
 
@@ -163,28 +211,26 @@ def plain_ticks(axis: Axis) -> None:
 
 
 def legend(axes: Axes, handles: Sequence[Any] | None = None, **options: Any) -> None:
-    """The key to what is labelled in these axes: under the figure if `panels` made it, or else under the axes."""
-    handles = handles or axes.get_legend_handles_labels()[0]
-    if isinstance(figure := axes.figure, _ShownOnce):
-        columns = min(len(handles), 5 if figure.get_figwidth() > 5 else 3)
-        key = figure.legend(
-            handles=handles,
-            loc="outside lower center",
-            **{"ncols": columns, "columnspacing": 1, **options},
-        )
+    """The key to these axes: under the figure if `panels` made it, or else under the axes."""
+    if not handles:
+        handles, _ = axes.get_legend_handles_labels()
+    figure = axes.figure
+    if isinstance(figure, _ShownOnce):
+        most_columns = 5 if figure.get_figwidth() > 5 else 3
+        options.setdefault("ncols", min(len(handles), most_columns))
+        options.setdefault("columnspacing", 1)
+        key = figure.legend(handles=handles, loc="outside lower center", **options)
     else:
-        below = offset_copy(
-            axes.transAxes,
-            axes.get_figure(root=True),
-            y=-3.6 * plt.rcParams["font.size"],
-            units="points",
+        drop = 3.6 * plt.rcParams["font.size"]  # clears the ticks and the axis's label
+        below = offset_copy(axes.transAxes, axes.get_figure(root=True), y=-drop, units="points")
+        key = axes.legend(
+            handles=handles,
+            title=options.get("title"),
+            fontsize="small",
+            loc="upper center",
+            bbox_to_anchor=(0.5, 0),
+            bbox_transform=below,
         )
-        place: dict[str, Any] = {
-            "loc": "upper center",
-            "bbox_to_anchor": (0.5, 0),
-            "bbox_transform": below,
-        }
-        key = axes.legend(handles=handles, fontsize="small", title=options.get("title"), **place)
     for text in key.get_texts():
         text.set_parse_math(False)
 
@@ -192,14 +238,23 @@ def legend(axes: Axes, handles: Sequence[Any] | None = None, **options: Any) -> 
 def stand_ins(names: Iterable[str], noun: str = "Grammar") -> dict[str, str]:
     """Labels for the names that are too long for a figure, or that its font cannot draw."""
     names = list(names)
-    labels = (label for number in count(1) if (label := f"{noun} {number}") not in names)
-    return {name: next(labels) for name in names if len(name) > 54 or drawable(name) != name}
+    numbered = (f"{noun} {number}" for number in count(1))
+    unused = (label for label in numbered if label not in names)
+    labels = {}
+    for name in names:
+        if len(name) > _LONGEST_NAME or drawable(name) != name:
+            labels[name] = next(unused)
+    return labels
 
 
 def drawable(text: str) -> str:
-    """The text with "?" for each letter that the font lacks, or that is written from right to left."""
+    """The text with "?" for each letter that the font lacks, or that runs from right to left."""
     glyphs = get_font(findfont(FontProperties())).get_charmap()
-    return "".join(
-        c if c.isspace() or (ord(c) in glyphs and bidirectional(c) not in ("R", "AL")) else "?"
-        for c in text
-    )
+
+    def drawn(letter: str) -> str:
+        right_to_left = bidirectional(letter) in ("R", "AL")
+        if letter.isspace() or (ord(letter) in glyphs and not right_to_left):
+            return letter
+        return "?"
+
+    return "".join(map(drawn, text))

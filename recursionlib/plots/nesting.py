@@ -12,9 +12,21 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
 from recursionlib.errors import InputError
-from recursionlib.plots.layout import Colours, blank, canvas, drawable, legend, palette, stand_ins
+from recursionlib.plots.layout import (
+    Colours,
+    blank,
+    borrow,
+    choose_title,
+    drawable,
+    legend,
+    palette,
+    stand_ins,
+)
 
-_MOST = 5  # relations in a panel: the commonest
+_ALL = "all"  # the line for all relations together
+_MOST_LINES = 6  # in a panel: that one, and the five commonest relations
+_SPACING = 0.09  # of a level, between lines, so that their intervals do not hide each other
+_ENOUGH_LINKS = 20  # for a level's interval to set the scale
 
 
 def depths(
@@ -26,111 +38,152 @@ def depths(
     axes: Axes | Iterable[Axes] | None = None,
     by: str = "relation",
 ) -> Figure:
-    """A panel for each treebank, with the share of links at each level that hold another, and its 95% interval.
+    """For each treebank, the share of links at each level that hold another, with 95% intervals.
 
-    `found` is a result of `depth`, a list of them, or a table like their `rates`, whose column `by` names the lines.
+    `found` is a result of `depth`, a list of them, or a table like their `rates`, whose column `by`
+    names the lines.
     """
     if isinstance(found, pd.DataFrame):
-        table, default, names = found, "", []
+        table = found
+        treebanks = []
+        default_title = ""
     else:
-        results = [
-            part
-            for one in (found if isinstance(found, list | tuple) else [found])
-            for part in one.parts or [one]
-        ]
+        results = _single_results(found)
         table = pd.concat([result.rates for result in results], ignore_index=True)
-        names = [result.name for result in results]
-        default = drawable("Site: " + "; ".join(dict.fromkeys(result.site for result in results)))
-    if missing := {"treebank", by, "level", "links", "rate", "low", "high"} - set(table):
-        raise InputError(
-            f"this figure needs the rates of rl.depth; the column {min(missing)} is missing"
-        )
-    if table.empty:
-        raise InputError("there are no rates to draw, as the site does not occur")
-    names = list(dict.fromkeys([*names, *table["treebank"]]))
-    aliases = stand_ins(names, "Treebank")
-    headings = [aliases.get(name, name) for name in names]
-    title = (default if axes is None else "") if title is None else title
-    figure, panels = (
-        _grid(headings, narrow, title) if axes is None else canvas(axes, headings, 0, narrow, title)
-    )
+        treebanks = [result.name for result in results]  # one with no links still gets a panel
+        sites = dict.fromkeys(result.site for result in results)
+        default_title = "Site: " + "; ".join(sites)
+    _check(table, by)
+    treebanks = list(dict.fromkeys([*treebanks, *table["treebank"]]))
+
+    aliases = stand_ins(treebanks, "Treebank")
+    headings = [aliases.get(name, name) for name in treebanks]
+    title = choose_title(title, default_title, axes)
+    if axes is None:
+        figure, panels = _grid(headings, narrow, title)
+    else:
+        figure, panels = borrow(axes, headings, title)
+        for panel in panels:
+            panel.set(xlabel="Level", ylabel="Links that hold another")
     figure.set_label("The share of links at each level that hold another, with 95% intervals")
 
-    series = list(table.groupby(by, sort=False)["links"].sum().nlargest(_MOST + 1).index)
-    if series[:1] == ["all"] and len(series) == 2:
-        series = ["all"]  # the only relation is the same line
-    tints = palette([name for name in series if name != "all"], colors)
-    tints["all"] = palette(["all"], colors)["all"] if len(series) == 1 else "black"
-    shifts = dict(
-        zip(
-            series,
-            np.linspace(0, 0.09 * (len(series) - 1), len(series)) - 0.045 * (len(series) - 1),
-            strict=True,
-        )
-    )
+    labels = _commonest(table, by)
+    colours = _colours(labels, colors)
+    spread = _SPACING * (len(labels) - 1)
+    shifts = np.linspace(0, spread, len(labels)) - spread / 2
     handles = {}
-    for panel, name in zip(panels, names, strict=True):
-        for label in series:
-            if len(rows := table[(table["treebank"] == name) & (table[by] == label)]):
-                handles[label] = _line(panel, rows, shifts[label], tints[label], label)
+    for panel, treebank in zip(panels, treebanks, strict=True):
+        for label, shift in zip(labels, shifts, strict=True):
+            rows = table[(table["treebank"] == treebank) & (table[by] == label)]
+            if not rows.empty:
+                handles[label] = _line(panel, rows, shift, colours[label], label)
         if not panel.lines:
             panel.text(
                 0.5, 0.5, "No such links", ha="center", fontsize="small", transform=panel.transAxes
             )
-        deepest = table["level"].max()
-        panel.set(
-            xticks=range(1, deepest + 1, 1 + deepest // 12),
-            xlim=(0.5, deepest + 0.5),
-            ylim=(0, _top(table)),
-        )
-        panel.yaxis.set_major_formatter(PercentFormatter(1))
-        if axes is not None:
-            panel.set(xlabel="Level", ylabel="Links that hold another")
+        _set_scales(panel, table)
     if len(handles) > 1:
         legend(panels[0], list(handles.values()))
     return figure
 
 
+def _single_results(found: Any) -> list[Any]:
+    """A result of `depth` for each treebank, out of one or several that may each cover many."""
+    if not isinstance(found, list | tuple):
+        found = [found]
+    results: list[Any] = []
+    for result in found:
+        results.extend(result.parts or [result])
+    return results
+
+
+def _check(table: pd.DataFrame, by: str) -> None:
+    missing = {"treebank", by, "level", "links", "rate", "low", "high"} - set(table)
+    if missing:
+        raise InputError(
+            f"this figure needs the rates of rl.depth; the column {min(missing)} is missing"
+        )
+    if table.empty:
+        raise InputError("there are no rates to draw, as the site does not occur")
+
+
+def _commonest(table: pd.DataFrame, by: str) -> list[Any]:
+    """The labels of the lines to draw, that with the most links first."""
+    links = table.groupby(by, sort=False)["links"].sum()
+    labels = list(links.nlargest(_MOST_LINES).index)
+    if len(labels) == 2 and labels[0] == _ALL:
+        return [_ALL]  # the only relation would be the same line
+    return labels
+
+
+def _colours(labels: list[Any], chosen: Colours) -> dict[Any, Any]:
+    """The line for all relations is black, unless it is the only one."""
+    if labels == [_ALL]:
+        return palette(labels, chosen)
+    relations = [label for label in labels if label != _ALL]
+    return {**palette(relations, chosen), _ALL: "black"}
+
+
 def _line(panel: Axes, rows: pd.DataFrame, shift: float, colour: Any, label: str) -> Line2D:
-    """A rate of zero ends a line, so the step down to it is only dotted."""
-    at, rates, width = (
-        (rows["level"] + shift).to_numpy(),
-        rows["rate"].to_numpy(),
-        1.8 if label == "all" else 1,
-    )
-    panel.vlines(at, rows["low"], rows["high"], color=colour, linewidth=width / 2, alpha=0.6)
-    # An unclipped line with no points would stretch the layout to the figure's corner.
+    """Draw one relation's rates and intervals, and return the line for the key."""
+    levels = (rows["level"] + shift).to_numpy()
+    rates = rows["rate"].to_numpy()
+    width = 1.8 if label == _ALL else 1
+    panel.vlines(levels, rows["low"], rows["high"], color=colour, linewidth=width / 2, alpha=0.6)
+    if rates[-1] == 0:  # a rate of zero ends the line, so the step down to it is only dotted
+        solid = slice(None, -1)
+        dotted = slice(-2, None)
+    else:
+        solid = slice(None)
+        dotted = slice(0, 0)
     style: dict[str, Any] = {
         "color": colour,
         "markersize": 2 + width,
         "clip_on": False,
-        "in_layout": False,
+        "in_layout": False,  # or a line with no points would stretch the layout to the corner
     }
-    solid, dotted = (slice(-1), slice(-2, None)) if rates[-1] == 0 else (slice(None), slice(0))
-    panel.plot(at[solid], rates[solid], "o-", linewidth=width, label=drawable(label), **style)
-    panel.plot(at[dotted], rates[dotted], "o:", linewidth=0.7, fillstyle="none", **style)
-    return panel.lines[-2]
+    (line,) = panel.plot(
+        levels[solid], rates[solid], "o-", linewidth=width, label=drawable(label), **style
+    )
+    panel.plot(levels[dotted], rates[dotted], "o:", linewidth=0.7, fillstyle="none", **style)
+    return line
 
 
-def _top(table: pd.DataFrame) -> float:
-    """The deepest levels have few links, and their wide intervals would flatten all the rest."""
-    sure = table[table["links"] >= min(20, table["links"].max())]
-    return min(max(1.3 * float(sure["high"].max()), 1.1 * float(table["rate"].max())), 1.0)
+def _set_scales(panel: Axes, table: pd.DataFrame) -> None:
+    """Scale the panel to the whole table, so that all panels are alike."""
+    deepest = table["level"].max()
+    step = 1 + deepest // 12  # a dozen ticks at most
+    # The deepest levels have few links, and their wide intervals would flatten all the rest.
+    enough = min(_ENOUGH_LINKS, table["links"].max())
+    highest_bound = float(table.loc[table["links"] >= enough, "high"].max())
+    highest_rate = float(table["rate"].max())
+    top = min(max(1.3 * highest_bound, 1.1 * highest_rate), 1.0)
+    panel.set(xticks=range(1, deepest + 1, step), xlim=(0.5, deepest + 0.5), ylim=(0, top))
+    panel.yaxis.set_major_formatter(PercentFormatter(1))
 
 
 def _grid(headings: list[str], narrow: bool, title: str) -> tuple[Figure, list[Axes]]:
-    columns = min(len(headings), 2 if narrow else 4 if len(headings) > 3 else 3)
-    rows = math.ceil(len(headings) / columns)
-    figure = blank(3.2 if rows == 1 else 0.7 + 1.3 * rows, narrow, title)
+    """Headed panels in rows, with the axes named along the left and the bottom."""
+    number = len(headings)
+    most_columns = 2 if narrow else 4
+    columns = min(number, most_columns)
+    rows = math.ceil(number / columns)
+    if rows == 1:
+        height = 3.2
+        ylabel = "Links that hold another"
+    else:
+        height = 0.7 + 1.3 * rows
+        ylabel = "Hold another"
+    figure = blank(height, narrow, title)
     grid = figure.subplots(rows, columns, squeeze=False, sharey=True)
-    for place, panel in enumerate(grid.flat):
-        if place >= len(headings):
-            panel.remove()
-            continue
-        panel.set_title(
-            headings[place], parse_math=False, **({"fontsize": "small"} if columns > 1 else {})
-        )
-        panel.set_xlabel("Level" if place >= len(headings) - columns else "")
+    for spare in grid.flat[number:]:
+        spare.remove()
+    panels = list(grid.flat[:number])
+    font = {"fontsize": "small"} if columns > 1 else {}
+    for panel, heading in zip(panels, headings, strict=True):
+        panel.set_title(heading, parse_math=False, **font)
+    for panel in panels[-columns:]:
+        panel.set_xlabel("Level")
     for panel in grid[:, 0]:
-        panel.set_ylabel("Links that hold another" if rows == 1 else "Hold another")
-    return figure, list(grid.flat[: len(headings)])
+        panel.set_ylabel(ylabel)
+    return figure, panels

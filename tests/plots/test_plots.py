@@ -1,4 +1,4 @@
-"""Figures and LaTeX are the user's: right, restyled at will, and never turning a name into markup."""
+"""Figures and LaTeX are right, can be restyled, and never turn a name into markup."""
 
 import shutil
 import subprocess
@@ -12,6 +12,7 @@ from matplotlib.colors import to_hex
 
 import recursionlib as rl
 from recursionlib import plots
+from recursionlib.plots.grammars import predictions
 from recursionlib.plots.images import image
 from recursionlib.report.execute import execute
 from recursionlib.report.stopping import Kernels
@@ -63,9 +64,8 @@ def test_a_figure_obeys_the_current_style():
         }
     ):
         axes = plots.tradeoff(TWO).axes[0]
-    assert axes.get_yticklabels()[0].get_fontsize() == 20 and to_hex(
-        axes.get_facecolor()
-    ) == to_hex("pink")
+    assert axes.get_yticklabels()[0].get_fontsize() == 20
+    assert to_hex(axes.get_facecolor()) == to_hex("pink")
     assert [to_hex(bar.get_facecolor()) for bar in axes.patches] == ["#ff0000", "#00ff00"]
     with plt.style.context(plots.STYLE):
         assert to_hex(plots.tradeoff(TWO).axes[0].patches[0].get_facecolor()) == "#d55e00"
@@ -87,10 +87,8 @@ def test_a_figure_takes_colours_and_axes_and_leaves_the_others_alone(colors):
 def test_a_title_prints_over_nothing(narrow):
     figure = plots.tradeoff(TWO, TWO, narrow, title="A long title for a talk " * 5)
     figure.draw_without_rendering()
-    title, *others = [
-        figure.texts[0].get_window_extent(),
-        *(a.get_tightbbox() for a in figure.axes + figure.legends),
-    ]
+    title = figure.texts[0].get_window_extent()
+    others = [part.get_tightbbox() for part in figure.axes + figure.legends]
     assert not any(title.overlaps(other) for other in others) and title.x1 <= figure.bbox.x1
 
 
@@ -113,14 +111,23 @@ def test_a_figure_shows_once_in_jupyter_with_no_magic(tmp_path):
         nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), tmp_path / "a.ipynb"
     )
     done = execute(tmp_path / "a.ipynb", {}, tmp_path, tmp_path, Kernels())
-    assert [
+    images = [
         sum("image/png" in output.get("data", {}) for output in cell.outputs) for cell in done.cells
-    ] == [
-        0,
-        1,
-        1,
-        0,
     ]
+    assert images == [0, 1, 1, 0]
+
+
+@pytest.mark.parametrize("highest", [0.004, 0.18, 1])
+def test_each_predicted_percentage_is_the_value_of_its_tick(highest):
+    shares = {"observed": [highest, highest / 2], "predicted": [highest / 2, highest]}
+    lengths = pd.DataFrame({"length": [1, 2], **shares})
+    depths = pd.DataFrame({"depth": [0, 1], **shares})
+    figure = predictions(lengths, depths)
+    for axes in figure.axes:
+        texts = [label.get_text() for label in axes.get_yticklabels()]
+        labelled = [float(text.removesuffix("%")) / 100 for text in texts]
+        assert labelled == pytest.approx(axes.get_yticks())
+    plt.close(figure)
 
 
 def test_latex_compiles_with_its_arrows_bars_and_odd_names(tmp_path):

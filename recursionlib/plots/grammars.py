@@ -1,0 +1,194 @@
+"""Figures about grammars: how they score, how a search for one climbed, and what one predicts."""
+
+from collections.abc import Iterable
+from itertools import product
+from textwrap import fill
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from recursionlib.errors import InputError
+from recursionlib.plots.layout import (
+    BEHIND,
+    Colours,
+    canvas,
+    choose_title,
+    legend,
+    palette,
+    panels,
+    plain_ticks,
+    shortfalls,
+    stand_ins,
+)
+
+_SCORES = {
+    "log_prior": "Prior (simplicity)",
+    "log_likelihood": "Likelihood (fit)",
+    "log_posterior": "Posterior (both)",
+}
+_KINDS = {"R": "recursive", "B": "both", "D": "depth-limited"}
+
+
+def tradeoff(
+    comparison: pd.DataFrame,
+    published: pd.DataFrame | None = None,
+    narrow: bool = False,
+    *,
+    title: str | None = None,
+    colors: Colours = None,
+    axes: Iterable[Axes] | None = None,
+    labels: tuple[str, str] = ("Here", "Perfors et al., on Adam"),
+) -> Figure:
+    """Figure 1: how far each grammar is from the best in prior, likelihood and posterior.
+
+    The simplest grammar comes first. `published` is a second table of the same grammars, drawn in
+    outline; `labels` names the two tables.
+    """
+    ours = _columns(comparison, ["grammar", *_SCORES]).set_index("grammar")
+    colour_of = palette(ours.index, colors)
+    ours = ours.sort_values("log_prior", ascending=False, kind="stable")
+    colours = [colour_of[name] for name in ours.index]
+    aliases = stand_ins(comparison["grammar"])
+    names = [fill(aliases.get(name, name), 18, break_on_hyphens=False) for name in ours.index]
+
+    margin = 0.4 if narrow else 1.1
+    height = 0.5 * len(ours) + margin
+    title = choose_title(title, comparison.attrs.get("coverage", ""), axes)
+    figure, three = canvas(axes, list(_SCORES.values()), height, narrow, title)
+    figure.set_label(
+        "Bars of each grammar's distance from the best in log prior, likelihood and posterior"
+    )
+    rows = np.arange(len(ours))
+    offset = 0 if published is None else 0.19  # two bars then share a row
+    bar: dict[str, Any] = {"height": 0.33, "edgecolor": colours}
+    for panel, score in zip(three, _SCORES, strict=True):
+        shortfalls(panel, rows - offset, ours[score], color=colours, **bar)
+        if published is not None:
+            theirs = published.set_index("grammar").loc[ours.index, score]
+            shortfalls(panel, rows + offset, theirs, places=0, color="none", **bar)
+        panel.set_yticks(rows, names, parse_math=False)
+        panel.tick_params(labelleft=narrow or panel is three[0])
+        panel.set_ylim(len(ours) - 0.45, -0.55)
+    _same_scale(three)
+
+    _, middle, last = three
+    labelled = last if narrow else middle
+    labelled.set_xlabel(f"{BEHIND} (shorter is better)")
+    if published is not None:
+        solid = Patch(color="grey", label=labels[0])
+        outline = Patch(fill=False, edgecolor="grey", label=labels[1])
+        legend(last, [solid, outline])
+    return figure
+
+
+def nine_way(
+    comparison: pd.DataFrame,
+    narrow: bool = False,
+    *,
+    title: str | None = None,
+    colors: Colours = None,
+    axes: Axes | Iterable[Axes] | None = None,
+) -> Figure:
+    """Figure 2: how far each subject/object grammar is from the best.
+
+    Each analysis of fragments has a panel. `colors` go by the kind of object: R, B and D.
+    """
+    scores = _columns(comparison, ["fragments", "subject", "object", "log_posterior"])
+    roles = [role for role in ("subject", "object") if (scores["fragments"] == role).any()]
+    pairs = list(product(_KINDS, _KINDS))
+    names = [" / ".join(pair) for pair in pairs]
+    gap = 0.6  # between one kind of subject and the next
+    rows = [row + gap * (row // len(_KINDS)) for row in range(len(pairs))]
+    colour_of = palette(_KINDS, colors)
+    colours = [colour_of[object_] for _, object_ in pairs]
+
+    headings = [f"Bare noun phrases as {role}s" for role in roles]
+    title = choose_title(title, comparison.attrs.get("coverage", ""), axes)
+    figure, drawn = canvas(axes, headings, 3.2, narrow, title)
+    figure.set_label(
+        "Bars of each subject and object grammar's distance from the best log posterior"
+    )
+    for panel, role in zip(drawn, roles, strict=True):
+        nine = scores[scores["fragments"] == role].set_index(["subject", "object"])
+        posteriors = nine["log_posterior"].loc[pairs]
+        shortfalls(panel, rows, posteriors, height=0.78, color=colours, edgecolor=colours)
+        panel.set(yticks=rows, yticklabels=names, ylim=(rows[-1] + 0.8, -0.8))
+        panel.set(xlabel=BEHIND, ylabel="Subject / object")
+    _same_scale(drawn)
+    keys = [Patch(color=colour_of[kind], label=f"{kind}: {name}") for kind, name in _KINDS.items()]
+    legend(drawn[-1], keys, title="Object rules", handlelength=1)
+    return figure
+
+
+def _columns(table: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+    present = getattr(table, "columns", ())  # the user may have given no table at all
+    for name in names:
+        if name not in present:
+            raise InputError(
+                f"this figure needs a DataFrame with the columns {', '.join(names)}; "
+                f"{name} is missing"
+            )
+    return table[names]
+
+
+def _same_scale(drawn: list[Axes]) -> None:
+    reach = max(1, *(panel.get_xlim()[1] for panel in drawn))
+    for panel in drawn:
+        panel.set_xlim(0, reach)
+
+
+def trace(
+    found: Any,
+    narrow: bool = False,
+    *,
+    title: str | None = None,
+    colors: Colours = None,
+    axes: Axes | None = None,
+) -> Figure:
+    """The best log posterior so far in each climb of a `search`, against the candidates tried."""
+    if not hasattr(found, "climbs"):
+        raise InputError("this figure needs the result of rl.search")
+    title = choose_title(title, found.coverage, axes)
+    figure, (panel,) = canvas(axes, [""], 2.6, narrow, title)
+    figure.set_label("The best log posterior so far in each climb")
+    tried = found.climbs.set_index("climb")["candidates"].sort_index()
+    for climb, colour in palette(tried.index, colors).items():
+        steps = found.trace[found.trace["climb"] == climb]
+        best = steps["log_posterior"].cummax()
+        # The line runs on, level, to the climb's last candidate.
+        candidates = [*steps["candidate"], tried[climb]]
+        posteriors = [*best, best.max()]
+        panel.step(candidates, posteriors, where="post", color=colour, label=f"Climb {climb}")
+    panel.set(xscale="log", xlabel="Candidates tried", ylabel="Best log posterior")
+    plain_ticks(panel.xaxis)
+    plain_ticks(panel.yaxis)
+    legend(panel)
+    return figure
+
+
+def predictions(lengths: pd.DataFrame, depths: pd.DataFrame) -> Figure:
+    """The shares of each length and depth that a corpus has, and that a fitted grammar predicts."""
+    figure, (left, right) = panels(["Length", "Depth"], 2.6)
+    figure.set_label("Observed and predicted shares of sentences, by length and by depth")
+    _draw_shares(left, lengths, "length", "Length in tags")
+    _draw_shares(right, depths, "depth", "Depth of the best parse")
+    left.set_ylabel("Share of sentences")
+    legend(left, reverse=True)
+    return figure
+
+
+def _draw_shares(panel: Axes, table: pd.DataFrame, column: str, label: str) -> None:
+    """All that lies beyond the greatest observed value is gathered in one last bar."""
+    last = table.loc[table["observed"] > 0, column].max() + 1
+    bins = table[column].fillna(last).clip(upper=last)
+    shares = table.groupby(bins)[["observed", "predicted"]].sum()
+    panel.bar(shares.index, shares["observed"], color="#c5cbd1", label="Observed")
+    panel.plot(shares.index, shares["predicted"], "o", color="C1", markersize=4, label="Predicted")
+    panel.set_xlabel(f"{label} ({last} is {last} or more)")
+    panel.xaxis.set_major_locator(MaxNLocator(integer=True))
+    panel.yaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:g}%"))
