@@ -1,80 +1,199 @@
 """Results on standard output."""
 
+from __future__ import annotations
+
 import json
 import math
 import unicodedata
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from recursionlib.corpus import Corpus
     from recursionlib.depths.result import Depth
+    from recursionlib.grammar.tree import Tree
+    from recursionlib.inference.comparison import Row
+    from recursionlib.searching.result import Search
+
+_SCORES = ["rules", "nonterminals", "log_prior", "log_likelihood", "log_posterior", "behind"]
+_INTERVAL = ["behind", "low", "high", "win_share"]
+_EVIDENCE = ["bound", "evidence", "standard_error", "evidence_posterior"]
+_TIE = 0.05  # nats: a grammar nearer than this to the best shares its place
+_FAILURES_SHOWN = 5  # for each grammar; --json has them all
+_SENTENCES_SHOWN = 3
+_MOVES_SHOWN = 8
 
 
-def print_table(rows: list[list[Any]]) -> None:
-    """Names on the left, numbers on the right."""
-    cells = [
-        [f"{value:z.2f}" if isinstance(value, float) else str(value) for value in row]
-        for row in rows
+def print_scores(rows: list[Row], interval: bool, evidence: bool) -> None:
+    """A comparison's scores, and a further table for each check that was asked for."""
+    shown = []
+    for row in rows:
+        if row["eliminated"]:
+            row = {**row, "behind": "eliminated"}
+        shown.append(row)
+    _print_grammars(shown, _SCORES)
+    standing = [row for row in rows if not row["eliminated"]]
+    if interval:
+        print()
+        _print_grammars(standing, _INTERVAL)
+    if evidence:
+        print()
+        _print_grammars(standing, _EVIDENCE)
+
+
+def _print_grammars(rows: list[Row], columns: list[str]) -> None:
+    header = ["grammar", *columns]
+    table = [header]
+    for row in rows:
+        table.append([row[column] for column in header])
+    _print_table(table)
+
+
+def print_verdict(rows: list[Row], corpus_name: str, common: bool) -> None:
+    """Which grammar won, on how much of the corpus, and what each fails to parse."""
+    leaders = [row["grammar"] for row in rows if row["behind"] < _TIE]
+    best = " = ".join(leaders) or "none"
+    totals = rows[0]  # every row has the same
+    print(
+        f"\nBest: {best}, on {totals['type_share']:.1%} of the types "
+        f"and {totals['token_share']:.1%} of the tokens of {corpus_name}."
+    )
+    counts = [
+        f"{totals['types']:,} scored",
+        f"{totals['set_aside']:,} set aside (no grammar parses them)",
     ]
-    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
-    for name, *numbers in cells:
+    if common:
+        counts.append(f"{totals['left_out']:,} left out (only some do)")
+    print(f"Types: {', '.join(counts)}.")
+    for row in rows:
+        if row["note"]:
+            print(f"{row['grammar']}: {row['note']}")
+        if row["failures"]:
+            _print_failures(row["grammar"], row["failures"])
+    if all(row["eliminated"] for row in rows):
         print(
-            name + " " * (widths[0] - _width(name)), *map(str.rjust, numbers, widths[1:]), sep="  "
+            "Every grammar is eliminated. --common compares them on the sentences that all parse."
         )
 
 
-def _width(text: str) -> int:
-    return sum(
-        1 + (unicodedata.east_asian_width(c) in "WF")
-        for c in text
-        if unicodedata.category(c) != "Mn"
-    )
+def _print_failures(grammar: str, sentences: list[str]) -> None:
+    print(f"{grammar} fails on {len(sentences):,} of them:")
+    for sentence in sentences[:_FAILURES_SHOWN]:
+        print(f"  {sentence}")
+    if len(sentences) > _FAILURES_SHOWN:
+        print(f"  and {len(sentences) - _FAILURES_SHOWN:,} more (--json lists all)")
 
 
-def print_json(value: Any) -> None:
-    """JSON has no infinity, so an eliminated grammar's scores are null."""
-
-    def finite(item: Any) -> Any:
-        if isinstance(item, dict):
-            return {key: finite(inner) for key, inner in item.items()}
-        if isinstance(item, list):
-            return [finite(inner) for inner in item]
-        return None if isinstance(item, float) and not math.isfinite(item) else item
-
-    print(json.dumps(finite(value), indent=2, allow_nan=False))
+def print_ledger(corpus: Corpus) -> None:
+    """What was read, less what was left out, as a sum."""
+    print(f"{corpus.utterances:>9,}  utterances read")
+    for reason, count in corpus.ledger.items():
+        print(f"{-count:>9,}  {reason}")
+    print(f"{corpus.tokens:>9,}  tokens of {corpus.types:,} types")
 
 
-def print_frame(frame: "pd.DataFrame") -> None:
-    print_table([list(frame), *frame.astype(object).to_numpy().tolist()])
+def print_trees(trees: Iterable[Tree]) -> None:
+    """A line for each tree. A probability too small for a float is left blank."""
+    print("log_probability  probability  tree")
+    for tree in trees:
+        probability = math.exp(tree.log_probability)
+        shown = f"{probability:.3g}" if probability else ""
+        print(f"{tree.log_probability:z15.3f}  {shown:>11}  {tree}")
 
 
-def print_depth(result: "Depth") -> None:
+def print_search(found: Search) -> None:
+    print(repr(found), end="\n\n")
+    for row in found.symbols.itertuples():
+        print(f"{row.symbol} -> {row.rules}\n    as in: {row.yields}")
+    if len(found.moves):
+        print("\nThe moves that gained most, with symbols as they were named at the time:")
+    for row in found.moves.head(_MOVES_SHOWN).itertuples():
+        print(f"{row.gain:9.1f}  {row.move}")
+
+
+def print_depth(result: Depth) -> None:
+    """Each treebank's counts, and a summary if there are several treebanks."""
+    if not result.parts:
+        _print_treebank(result)
+        return
+    for part in result.parts:
+        _print_treebank(part)
+    _print_frame(result.summary().drop(columns="verdict"))
+
+
+def _print_treebank(result: Depth) -> None:
     from recursionlib.tables import counted
 
-    print(
-        f"{result.name}, site {result.site}: {counted(sum(result.sentences), 'sentence')}\n{result.verdict}\n"
-    )
-    print_table([["depth", *range(len(result.sentences))], ["sentences", *result.sentences]])
+    size = counted(sum(result.sentences), "sentence")
+    print(f"{result.name}, site {result.site}: {size}\n{result.verdict}\n")
+    _print_table([["depth", *range(len(result.sentences))], ["sentences", *result.sentences]])
     if result.links:
         print("\nOf the links at each level, those that hold another, with 95% intervals:")
-        print_frame(result.shown_rates())
+        _print_frame(result.shown_rates())
         print("\nThe deepest sentences:")
-        _print_cases(result.examples.head(3))
+        _print_examples(result.examples.head(_SENTENCES_SHOWN))
     if result.centre is not None:
         print(
-            "\nCentre embedding: runs of central clauses, and the number expected if levels were independent:"
+            "\nCentre embedding: runs of central clauses, "
+            "and the number expected if levels were independent:"
         )
-        print_frame(result.centre)
-        _print_cases(result.centre_examples.query("degree > 1"))
+        _print_frame(result.centre)
+        _print_examples(result.centre_examples.query("degree > 1"))
     if result.ledger:
-        print(
-            "\nLeft out:",
-            "; ".join(f"{reason}, {count:,}" for reason, count in result.ledger.items()),
-        )
+        lines = [f"{reason}, {count:,}" for reason, count in result.ledger.items()]
+        print("\nLeft out:", "; ".join(lines))
     print()
 
 
-def _print_cases(cases: "pd.DataFrame") -> None:
-    for depth, name, text in cases.itertuples(index=False):
-        print(f"  {cases.columns[0]} {depth}, {name}: {''.join(filter(str.isprintable, text))}")
+def _print_examples(examples: pd.DataFrame) -> None:
+    measure = examples.columns[0]  # depth, or degree
+    for value, name, text in examples.itertuples(index=False):
+        printable = "".join(filter(str.isprintable, text))
+        print(f"  {measure} {value}, {name}: {printable}")
+
+
+def _print_frame(frame: pd.DataFrame) -> None:
+    rows = frame.astype(object).to_numpy().tolist()  # as objects, whole numbers stay whole
+    _print_table([list(frame.columns), *rows])
+
+
+def _print_table(rows: list[list[Any]]) -> None:
+    """Print aligned columns: names on the left, numbers on the right."""
+    cells = [list(map(_cell, row)) for row in rows]
+    name_width, *widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    for name, *numbers in cells:
+        padding = " " * (name_width - _width(name))
+        aligned = [number.rjust(width) for number, width in zip(numbers, widths, strict=True)]
+        print(name + padding, *aligned, sep="  ")
+
+
+def _cell(value: Any) -> str:
+    return f"{value:z.2f}" if isinstance(value, float) else str(value)
+
+
+def _width(text: str) -> int:
+    """The columns that a terminal gives the text: none to an accent, and two to a wide letter."""
+    width = 0
+    for letter in text:
+        if unicodedata.category(letter) == "Mn":  # a non-spacing mark
+            continue
+        is_wide = unicodedata.east_asian_width(letter) in ("W", "F")
+        width += 2 if is_wide else 1
+    return width
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(_finite(value), indent=2, allow_nan=False))
+
+
+def _finite(value: Any) -> Any:
+    """The value with None for each number that JSON lacks, such as an eliminated grammar's -inf."""
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_finite(item) for item in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    return value

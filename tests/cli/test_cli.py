@@ -28,10 +28,8 @@ def test_an_eliminated_grammar_in_a_table_and_in_json(capsys):
     assert main(["compare", "corpus.tsv", "short.cfg", "any.cfg"]) == 0
     out, err = capsys.readouterr()
     assert out.splitlines()[2].split()[::6] == ["short", "eliminated"]
-    assert (
-        "3 scored, 1 set aside" in out
-        and "Best: any, on 75.0% of the types and 71.4% of the tokens" in out
-    )
+    assert "3 scored, 1 set aside" in out
+    assert "Best: any, on 75.0% of the types and 71.4% of the tokens" in out
     assert "fails on 'a a a'" in err
     main(["compare", "corpus.tsv", "short.cfg", "any.cfg", "--json"])
     last = json.loads(capsys.readouterr().out, parse_constant=pytest.fail)[-1]
@@ -83,14 +81,15 @@ def output(capsys, *arguments, status=0):
     return json.loads(capsys.readouterr().out, parse_constant=pytest.fail)
 
 
-@pytest.mark.parametrize("command", ["compare", "corpus", "parse", "report", "paper"])
+@pytest.mark.parametrize(
+    "command", ["compare", "corpus", "parse", "depth", "search", "report", "paper"]
+)
 def test_the_examples_in_help_are_valid(command, capsys):
     with pytest.raises(SystemExit, match="0"):
         main([command, "--help"])
     examples = capsys.readouterr().out.partition("examples:\n")[2].splitlines()
-    assert {parser().parse_args(shlex.split(example)[1:]).run.__name__ for example in examples} == {
-        command
-    }
+    parsed = [parser().parse_args(shlex.split(example)[1:]) for example in examples]
+    assert {args.run.__name__ for args in parsed} == {command}
 
 
 @pytest.mark.parametrize(
@@ -117,22 +116,9 @@ def test_corpus_and_prior_options_reach_the_library(capsys):
     )
     Path("more.tsv").write_text("count\tsentence\ttranscript\tage\n1\tx x x\tthree\t40\n")
     Path("map.txt").write_text("x a\n")
-    options = [
-        "--also",
-        "more.tsv",
-        "--tags",
-        "map.txt",
-        "--ages",
-        "2;6",
-        "any",
-        "--p",
-        ".2",
-        "--grid",
-        "7",
-    ]
-    (row,) = output(
-        capsys, "compare", "aged.tsv", "any.cfg", *options, "--vocabulary", "9", "--json"
-    )
+    reading = ["--also", "more.tsv", "--tags", "map.txt", "--ages", "2;6", "any"]
+    prior = ["--p", ".2", "--grid", "7", "--vocabulary", "9"]
+    (row,) = output(capsys, "compare", "aged.tsv", "any.cfg", *reading, *prior, "--json")
     assert row["log_prior"] == rl.log_prior("any.cfg", rl.Prior(0.2, 7, 9))
     assert row["log_likelihood"] == pytest.approx(3 * log(3 / 5) + 2 * log(2 / 5))
 
