@@ -181,7 +181,7 @@ def test_no_input_is_overwritten_by_any_name(arguments, capsys):
     ("error", "cause"), [(MemoryError, "out of memory"), (RecursionError, "RecursionError")]
 )
 def test_no_failure_is_a_traceback(error, cause, monkeypatch, capsys):
-    monkeypatch.setattr("recursionlib.corpus.load_corpus", Mock(side_effect=error))
+    monkeypatch.setattr(rl, "load_corpus", Mock(side_effect=error))
     assert main(["corpus", "corpus.tsv"]) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line
