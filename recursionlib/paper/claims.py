@@ -1,7 +1,12 @@
-"""The paper's eleven claims, each computed."""
+"""The paper's eleven claims, each restated as a test and computed.
+
+Claims 1 to 8 are about the order of the grammars' scores, 9 and 10 about the depth of subjects and
+objects, and 11 about the fitted rule probabilities.
+"""
 
 from collections.abc import Iterable
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -27,30 +32,59 @@ STATEMENTS = {
 TIE = 0.05  # nats: a smaller lead is within the noise of convergence, and does not count
 MANY = 2  # "many more" in claim 10: at least this many times as many
 
-_R, _B, _N = UNSPLIT
+
+class Contest(NamedTuple):
+    """The paper expects the best grammar of `ahead` to beat the best of `behind`."""
+
+    ahead: list[str]
+    behind: list[str]
 
 
-def _order(names: Iterable[str]) -> list[tuple[list[str], list[str]]]:
-    return [([a], [b]) for a, b in pairwise(names)]
+class Ordering(NamedTuple):
+    """A claim about scores, which holds if all its contests go the paper's way."""
+
+    score: str  # "prior", "likelihood" or "posterior"
+    contests: list[Contest]
 
 
-# A claim in nats holds if, in each of its contests, the best on the left beats the best on the right.
-_CONTESTS = {
-    1: _order([_R, _B, _N]),
-    2: _order([_N, _B, _R]),
-    3: _order([_B, _N, _R]),
-    4: [([name], list(UNSPLIT)) for name in split_names("subject")],
-    5: [contest for s in KINDS for contest in _order(split_name(s, o) for o in "RBD")],
-    6: [contest for o in KINDS for contest in _order(split_name(s, o) for s in "BDR")],
-    7: [
-        (
-            [split_name("B", "R")],
-            [name for name in split_names("subject") if name != split_name("B", "R")],
-        )
-    ],
-    8: [(split_names("object", "D"), split_names("object", "RB"))],
-}
-_QUANTITIES = {1: "prior", 2: "likelihood"}  # the other claims are about the posterior
+class Verdict(NamedTuple):
+    """A row of the table of claims."""
+
+    claim: int
+    holds: bool
+    margin: float
+    unit: str
+    detail: str
+
+
+def _in_order(*rankings: Iterable[str]) -> list[Contest]:
+    """The contests between neighbours in each ranking, whose first grammar should be the best."""
+    return [Contest([first], [second]) for names in rankings for first, second in pairwise(names)]
+
+
+def _orderings() -> dict[int, Ordering]:
+    """Claims 1 to 8, as contests between the 21 grammars."""
+    nine = split_names("subject")
+    each_beats_the_unsplit = [Contest([name], list(UNSPLIT)) for name in nine]
+    by_object = [[split_name(subjects, objects) for objects in "RBD"] for subjects in KINDS]
+    by_subject = [[split_name(subjects, objects) for subjects in "BDR"] for objects in KINDS]
+    winner = split_name("B", "R")
+    rivals = [name for name in nine if name != winner]
+    limited_subjects = split_names("object", subjects="D")
+    other_subjects = split_names("object", subjects="RB")
+    return {
+        1: Ordering("prior", _in_order(["R-CFG", "B-CFG", "N-CFG"])),
+        2: Ordering("likelihood", _in_order(["N-CFG", "B-CFG", "R-CFG"])),
+        3: Ordering("posterior", _in_order(["B-CFG", "N-CFG", "R-CFG"])),
+        4: Ordering("posterior", each_beats_the_unsplit),
+        5: Ordering("posterior", _in_order(*by_object)),
+        6: Ordering("posterior", _in_order(*by_subject)),
+        7: Ordering("posterior", [Contest([winner], rivals)]),
+        8: Ordering("posterior", [Contest(limited_subjects, other_subjects)]),
+    }
+
+
+ORDERINGS = _orderings()
 
 
 def claim_margins(
@@ -58,88 +92,124 @@ def claim_margins(
 ) -> pd.DataFrame:
     """The narrowest lead in each of claims 1 to 8, in nats; negative where the claim fails.
 
-    `posteriors` has a column for each of the 21 grammars, and the result a column for each claim. `priors` are the
-    log priors in those posteriors: one row for all, or a row for each.
+    `posteriors` has a column for each of the 21 grammars, and the result a column for each claim.
+    `priors` are the log priors in those posteriors: one row for all, or a row for each.
     """
-    scores = {"posterior": posteriors, "likelihood": posteriors - priors}
-    scores["prior"] = posteriors - scores["likelihood"]
+    likelihoods = posteriors - priors
+    scores = {
+        "posterior": posteriors,
+        "likelihood": likelihoods,
+        "prior": posteriors - likelihoods,  # the priors again, now with a row for each
+    }
     margins = {}
-    for claim, contests in _CONTESTS.items():
-        table = scores[_QUANTITIES.get(claim, "posterior")]
+    for claim, (score, contests) in ORDERINGS.items():
+        table = scores[score]
         leads = [table[ahead].max(axis=1) - table[behind].max(axis=1) for ahead, behind in contests]
         margins[claim] = np.min(leads, axis=0)
     return pd.DataFrame(margins, posteriors.index)
 
 
-def recursion_probability(grammar: Grammar) -> float:
-    """The probability that NP is expanded by a rule with NP on its right."""
-    rules = zip(grammar.rules, grammar.probabilities, strict=True)
-    return sum(p for rule, p in rules if rule.head == "NP" and "NP" in rule.body)
-
-
 def claim_table(comparison: Comparison, depths: pd.DataFrame) -> pd.DataFrame:
-    """Whether each claim `holds` and by what `margin`, from the comparison of all 21 grammars and `role_depths`."""
-    scores, fitted = comparison.scores.set_index("grammar"), comparison.grammars
-    margins = claim_margins(scores[["log_posterior"]].T, scores["log_prior"]).iloc[0]
-    rows = [
-        (claim, margins[claim] > TIE, margins[claim], "nats", _narrowest(claim, scores))
-        for claim in _CONTESTS
-    ]
-    rows += [_deepest_subject(depths), _modified(depths)]
-    r, b = recursion_probability(fitted[_R]), recursion_probability(fitted[_B])
-    detail = f"NP is rewritten as NP and a modifier with probability {r:.3f} in R-CFG and {b:.3f} in B-CFG."
-    rows.append((11, r > b, r - b, "probability", detail))
-    table = pd.DataFrame(rows, columns=["claim", "holds", "margin", "unit", "detail"])
+    """Whether each claim `holds`, and by what `margin`.
+
+    `comparison` is of all 21 grammars, and `depths` is the table that `role_depths` gives.
+    """
+    scores = comparison.scores.set_index("grammar")
+    posteriors = scores[["log_posterior"]].T
+    margins = claim_margins(posteriors, scores["log_prior"]).iloc[0]
+    verdicts = []
+    for claim, ordering in ORDERINGS.items():
+        margin = margins[claim]
+        detail = _describe_narrowest(ordering, scores)
+        verdicts.append(Verdict(claim, margin > TIE, margin, "nats", detail))
+    verdicts.append(_no_deep_subject(depths))
+    verdicts.append(_more_modified_objects(depths))
+    verdicts.append(_less_recursive_expansion(comparison.grammars))
+    table = pd.DataFrame(verdicts)
     table.insert(1, "statement", table["claim"].map(STATEMENTS))
     return table
 
 
-def _narrowest(claim: int, table: pd.DataFrame) -> str:
-    quantity = _QUANTITIES.get(claim, "posterior")
-    scores = table[f"log_{quantity}"]
-    pairs = [
-        [max(side, key=lambda name: scores[name]) for side in contest]
-        for contest in _CONTESTS[claim]
-    ]
-    a, b = min(pairs, key=lambda pair: scores[pair[0]] - scores[pair[1]])
-    lead, held = scores[a] - scores[b], sum(scores[a] > scores[b] + TIE for a, b in pairs)
-    tally = (
-        f" Comparisons that go the paper's way: {held} of {len(pairs)}." if len(pairs) > 1 else ""
-    )
-    outcome = (
-        f"{'leads' if lead > 0 else 'trails'} {b} by {abs(lead):.1f} nats"
-        if abs(lead) > TIE
-        else f"ties with {b}"
-    )
-    return f"In log {quantity}, {a} {outcome}.{tally}"
+def _describe_narrowest(ordering: Ordering, table: pd.DataFrame) -> str:
+    """Say how the claim's narrowest contest came out, and how many go the paper's way."""
+    scores = table[f"log_{ordering.score}"].to_dict()
+    leads = {}
+    for contest in ordering.contests:
+        ahead = max(contest.ahead, key=lambda name: scores[name])
+        behind = max(contest.behind, key=lambda name: scores[name])
+        leads[ahead, behind] = scores[ahead] - scores[behind]
+
+    ahead, behind = min(leads, key=lambda pair: leads[pair])
+    lead = leads[ahead, behind]
+    if lead > TIE:
+        outcome = f"leads {behind} by {lead:.1f} nats"
+    elif lead < -TIE:
+        outcome = f"trails {behind} by {-lead:.1f} nats"
+    else:
+        outcome = f"ties with {behind}"
+    detail = f"In log {ordering.score}, {ahead} {outcome}."
+    if len(leads) > 1:
+        won = [lead for lead in leads.values() if lead > TIE]
+        detail += f" Comparisons that go the paper's way: {len(won)} of {len(leads)}."
+    return detail
 
 
-def _deepest_subject(depths: pd.DataFrame) -> tuple[int, bool, float, str, str]:
-    """Judged on nesting, the paper's own sense of depth, in the best parse."""
-    subjects = depths[(depths["fragments"] == "object") & (depths["role"] == "subject")]
+def _no_deep_subject(depths: pd.DataFrame) -> Verdict:
+    """Judge claim 9 on nesting, the paper's own sense of depth, in the best parses."""
+    subjects = depths.query("fragments == 'object' and role == 'subject'")
     deepest = subjects.groupby(["measure", "parse"])["depth"].max()
-    detail = " ".join(
+    too_deep = subjects.query("measure == 'nesting' and depth >= 2").groupby("parse")["types"].sum()
+    margin = 1 - int(deepest["nesting", "best"])
+
+    sentences = [
         f"The deepest subject has {measure} {deepest[measure, 'best']} in the best parses, "
         f"and {deepest[measure, 'least']} at the least over all parses."
         for measure in ("nesting", "stacking")
+    ]
+    sentences.append(
+        f"Types with a subject nested 2 or more deep: {too_deep.get('best', 0):,} in their best "
+        f"parse, {too_deep.get('least', 0):,} in every parse. "
+        "The margin is 1 less the deepest nesting in a best parse."
     )
-    deep = subjects.query("measure == 'nesting' and depth >= 2").groupby("parse")["types"].sum()
-    detail += (
-        f" Types with a subject nested 2 or more deep: {deep.get('best', 0):,} in their best parse, "
-        f"{deep.get('least', 0):,} in every parse. The margin is 1 less the deepest nesting in a best parse."
-    )
-    margin = 1 - int(deepest["nesting", "best"])
-    return 9, margin >= 0, margin, "depth", detail
+    return Verdict(9, margin >= 0, margin, "depth", " ".join(sentences))
 
 
-def _modified(depths: pd.DataFrame) -> tuple[int, bool, float, str, str]:
-    rows = depths[(depths["fragments"] == "subject") & (depths["measure"] == "modified")]
-    count = (rows["depth"] * rows["types"]).groupby([rows["parse"], rows["role"]]).sum()
-    objects, subjects = int(count["best", "object"]), int(count["best", "subject"])
-    ratio = objects / subjects if subjects else np.inf if objects else np.nan
+def _more_modified_objects(depths: pd.DataFrame) -> Verdict:
+    """Judge claim 10 on the noun phrases that have a modifier in the best parses."""
+    rows = depths.query("fragments == 'subject' and measure == 'modified'")
+    # For this measure, `depth` is the number of modified noun phrases in each of the row's types.
+    rows = rows.assign(phrases=rows["depth"] * rows["types"])
+    phrases = rows.groupby(["parse", "role"])["phrases"].sum()
+    objects = int(phrases["best", "object"])
+    subjects = int(phrases["best", "subject"])
+    if subjects:
+        ratio = objects / subjects
+    elif objects:
+        ratio = np.inf
+    else:
+        ratio = np.nan
+
     detail = (
-        f"In the best parses {objects:,} objects and {subjects:,} subjects have a modifier; at the least over all "
-        f"parses, {count['least', 'object']:,} and {count['least', 'subject']:,}. Bare noun phrases count as "
-        f"subjects, and 'many more' is read as at least {MANY} times as many."
+        f"In the best parses {objects:,} objects and {subjects:,} subjects have a modifier; "
+        f"at the least over all parses, {phrases['least', 'object']:,} and "
+        f"{phrases['least', 'subject']:,}. Bare noun phrases count as subjects, and 'many more' is "
+        f"read as at least {MANY} times as many."
     )
-    return 10, ratio >= MANY, ratio, "ratio", detail
+    return Verdict(10, ratio >= MANY, ratio, "ratio", detail)
+
+
+def _less_recursive_expansion(fitted: dict[str, Grammar]) -> Verdict:
+    """Judge claim 11 on the fitted probabilities of the recursive rules for NP."""
+    in_r = _recursion_probability(fitted["R-CFG"])
+    in_b = _recursion_probability(fitted["B-CFG"])
+    detail = (
+        "NP is rewritten as NP and a modifier with probability "
+        f"{in_r:.3f} in R-CFG and {in_b:.3f} in B-CFG."
+    )
+    return Verdict(11, in_r > in_b, in_r - in_b, "probability", detail)
+
+
+def _recursion_probability(grammar: Grammar) -> float:
+    """The probability that NP is expanded by a rule with NP on its right."""
+    rules = zip(grammar.rules, grammar.probabilities, strict=True)
+    return sum(p for rule, p in rules if rule.head == "NP" and "NP" in rule.body)

@@ -1,4 +1,7 @@
-"""Is a verdict firm? A margin is set against the same margin under other weights, priors or scores."""
+"""Is a verdict firm? Its margin is set against the same margin under other data, priors or scores.
+
+A *margin* is a lead in nats, and its *verdict* is whether that lead exceeds `TIE`.
+"""
 
 from collections.abc import Mapping
 
@@ -13,35 +16,47 @@ DECISIVE = 0.975  # the share of replicates at which a margin's 95% interval exc
 def confirmations(
     margins: pd.Series, resampled: Mapping[str, pd.DataFrame], exact: Mapping[str, pd.DataFrame]
 ) -> pd.DataFrame:
-    """For each margin and each check, whether the check confirms its verdict. A firm verdict has a row of True.
+    """For each margin and each check, whether the check confirms its verdict.
 
-    A check is a table with a column for each margin. It confirms a verdict if all its rows agree with it, or, if it
-    is `resampled`, 97.5% of them. A check with no rows confirms nothing.
+    A check is a table with a column for each margin. It confirms a verdict if all its rows agree
+    with it, or, if it is `resampled`, 97.5% of them. A check with no rows confirms nothing. A firm
+    verdict has a row of True.
     """
-
-    def agreeing(check: pd.DataFrame) -> pd.Series:
-        return check.gt(TIE).eq(margins > TIE).mean()
-
-    confirmed = {name: agreeing(check) >= DECISIVE for name, check in resampled.items()}
-    return pd.DataFrame(confirmed | {name: agreeing(check) == 1 for name, check in exact.items()})
+    confirmed = {}
+    for name, check in resampled.items():
+        confirmed[name] = _agrees(check, margins).mean() >= DECISIVE
+    for name, check in exact.items():
+        confirmed[name] = _agrees(check, margins).mean() == 1
+    return pd.DataFrame(confirmed)
 
 
 def first_flip(margins: pd.Series, others: pd.DataFrame) -> pd.Series:
-    """For each margin, the label of the first row of `others` that gives the opposite verdict, if any does."""
-    flipped = others.gt(TIE).ne(margins > TIE)
+    """For each margin, the label of the first row of `others` with the opposite verdict, if any."""
+    flipped = ~_agrees(others, margins)
     return flipped.idxmax().where(flipped.any())
 
 
-def prior_flip(scaled: pd.DataFrame) -> pd.Series:
-    """For each column of margins, the first factor in the index at which it is zero, if there is one.
+def _agrees(check: pd.DataFrame, margins: pd.Series) -> pd.DataFrame:
+    """Whether each of a check's margins gives the same verdict as the original one."""
+    return check.gt(TIE).eq(margins > TIE)
 
-    A margin is piecewise linear in a factor on the log prior, so the zero is interpolated between two rows.
+
+def prior_flip(scaled: pd.DataFrame) -> pd.Series:
+    """For each column of margins, the first factor in the index at which it is zero, if any.
+
+    A margin is piecewise linear in a factor on the log prior, so the zero is interpolated between
+    two rows.
     """
-    factors, found = scaled.index.to_numpy(), {}
-    for name, column in scaled.items():
-        values = column.to_numpy()
-        if i := int(((values > 0) != (values[0] > 0)).argmax()):
-            found[name] = factors[i] - values[i] * (factors[i] - factors[i - 1]) / (
-                values[i] - values[i - 1]
-            )
-    return pd.Series({name: found.get(name, np.nan) for name in scaled})
+    return pd.Series({name: _first_zero(margins) for name, margins in scaled.items()})
+
+
+def _first_zero(column: pd.Series) -> float:
+    """Where the line through a column's values first crosses zero, or NaN if it never does."""
+    factors = column.index.to_numpy()
+    margins = column.to_numpy()
+    for i in range(1, len(margins)):
+        if (margins[i] > 0) != (margins[0] > 0):
+            run = factors[i] - factors[i - 1]
+            rise = margins[i] - margins[i - 1]
+            return float(factors[i] - margins[i] * run / rise)
+    return np.nan

@@ -1,4 +1,9 @@
-"""The paper's 21 grammars, derived from one base grammar so that they differ in nothing else."""
+"""The paper's 21 grammars, derived from one base grammar so that they differ in nothing else.
+
+A noun phrase is of one of three *kinds*: recursive (R), depth-limited (D), or both (B). Three
+grammars have one kind throughout. The 18 *split* grammars have one kind for each *role*, subject
+and object, and analyse *fragments* (bare noun phrases) as having one role or the other.
+"""
 
 from collections.abc import Iterable
 from itertools import product
@@ -11,18 +16,35 @@ from recursionlib.grammar.noun_phrases import KINDS, UNSPLIT, vary
 from recursionlib.grammar.rewriting import Copies, rename
 from recursionlib.grammar.transformations import split_symbol
 
-ROLES = {"subject": "_S", "object": "_O"}  # each also names an analysis of bare noun phrases
+ROLES = {"subject": "_S", "object": "_O"}  # with the suffix of each role's symbols, as in NP_S
 
 
 def three_way(base: GrammarLike, depth: int = 2) -> list[Grammar]:
-    """R-CFG, B-CFG and N-CFG: the base grammar, its NP with shadow rules, and its NP limited to `depth`."""
+    """Derive R-CFG, B-CFG and N-CFG.
+
+    They are the base grammar, the same with shadow rules for NP, and the same with at most `depth`
+    modifiers on one NP.
+    """
     base = load_grammar(base)
     return [vary(base, kind, depth).named(name) for kind, name in zip(KINDS, UNSPLIT, strict=True)]
 
 
 def nine_way(base: GrammarLike, fragments: str = "subject", depth: int = 2) -> list[Grammar]:
-    """Each kind of subject with each kind of object. Bare noun phrases take the role `fragments`."""
-    base = load_grammar(base)
+    """Derive a grammar for each kind of subject with each kind of object.
+
+    Bare noun phrases take the role `fragments`.
+    """
+    split = _split_by_role(load_grammar(base), fragments)
+    grammars = []
+    for subjects, objects in product(KINDS, KINDS):
+        grammar = vary(split, subjects, depth, ROLES["subject"])
+        grammar = vary(grammar, objects, depth, ROLES["object"])
+        grammars.append(grammar.named(split_name(subjects, objects, fragments)))
+    return grammars
+
+
+def _split_by_role(base: Grammar, fragments: str) -> Grammar:
+    """The base grammar with NP_S in place of each subject NP, and NP_O in place of any other."""
     if fragments not in ROLES:
         raise InputError(f'fragments is "subject" or "object", not {fragments!r}')
     if not any("subject" in rule.roles for rule in base.rules):
@@ -30,52 +52,55 @@ def nine_way(base: GrammarLike, fragments: str = "subject", depth: int = 2) -> l
             "no position is marked NP@subject, so subjects cannot be split from objects", base.name
         )
 
-    def position(rule: Rule, i: int) -> str:
-        return {"subject": "subject", "fragment": fragments}.get(rule.roles[i], "object")
+    def role_at(rule: Rule, position: int) -> str:
+        if rule.roles[position] == "subject":
+            return "subject"
+        if rule.roles[position] == "fragment":
+            return fragments
+        return "object"
 
     copies = Copies(base, "_")
-    split = split_symbol(base, "NP", position)
-    split = rename(
-        split, {copies.name("NP", role): f"NP{suffix}" for role, suffix in ROLES.items()}
-    )
-    return [
-        vary(vary(split, s, depth, "_S"), o, depth, "_O").named(split_name(s, o, fragments))
-        for s, o in product(KINDS, KINDS)
-    ]
+    names = {copies.name("NP", role): f"NP{suffix}" for role, suffix in ROLES.items()}
+    return rename(split_symbol(base, "NP", role_at), names)
 
 
 def all_grammars(base: Grammar, depth: int = 2) -> dict[str, Grammar]:
-    grammars = three_way(base, depth) + [
-        g for fragments in ROLES for g in nine_way(base, fragments, depth)
-    ]
+    """Derive all 21 grammars, and give them by name."""
+    grammars = three_way(base, depth)
+    for fragments in ROLES:
+        grammars += nine_way(base, fragments, depth)
     return {grammar.name: grammar for grammar in grammars}
 
 
 def split_name(subjects: str, objects: str, fragments: str = "subject") -> str:
-    """As in BR-subject: B subjects, R objects, and bare noun phrases analysed as subjects."""
+    """Name a split grammar. BR-subject has B subjects, R objects, and fragments as subjects."""
     return f"{subjects}{objects}-{fragments}"
 
 
 def split_names(fragments: str, subjects: str = KINDS) -> list[str]:
-    return [split_name(s, o, fragments) for s, o in product(subjects, KINDS)]
+    """Name the split grammars that have this analysis of fragments and these kinds of subject."""
+    return [split_name(*kinds, fragments) for kinds in product(subjects, KINDS)]
 
 
 def with_kinds(scores: pd.DataFrame) -> pd.DataFrame:
-    """A comparison of split grammars, with each one's analysis of `fragments` and kinds of `subject` and `object`."""
+    """Add to a table of split grammars what their names say: `fragments`, `subject`, `object`."""
     kinds = {
-        split_name(s, o, fragments): (fragments, s, o)
-        for fragments, s, o in product(ROLES, KINDS, KINDS)
+        split_name(subjects, objects, fragments): (fragments, subjects, objects)
+        for fragments, subjects, objects in product(ROLES, KINDS, KINDS)
     }
-    labels = [kinds[name] for name in scores["grammar"]]
-    return scores.join(pd.DataFrame(labels, scores.index, ["fragments", "subject", "object"]))
+    rows = [kinds[name] for name in scores["grammar"]]
+    columns = ["fragments", "subject", "object"]
+    return scores.join(pd.DataFrame(rows, index=scores.index, columns=columns))
 
 
 def rule_table(grammars: Iterable[Grammar]) -> pd.DataFrame:
     """Table 1: the `expansions` of each `head` in the family of NP, for each `grammar`."""
     rows = []
     for grammar in grammars:
-        levels = [head for head in grammar.nonterminals if "NP" in grammar.stands_for(head)]
-        for head in [*levels, *({"N"} & set(grammar.nonterminals))]:
-            bodies = (" ".join(map(str, rule.body)) for rule in grammar.rules_for(head))
+        family = [head for head in grammar.nonterminals if "NP" in grammar.stands_for(head)]
+        if "N" in grammar.nonterminals:
+            family.append("N")
+        for head in family:
+            bodies = [" ".join(map(str, rule.body)) for rule in grammar.rules_for(head)]
             rows.append((grammar.name, head, " | ".join(bodies)))
     return pd.DataFrame(rows, columns=["grammar", "head", "expansions"])

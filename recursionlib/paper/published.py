@@ -13,13 +13,12 @@ def _read() -> dict[str, Any]:
 
 
 def corpus() -> dict[str, Any]:
-    """Its utterances, tokens and types, and under "removed" the count for each exclusion."""
+    """The paper's utterances, tokens and types, and under "removed" each exclusion's count."""
     return dict(_read()["corpus"])
 
 
 def figure1() -> pd.DataFrame:
-    """A comparison table, best first. A size that the paper does not give is missing."""
-    frame = pd.DataFrame(
-        [{"grammar": name, **values} for name, values in _read()["figure1"].items()]
-    )
-    return frame.convert_dtypes().sort_values("log_posterior", ascending=False, ignore_index=True)
+    """The paper's scores, best first. A size that it does not give is missing."""
+    rows = [{"grammar": name, **values} for name, values in _read()["figure1"].items()]
+    table = pd.DataFrame(rows).convert_dtypes()  # whole numbers stay whole beside a missing one
+    return table.sort_values("log_posterior", ascending=False, ignore_index=True)

@@ -32,57 +32,72 @@ from recursionlib.prior import Prior
 class Study(Comparison):
     """The comparison of the paper's 21 grammars, with the paper's tables."""
 
-    covered: Corpus  # what the base grammar parses; some of it is too deep to be `scored`
-    depth: int
+    covered: Corpus  # what the base grammar parses; some of it may be too deep to be `scored`
+    depth: int  # the most modifiers on one depth-limited noun phrase
 
     @property
     def common(self) -> Corpus:
+        """The types that all 21 grammars parse, which are those `scored`."""
         return self.scored
 
     @property
     def table1(self) -> pd.DataFrame:
+        """The noun-phrase rules of R-CFG, B-CFG and N-CFG."""
         return rule_table(self.among(UNSPLIT).grammars.values())
 
     @property
     def figure1(self) -> pd.DataFrame:
+        """The scores of R-CFG, B-CFG and N-CFG."""
         return self.among(UNSPLIT).scores
 
     @property
     def figure2(self) -> pd.DataFrame:
-        """The nine grammars under each analysis of fragments. `behind` is within that analysis."""
-        return pd.concat(
-            [with_kinds(self.among(split_names(role)).scores) for role in ROLES], ignore_index=True
-        )
+        """The scores of the 18 split grammars."""
+        return figure2_table(self)
 
     @cached_property
     def depths(self) -> pd.DataFrame:
-        """The types at each depth under the grammars with B subjects and B objects, the too-deep types included."""
-        both = [self.fits[split_name("B", "B", role)].initial for role in ROLES]
-        return role_depths(
-            fit_each(both, self.covered, self.prior, self.restarts, self.seed).grammars.values(),
-            self.covered,
-        )
+        """The types by the depth of their subjects and objects, the too-deep types included.
+
+        They are parsed by the two grammars with B subjects and B objects.
+        """
+        grammars = [self.fits[split_name("B", "B", fragments)].initial for fragments in ROLES]
+        fitted = fit_each(grammars, self.covered, self.prior, self.restarts, self.seed)
+        return role_depths(fitted.grammars.values(), self.covered)
 
     @property
     def claims(self) -> pd.DataFrame:
+        """The verdict on each of the paper's 11 claims."""
         return claim_table(self, self.depths)
 
 
+def figure2_table(comparison: Comparison) -> pd.DataFrame:
+    """Rank the nine split grammars under each analysis of fragments, as Figure 2's panels do.
+
+    `behind` is the distance from the best grammar of the same panel.
+    """
+    panels = [comparison.among(split_names(fragments)).scores for fragments in ROLES]
+    return with_kinds(pd.concat(panels, ignore_index=True))
+
+
 def scorable(corpus: CorpusLike, base: GrammarLike, depth: int = 2) -> tuple[Corpus, Corpus]:
-    """What the base grammar parses, and the part of that which all 21 grammars do."""
-    corpus, base = load_corpus(corpus), load_grammar(base)
-    limited = three_way(base, depth)[2]
-    unparsed = compress(corpus, ~which_parse([base], corpus, common=False)[0])
-    covered = corpus.without(unparsed, "not parsed by the base grammar")
-    too_deep = compress(
-        covered, ~parses(limited, covered.sentences)
-    )  # every other language holds N-CFG's
-    common = covered.without(too_deep, f"more than {depth} modifiers on one noun phrase")
-    if not common.types:
+    """Give the types that the base grammar parses, and the part of them that all 21 grammars do."""
+    corpus = load_corpus(corpus)
+    base = load_grammar(base)
+    _, _, n_cfg = three_way(base, depth)
+
+    (is_parsed,) = which_parse([base], corpus, common=False)
+    covered = corpus.without(compress(corpus, ~is_parsed), "not parsed by the base grammar")
+
+    # N-CFG has the smallest language: what it parses, the other 20 do too.
+    too_deep = compress(covered, ~parses(n_cfg, covered.sentences))
+    scored = covered.without(too_deep, f"more than {depth} modifiers on one noun phrase")
+    if not scored.types:
         raise InputError(f"no sentence is left at depth {depth}; try a greater depth", corpus.name)
-    for doubt in doubts([base], corpus, common):
+
+    for doubt in doubts([base], corpus, scored):
         warnings.warn(doubt, InputWarning, stacklevel=2)
-    return covered, common
+    return covered, scored
 
 
 def replicate(
@@ -94,11 +109,19 @@ def replicate(
     restarts: int = RESTARTS,
     seed: int = 0,
 ) -> Study:
-    """Derive the paper's grammars from `base`, whose NP is recursive, and fit them all to the same sentences."""
-    corpus, base = load_corpus(corpus), load_grammar(base)
+    """Derive the 21 grammars from `base`, whose NP is recursive, and fit all to the same types."""
+    corpus = load_corpus(corpus)
+    base = load_grammar(base)
     grammars = all_grammars(base, depth).values()
-    covered, common = scorable(corpus, base, depth)
-    fitted = fit_each(grammars, common, prior, restarts, seed)
+    covered, scored = scorable(corpus, base, depth)
+    fitted = fit_each(grammars, scored, prior, restarts, seed)
     return Study(
-        fitted.fits, corpus, common, fitted.prior, restarts, seed, covered=covered, depth=depth
+        fits=fitted.fits,
+        corpus=corpus,
+        scored=scored,
+        prior=fitted.prior,
+        restarts=restarts,
+        seed=seed,
+        covered=covered,
+        depth=depth,
     )

@@ -1,7 +1,8 @@
 """How deeply subjects and objects are embedded.
 
-*Stacking* is the number of modifiers on one noun phrase, which is what Table 1 limits. *Nesting* is the
-length of a chain of noun phrases, each inside a modifier of the last, as in the paper's example (1).
+*Stacking* is the number of modifiers on one noun phrase, which is what Table 1 limits. *Nesting* is
+the length of a chain of noun phrases, each inside a modifier of the last, as in the paper's
+example (1).
 """
 
 from collections import Counter
@@ -16,7 +17,8 @@ from recursionlib.grammar.depth import Reach, reach
 from recursionlib.paper.grammars import ROLES
 from recursionlib.parser.derivations import Derivations
 
-_ROLE = {f"{symbol}{suffix}": role for role, suffix in ROLES.items() for symbol in ("NP", "NN")}
+# The noun phrases of a grammar with B subjects and B objects.
+_ROLE_OF = {"NP_S": "subject", "NN_S": "subject", "NP_O": "object", "NN_O": "object"}
 
 
 class Depths(NamedTuple):
@@ -27,67 +29,88 @@ class Depths(NamedTuple):
     modified: int = 0
 
 
-class _Value(NamedTuple):
+class _Subtree(NamedTuple):
+    """All that a node needs to know about the tree below one of its children."""
+
     entries: Reach  # of the links that enter a noun phrase
-    modifiers: Reach  # of the links from a modified noun phrase to its head, which is one too
+    modifiers: int  # how many are stacked on the noun phrase at its top, if it has one there
     subject: Depths
     object: Depths
 
 
-def _measure(rule: Rule, below: tuple[_Value, ...]) -> _Value:
-    role = _ROLE.get(rule.head)
-    continued = (
-        bool(role) and _ROLE.get(str(rule.body[0])) == role
-    )  # as in NP -> NP PP, where both NPs are one phrase
-    children = [symbol for symbol in rule.body if isinstance(symbol, str)]
-    is_entry = [child in _ROLE and not (continued and i == 0) for i, child in enumerate(children)]
-    entries = reach(zip(is_entry, (value.entries for value in below), strict=True))
-    is_modified = continued and len(rule.body) > 1
-    modifiers = (
-        reach([(True, below[0].modifiers)])
-        if is_modified
-        else below[0].modifiers
-        if continued
-        else Reach()
-    )
-
-    found = {}
-    for name in ROLES:
-        own = (
-            Depths(entries.depth, modifiers.run, is_modified and modifiers.run == 1)
-            if name == role
-            else Depths()
-        )
-        nesting, stacking, modified = zip(
-            own, *(getattr(value, name) for value in below), strict=True
-        )
-        found[name] = Depths(max(nesting), max(stacking), sum(modified))
-    return _Value(Reach(entries.depth), modifiers, **found)
-
-
 def role_depths(fitted: Iterable[Grammar], corpus: Corpus) -> pd.DataFrame:
-    """`depth_table` for split grammars such as BB-subject, each under the analysis of `fragments` in its name."""
-    tables = {
-        grammar.name.partition("-")[2]: depth_table(grammar, corpus.sentences) for grammar in fitted
-    }
-    return pd.concat(tables, names=["fragments"]).reset_index("fragments").reset_index(drop=True)
+    """Count the types by the depth of their subjects and objects, under each fitted grammar.
+
+    The grammars are BB-subject and BB-object. The column `fragments` tells them apart, and the
+    others are those of `depth_table`.
+    """
+    tables = {}
+    for grammar in fitted:
+        _, _, fragments = grammar.name.partition("-")
+        tables[fragments] = depth_table(grammar, corpus.sentences)
+    joined = pd.concat(tables, names=["fragments"])
+    return joined.reset_index("fragments").reset_index(drop=True)
 
 
 def depth_table(grammar: Grammar, sentences: Sequence[Sentence]) -> pd.DataFrame:
-    """How many types reach each depth, in the best parse and at the least over all parses.
+    """Count the types that reach each depth, in the best parse and at the least over all parses.
 
-    `grammar` is a fitted B/B grammar. The measure "modified" counts noun phrases that have a modifier.
+    `grammar` is fitted, and has B subjects and B objects. For the measure "modified", the `depth`
+    is a number of noun phrases that have a modifier.
     """
     derivations = Derivations(grammar, sentences)
+    best_parses = derivations.values(_measure, best=True)
+    all_parses = derivations.values(_measure)
+
     counts: Counter[tuple[str, str, str, int]] = Counter()
-    for (best,), values in zip(
-        derivations.values(_measure, best=True), derivations.values(_measure), strict=True
-    ):
+    for (best_parse,), parses in zip(best_parses, all_parses, strict=True):
         for role in ROLES:
-            for k, measure in enumerate(Depths._fields):
-                counts[role, measure, "best", getattr(best, role)[k]] += 1
-                counts[
-                    role, measure, "least", min(getattr(value, role)[k] for value in values)
-                ] += 1
+            best = getattr(best_parse, role)
+            possible = [getattr(parse, role) for parse in parses]
+            for measure in Depths._fields:
+                least = min(getattr(depths, measure) for depths in possible)
+                counts[role, measure, "best", getattr(best, measure)] += 1
+                counts[role, measure, "least", least] += 1
     rows = [(*key, types) for key, types in sorted(counts.items())]
     return pd.DataFrame(rows, columns=["role", "measure", "parse", "depth", "types"])
+
+
+def _measure(rule: Rule, below: tuple[_Subtree, ...]) -> _Subtree:
+    """Measure a tree from its top rule, and from the subtrees of that rule's non-terminals."""
+    role = _ROLE_OF.get(rule.head)
+    children = [symbol for symbol in rule.body if isinstance(symbol, str)]
+    is_entry = [child in _ROLE_OF for child in children]
+    modifiers = 0
+    is_first_modifier = False
+
+    # In NP -> NP PP and in NP -> NN, the first child is the same noun phrase, not a new one.
+    if role and _ROLE_OF.get(str(rule.body[0])) == role:
+        is_entry[0] = False
+        modifiers = below[0].modifiers
+        if len(rule.body) > 1:
+            is_first_modifier = modifiers == 0
+            modifiers += 1
+
+    entries = reach(zip(is_entry, [subtree.entries for subtree in below], strict=True))
+    depths = {
+        "subject": [subtree.subject for subtree in below],
+        "object": [subtree.object for subtree in below],
+    }
+    if role:
+        # A noun phrase counts as modified once, however many modifiers it goes on to take.
+        depths[role].append(Depths(entries.depth, modifiers, modified=int(is_first_modifier)))
+    return _Subtree(
+        entries=Reach(entries.depth),
+        modifiers=modifiers,
+        subject=_combined(depths["subject"]),
+        object=_combined(depths["object"]),
+    )
+
+
+def _combined(parts: list[Depths]) -> Depths:
+    """The depths of a whole tree, from those of its parts."""
+    return Depths(
+        nesting=max((part.nesting for part in parts), default=0),
+        stacking=max((part.stacking for part in parts), default=0),
+        modified=sum(part.modified for part in parts),
+    )
