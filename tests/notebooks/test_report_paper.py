@@ -13,9 +13,9 @@ import nbformat
 import numpy as np
 import pandas as pd
 import pytest
+from cells import run_cells
 
 import recursionlib as rl
-from recursionlib.paper import published
 from recursionlib.paper.grammars import three_way
 from recursionlib.report import build_paper, cache
 from recursionlib.report.build import PARAMETERS
@@ -31,18 +31,23 @@ BROKEN_WORDS = """() => {
       for (const word of text.data.matchAll(/[RBN]-CFG|\\p{L}+/gu)) {
         range.setStart(text, word.index);
         range.setEnd(text, word.index + word[0].length);
-        if (new Set([...range.getClientRects()].map(box => box.top)).size > 1) broken.push(word[0]);
+        const lines = new Set([...range.getClientRects()].map(box => box.top));
+        if (lines.size > 1) broken.push(word[0]);
       }
     }
   }
   return broken;
 }"""
-DEAD_LINKS = """[...document.querySelectorAll("a[href^='#']")].map(a => decodeURI(a.hash.slice(1)))
+DEAD_LINKS = """[...document.querySelectorAll("a[href^='#']")]
+  .map(a => decodeURI(a.hash.slice(1)))
   .filter(id => !document.getElementById(id))"""
 LOST_LABELS = """[...document.querySelectorAll(".scroll:has(td)")].filter(box => {
   box.scrollLeft = box.scrollWidth;
-  return box.querySelector("td").getBoundingClientRect().left < box.getBoundingClientRect().left - 1;
+  const label = box.querySelector("td").getBoundingClientRect();
+  return label.left < box.getBoundingClientRect().left - 1;
 }).length"""
+SCROLLING = """[...document.querySelectorAll(".scroll")]
+  .filter(box => box.scrollWidth > box.clientWidth + 1).length"""
 
 
 @pytest.fixture(scope="module")
@@ -89,12 +94,8 @@ def test_each_notebook_uses_the_parameters_that_it_declares_and_all_agree_on_the
 def test_the_quick_loop_gives_the_released_tables_from_the_raw_inputs(tmp_path, monkeypatch):
     monkeypatch.setenv(cache.VARIABLE, str(tmp_path / "cache"))
     written = {path.name for path in build_paper(tmp_path / "out", only="replication")}
-    assert {
-        "report.html",
-        "table1.tex",
-        "figure1.png",
-        "figure2.pdf",
-    } <= written and "claims.csv" not in written
+    assert {"report.html", "table1.tex", "figure1.png", "figure2.pdf"} <= written
+    assert "claims.csv" not in written
     for then in (ROOT / "tests/release/5647aa4").glob("*.csv"):
         pd.testing.assert_frame_equal(
             pd.read_csv(tmp_path / "out" / then.name), pd.read_csv(then), rtol=0, atol=1.5e-3
@@ -111,57 +112,62 @@ def test_a_notebook_runs_alone_under_papermill_with_every_released_parameter(tmp
         "restarts": 0,
         "seed": 0,
         "effort": 1,
+        "out": "eve",
     }
-    flags = [
-        str(word)
-        for name, value in {**values, "out": "eve"}.items()
-        for word in ("-p", name, value)
-    ]
-    command = [
-        sys.executable,
-        "-m",
-        "papermill",
-        ROOT / "notebooks/04-recursion.ipynb",
-        "done.ipynb",
-        *flags,
-    ]
+    notebook = ROOT / "notebooks/04-recursion.ipynb"
+    command = [sys.executable, "-m", "papermill", notebook, "done.ipynb"]
+    for name, value in values.items():
+        command += ["-p", name, str(value)]
     environment = {
         **os.environ,
         "JUPYTER_PATH": f"{sys.prefix}/share/jupyter",
         "PATH": str(Path(sys.executable).parent),
     }
     subprocess.run(command, cwd=tmp_path, env=environment, check=True, capture_output=True)
-    outputs = [
-        output
-        for cell in nbformat.read(tmp_path / "done.ipynb", 4).cells
-        for output in cell.get("outputs", [])
-    ]
-    shown = " ".join(str(output) for output in outputs)
+    cells = nbformat.read(tmp_path / "done.ipynb", 4).cells
+    shown = " ".join(str(output) for cell in cells for output in cell.get("outputs", []))
     (picture,) = re.findall(r' src="data:image/svg\+xml;base64,(.*?)"', shown)
     eve = rl.load_corpus("eve")
-    scope = (
-        f"eve: {pd.read_csv(tmp_path / 'eve/figure1.csv').types[0]:,} of {eve.types:,} types scored"
-    )
+    scored = pd.read_csv(tmp_path / "eve/figure1.csv").types[0]
+    scope = f"eve: {scored:,} of {eve.types:,} types scored"
     for text in (shown, b64decode(picture).decode()):
         assert scope in text and "replication" not in text
 
 
-def test_the_published_numbers_add_up():
-    corpus, scores = published.corpus(), published.figure1()
-    assert corpus["tokens"] + sum(corpus["removed"].values()) == corpus["utterances"]
-    assert list(scores.log_prior + scores.log_likelihood) == list(scores.log_posterior)
+def test_the_sums_that_notebook_04_works_out_are_the_scores_of_figure_1():
+    worked = run_cells("04-recursion", "fitting", "worked", corpus="eve", restarts=0)
+    scores = worked.comparison.scores.set_index("grammar")
+    for score in ("log_prior", "log_likelihood", "log_posterior"):
+        assert getattr(worked, score).to_dict() == pytest.approx(scores[score].to_dict(), abs=1e-3)
+
+    # What the notebook tells its reader to check on a calculator.
+    nonterminals, rules, symbols, vocabulary = worked.sizes.to_numpy()
+    by_calculator = {
+        "nonterminals": -nonterminals * np.log(2),
+        "rule_counts": -rules * np.log(2),
+        "rule_lengths": -symbols * np.log(2),
+        "symbols": -symbols * np.log(vocabulary),
+    }
+    for term, expected in by_calculator.items():
+        assert worked.terms.loc[term].to_numpy() == pytest.approx(expected)
+
+
+def test_a_study_has_the_tables_that_the_notebooks_write(rebuilt):
+    corpus = next(rebuilt.parent.glob("*.tsv"))
+    study = rl.paper.replicate(corpus, depth=1, prior=rl.Prior(0.3, 10), restarts=1, seed=5)
+    for name in ("table1", "figure1", "figure2", "depths"):
+        table = getattr(study, name)
+        written = pd.read_csv(rebuilt / f"{name}.csv")[table.columns]
+        pd.testing.assert_frame_equal(written, table, rtol=0, atol=1e-3)
 
 
 def test_the_prose_follows_the_parameters(rebuilt):
-    text = " ".join(
-        re.sub("</?span.*?>", "", (rebuilt / "report.html").read_text(encoding="utf-8")).split()
-    )
+    page = (rebuilt / "report.html").read_text(encoding="utf-8")
+    text = " ".join(re.sub("</?span.*?>", "", page).split())
     scores, claims = (pd.read_csv(rebuilt / f"{name}.csv") for name in ("figure1", "claims"))
     lead = scores.log_posterior[0] - scores.log_posterior[1]
-    assert (
-        f"{scores.grammar[0]} is the most probable of the three grammars</strong>, {number(lead)} nats"
-        in text
-    )
+    winner = f"{scores.grammar[0]} is the most probable of the three grammars"
+    assert f"{winner}</strong>, {number(lead)} nats" in text
     assert f"{claims.holds.sum()} of the paper's 11 claims hold" in text
     for setting in [
         "Draft.",
@@ -188,9 +194,8 @@ def test_nothing_is_said_of_what_a_plain_file_does_not_have(rebuilt):
         r"(?s)<h2[^>]*>(?:Method|Results|How sure|The paper's claims).*?(?=<h2)", page
     )
     sections += re.findall(r'(?s)<div id="(?:the-checks|other-grammars|margins).*?</details>', page)
-    assert len(sections) == 8 and not re.findall(
-        r"transcript|exclu|child", re.sub("<.*?>", "", " ".join(sections))
-    )
+    assert len(sections) == 8
+    assert not re.findall(r"transcript|exclu|child", re.sub("<.*?>", "", " ".join(sections)))
 
 
 def test_the_checks_of_claim_3_are_those_of_the_public_functions(rebuilt):
@@ -236,11 +241,8 @@ def test_the_grammar_files_are_the_grammars_that_were_scored(rebuilt):
 @pytest.mark.parametrize("width", [390, 1280])
 @pytest.mark.parametrize("which", ["committed", "rebuilt"])
 def test_the_report_works_offline_at_any_width(browser, rebuilt, which, width, tmp_path):
-    alone = Path(
-        shutil.copy(
-            (ROOT / "figures" if which == "committed" else rebuilt) / "report.html", tmp_path
-        )
-    )
+    folder = ROOT / "figures" if which == "committed" else rebuilt
+    alone = Path(shutil.copy(folder / "report.html", tmp_path))
     page = browser.new_page(viewport={"width": width, "height": 800}, offline=True)
     requests, complaints = [], []
     page.on("request", lambda request: requests.append(request.url))
@@ -253,9 +255,11 @@ def test_the_report_works_offline_at_any_width(browser, rebuilt, which, width, t
     shapes = page.evaluate(
         "[...document.querySelectorAll('picture img')].map(i => i.naturalWidth / i.naturalHeight)"
     )
-    assert len(shapes) >= 2 and all(
-        0 < shape < 2 if width == 390 else shape > 1 for shape in shapes
-    )
+    assert len(shapes) >= 2
+    if width == 390:
+        assert all(0 < shape < 2 for shape in shapes)
+    else:
+        assert all(shape > 1 for shape in shapes)
     assert page.locator(".trees img").first.is_visible()
     code = page.locator(".code pre").first
     assert not code.is_visible()
@@ -276,12 +280,7 @@ def test_the_report_works_offline_at_any_width(browser, rebuilt, which, width, t
         percentages.evaluate_all("cells => cells.map(cell => getComputedStyle(cell).textAlign)")
     ) == {"right"}
     if width == 1280:
-        assert (
-            page.locator(".scroll").evaluate_all(
-                "all => all.filter(s => s.scrollWidth > s.clientWidth + 1).length"
-            )
-            == 0
-        )
+        assert page.evaluate(SCROLLING) == 0
 
 
 def test_the_committed_report_is_a_short_paper_that_answers_first(browser):

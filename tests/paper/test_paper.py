@@ -85,14 +85,22 @@ def test_least_depth_is_taken_over_all_parses():
     assert dict(zip(nesting["parse"], nesting["depth"], strict=True)) == {"best": 1, "least": 0}
 
 
+def test_the_published_numbers_add_up():
+    corpus = paper.published.corpus()
+    assert corpus["tokens"] + sum(corpus["removed"].values()) == corpus["utterances"]
+    scores = paper.published.figure1()
+    assert list(scores.log_prior + scores.log_likelihood) == list(scores.log_posterior)
+
+
 def test_margins_on_the_published_scores_and_on_invented_splits():
     priors = {"R-CFG": -1085, "B-CFG": -1394, "N-CFG": -1471}
     likelihoods = {"R-CFG": -26375, "B-CFG": -25827, "N-CFG": -25813}
-    for (s, a), (o, b) in product(
-        {"B": 0, "D": 10, "R": 40}.items(), {"R": 0, "B": 3, "D": 8}.items()
-    ):
-        for fragments in "subject", "object":
-            priors[f"{s}{o}-{fragments}"], likelihoods[f"{s}{o}-{fragments}"] = 0, -27100 - a - b
+    subject_cost = {"B": 0, "D": 10, "R": 40}
+    object_cost = {"R": 0, "B": 3, "D": 8}
+    for subjects, objects, fragments in product("RBD", "RBD", ["subject", "object"]):
+        name = f"{subjects}{objects}-{fragments}"
+        priors[name] = 0
+        likelihoods[name] = -27100 - subject_cost[subjects] - object_cost[objects]
     priors = pd.Series(priors)
     margins = paper.claim_margins((priors + pd.Series(likelihoods)).to_frame().T, priors).iloc[0]
     assert margins.to_dict() == {1: 77, 2: 14, 3: 63, 4: 73, 5: 3, 6: 10, 7: 3, 8: -10}
@@ -120,11 +128,13 @@ def test_a_study_accounts_for_every_utterance_and_agrees_with_compare():
 PLAIN = rl.Grammar.from_text(
     "S -> NP@subject v | NP@subject v NP | NP@fragment\nNP -> NP PP | n\nPP -> prep NP end"
 )
-ONE, NESTED, STACKED = "n prep n end", "n prep n prep n end end", "n prep n end prep n end"
+ONE = "n prep n end"
+NESTED = "n prep n prep n end end"
+STACKED = "n prep n end prep n end"
 
 
 def claims(*sentences):
-    """PLAIN closes each modifier, so every sentence has one tree, and its depths can be counted by eye."""
+    """PLAIN closes each modifier, so a sentence has one tree, whose depths can be read off."""
     return paper.replicate(sentences, PLAIN, restarts=1).claims.set_index("claim")
 
 
@@ -147,11 +157,8 @@ def test_claim_9_fails_only_on_a_subject_nested_twice(sentence, margin):
     ("sentences", "holds", "ratio"),
     [
         ([f"{ONE} v {ONE}", f"n v {ONE}"], True, 2),
-        (
-            [f"{ONE} v {ONE}", f"n v {NESTED}", ONE],
-            False,
-            3 / 2,
-        ),  # a bare noun phrase counts as a subject
+        # A bare noun phrase counts as a subject.
+        ([f"{ONE} v {ONE}", f"n v {NESTED}", ONE], False, 3 / 2),
         ([f"n v {STACKED}"], True, np.inf),
         (["n v n"], False, np.nan),
     ],
@@ -162,7 +169,7 @@ def test_claim_10_counts_the_modified_phrases_of_each_role(sentences, holds, rat
 
 
 def test_claim_11_is_the_difference_of_two_probabilities():
-    # R-CFG expands NP five times, once recursively. B-CFG has no need of NP -> NP PP for a single modifier.
+    # R-CFG expands NP five times, once recursively. For one modifier B-CFG needs no NP -> NP PP.
     found = claims(f"{ONE} v", "n v n").loc[11]
     assert found.holds and found.margin == pytest.approx(1 / 5, abs=1e-4)
     assert not claims("n v n").holds[11]
