@@ -65,11 +65,12 @@ def summed(rows: Iterable[Occurrence]) -> list[Occurrence]:
     """One row for each sentence, transcript and age, with the counts of its repeats added up."""
     totals: dict[tuple[Sentence, str, float | None], Occurrence] = {}
     for row in rows:
-        key = (row.sentence, row.transcript, row.age)
-        earlier = totals.get(key)
-        if earlier is not None:
-            row = Occurrence(*key, earlier.count + row.count)
-        totals[key] = row
+        key = row[:3]  # all but the count
+        size = len(totals)
+        earlier = totals.setdefault(key, row)  # one look-up, as hashing a sentence is slow
+        is_repeat = len(totals) == size
+        if is_repeat:
+            totals[key] = Occurrence(*key, earlier.count + row.count)
     return list(totals.values())
 
 

@@ -60,8 +60,7 @@ class Layout(NamedTuple):
         return line.split(self.delimiter)
 
     def filled_cells(self, line: str) -> list[str]:
-        stripped = map(str.strip, self.cells(line))
-        return [cell for cell in stripped if cell]
+        return [cell.strip() for cell in self.cells(line) if cell and not cell.isspace()]
 
     def has_count(self, line: str) -> bool:
         """Whether a line that opens with # has a count further on, which makes that # a tag."""
@@ -86,9 +85,11 @@ class Layout(NamedTuple):
         if self.header is None:
             return self._bare_row(line, decimal_comma)
         cells = self._cells_under(self.header, line)
-        tags = []
-        for place in self.header.sentence:
-            tags += cells[place].split()
+        places = self.header.sentence
+        if len(places) == 1:
+            tags = cells[places[0]].split()
+        else:
+            tags = " ".join(cells[place] for place in places).split()
         if not tags:
             delimiter = self.delimiter or " "
             raise ValueError(f"no sentence here; columns are separated by {delimiter!r}")

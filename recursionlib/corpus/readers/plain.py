@@ -93,7 +93,7 @@ def read(
                 raise InputError(f"{error}; {GO_ON}", file, number) from None
             notes.ledger[MALFORMED_LINE] += 1
             continue
-        if not saved_by_us and _is_total(row, total, file, number):
+        if row.count > 1 and not saved_by_us and _is_total(row, total, file, number):
             continue
         total += row.count
         yield row
@@ -141,7 +141,7 @@ def _whole_row(line: str, remaining: Iterator[Line], file: str, number: int) -> 
 
 def _is_total(row: Occurrence, total: int, file: str, number: int) -> bool:
     """Whether the row is a spreadsheet's total. One that is named so gets a warning either way."""
-    if row.count == 1 or not _TOTAL.fullmatch(" ".join(row.sentence)):
+    if not _TOTAL.fullmatch(" ".join(row.sentence)):
         return False
     if row.count == total:
         _warn("passed over, as it is the total of the rows above", file, number)
