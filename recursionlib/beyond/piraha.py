@@ -1,16 +1,21 @@
-"""Does the Pirahã corpus favour recursion, at any site and on either division of the text? Could it?"""
+"""Does the Pirahã corpus favour recursion, at any site and on either division of the text?
+
+And could a corpus of its size? `notebooks/11-piraha.ipynb` follows `analyse` step by step.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from recursionlib.beyond import power
 from recursionlib.beyond.sites import (
-    UNBOUNDED,
+    RECURSIVE_VARIANTS,
     Site,
     Variants,
+    champion_and_rival,
     cycle_kinds,
     flattened,
     without_recursion,
@@ -21,7 +26,7 @@ from recursionlib.errors import InputError
 from recursionlib.files import bundled
 from recursionlib.grammar import Grammar
 from recursionlib.grammar.lookup import GrammarLike, load_grammar
-from recursionlib.inference.comparison import Row, fit_each
+from recursionlib.inference.comparison import Comparison, Row, fit_each
 from recursionlib.inference.fitting import RESTARTS
 from recursionlib.inference.streams import Stream, scaled
 from recursionlib.parser import parses
@@ -37,12 +42,17 @@ SITES = (
 )
 STRINGS = "Clauses"
 EVERYWHERE = Site("all sites", None)
-DIVISIONS = {"utterances": "piraha-utterances", "sentences": "piraha"}
-CORPORA = {
-    1: 40,
-    4: 10,
-    16: 5,
-}  # how many to sample from each truth, at each multiple of the real size
+# How many corpora to sample from each truth, at each multiple of the real size.
+CORPORA = {1: 40, 4: 10, 16: 5}
+
+
+class Division(NamedTuple):
+    """One way of cutting up the text, with the grammar and the sites that go with it."""
+
+    name: str
+    corpus_name: str
+    grammar: Grammar
+    sites: list[Site]
 
 
 @dataclass(frozen=True, repr=False)
@@ -58,16 +68,22 @@ class Piraha:
     @property
     def summary(self) -> str:
         """The verdicts in one or two sentences of plain text."""
-        table = self.verdicts
-        favoured, decided = table[table["lead"] > 0], table[table["verdict"] != power.UNDECIDED]
-        opening = f"A recursive grammar scores best in {len(favoured)} of {len(table)} comparisons"
-        if hollow := (favoured["false_alarms"] > 0.5).sum():
-            opening += f", but in {hollow} of those it also wins on most corpora sampled from a bounded grammar"
-        if table["corpora"].min() < power.LEAST_CORPORA:
+        verdicts = self.verdicts
+        wins = verdicts[verdicts["lead"] > 0]
+        opening = f"A recursive grammar scores best in {len(wins)} of {len(verdicts)} comparisons"
+        also_when_false = (wins["false_alarms"] > 0.5).sum()
+        if also_when_false:
+            opening += (
+                f", but in {also_when_false} of those it also wins on most corpora sampled from a "
+                "bounded grammar"
+            )
+
+        if verdicts["corpora"].min() < power.MIN_CORPORA:
             return f"{opening}. This draft samples too few corpora for a verdict."
+        decided = verdicts[verdicts["verdict"] != power.UNDECIDED]
         if decided.empty:
             return f"{opening}. By the rule fixed in advance, this corpus cannot tell at any site."
-        found = (f"{row.site} in the {row.division} ({row.shows})" for row in decided.itertuples())
+        found = [f"{row.site} in the {row.division} ({row.shows})" for row in decided.itertuples()]
         return f"{opening}. The corpus gives a verdict on {', '.join(found)}."
 
 
@@ -84,131 +100,87 @@ def analyse(
 ) -> Piraha:
     """Compare the variants at each site, and at all of them at once, on both divisions.
 
-    The grammar is of utterances, and its non-terminal `strings` joins clauses. That is one more site, and the
-    grammar of sentences is the same without it. `corpora` says how many to sample from each truth, at each
-    multiple of the real size. `effort` scales those, the restarts and the bootstrap `replicates`.
+    The grammar is of utterances, and its non-terminal `strings` joins clauses. That is one more
+    site, and the grammar of sentences is the same without it. `corpora` says how many to sample
+    from each truth, at each multiple of the real size. `effort` scales those, the restarts and the
+    bootstrap `replicates`.
     """
     grammar = load_grammar(grammar)
-    joined = Site("strings of clauses", strings)
-    restarts, replicates = scaled(RESTARTS, min(effort, 1)), scaled(replicates, effort, 8)
+    restarts = scaled(RESTARTS, min(effort, 1))
+    replicates = scaled(replicates, effort, least=8)
     if 1 not in corpora:
         raise InputError("corpora must have the key 1: a verdict needs samples of the real size")
-    if len({site.name for site in (*sites, joined, EVERYWHERE)}) < len(sites) + 2:
-        raise InputError(
-            f"the sites need names of their own, and not '{joined.name}' or '{EVERYWHERE.name}'"
-        )
-    for site in (*sites, joined):
-        cycle_kinds(grammar, site)
-    single = without_recursion(grammar, strings)
-    for site in sites:
-        cycle_kinds(single.named(f"{grammar.name} without {joined.name}"), site)
-    plans = {"utterances": (grammar, [*sites, joined]), "sentences": (single, list(sites))}
-    coverage, scores, verdicts, curves = [], [], [], []
-    for division, (base, places) in plans.items():
-        whole = load_corpus(DIVISIONS[division])
-        corpus = whole.parsed_by(base)
+
+    coverage: list[Row] = []
+    scores: list[Row] = []
+    verdicts: list[Row] = []
+    curves: list[pd.DataFrame] = []
+    for division in _divisions(grammar, sites, strings):
+        whole = load_corpus(division.corpus_name)
+        corpus = whole.parsed_by(division.grammar)
         if not corpus.types:
-            raise InputError(
-                f"it parses none of the {division}; the tags are {_tags(whole)}", grammar.name
+            message = (
+                f"it parses none of the {division.name}; the tags are {' '.join(_tags(whole))}"
             )
-        coverage.append({"division": division, **_coverage(base, whole, corpus, seed)})
-        # A draft leaves out the larger sizes.
-        counts = {
-            corpus.tokens * times: scaled(n, effort, int(times == 1))
-            for times, n in corpora.items()
-        }
-        sizes = {size: n for size, n in counts.items() if n}
-        for site in [*places, EVERYWHERE] if base.cycles() else []:
-            label, variants = {"division": division, "site": site.name}, Variants(base, site)
-            table, row = _compare(variants, corpus, strings, restarts, replicates, prior, seed)
-            curves.append(power.simulate(variants, corpus, sizes, prior, seed).assign(**label))
-            scores += [label | scored for scored in table]
-            asides = {
-                name: curves[-1][name].iloc[0]
-                for name in ("largest_false_lead", "rule_probability")
-            }
-            verdicts.append(label | row | _judge(site, row, curves[-1]) | asides)
+            raise InputError(message, grammar.name)
+        coverage.append(
+            {"division": division.name, **_coverage(division.grammar, whole, corpus, seed)}
+        )
+        sizes = _sample_sizes(corpus.tokens, corpora, effort)
+
+        for site in division.sites:
+            variants = Variants(division.grammar, site)
+            comparison = fit_each(variants.on(corpus), corpus, prior, restarts, seed)
+            resampled = bootstrap(
+                comparison.fits.values(), corpus, replicates, prior=prior, seed=seed
+            )
+            curve = power.simulate(variants, corpus, sizes, prior, seed)
+
+            label = {"division": division.name, "site": site.name}
+            row = label | _bound(variants, corpus) | _lead(comparison, resampled)
+            row["lead_over_flat"] = _lead_over_flat(variants, comparison, strings)
+            verdicts.append(row | _judge(site, row, curve))
+            scores += [label | score for score in _scores(comparison, resampled)]
+            curves.append(curve.assign(**label))
+
+    real_sizes = [row["scored"] for row in coverage]
     return Piraha(
-        pd.DataFrame(coverage),
-        pd.DataFrame(scores),
-        pd.DataFrame(verdicts).astype({"needed": "Int64"}),
-        pd.concat(curves, ignore_index=True),
-        power.english([row["scored"] for row in coverage], scaled(corpora[1], effort), prior, seed),
+        coverage=pd.DataFrame(coverage),
+        scores=pd.DataFrame(scores),
+        verdicts=pd.DataFrame(verdicts).astype({"needed": "Int64"}),
+        power=pd.concat(curves, ignore_index=True),
+        english=power.english(real_sizes, scaled(corpora[1], effort), prior, seed),
     )
 
 
-def _compare(
-    variants: Variants,
-    corpus: Corpus,
-    strings: str,
-    restarts: int,
-    replicates: int,
-    prior: Prior | None,
-    seed: int,
-) -> tuple[list[Row], Row]:
-    """The variants' scores, and the lead of those that recurse."""
-    grammar, site, lost = variants.grammar, variants.site, variants.losses(corpus)
-    comparison = fit_each(variants.on(corpus), corpus, prior, restarts, seed)
-    table, fits = comparison.rows(), comparison.fits
-    resampled = bootstrap(fits.values(), corpus, replicates, prior=prior, seed=seed)
-    behind = intervals(resampled, table[0]["grammar"])
-    recurses = resampled.columns.isin(UNBOUNDED)
-    leads = resampled.loc[:, recurses].max(axis=1) - resampled.loc[:, ~recurses].max(axis=1)
-    low, high = spread(leads.to_frame()).iloc[0]
-    champion, rival = (
-        next(row for row in table if (row["grammar"] in UNBOUNDED) == side)
-        for side in (True, False)
-    )
-    shortest = min(lost[-1], key=len) if lost else ()
-    over_flat = np.nan
-    if site.symbol and (flat := flattened(grammar, site.symbol, strings)):
-        pair = fit_each([fits["recursive"], flat], corpus, prior, restarts, seed).scores.set_index(
-            "grammar"
+def _divisions(grammar: Grammar, sites: Sequence[Site], strings: str) -> list[Division]:
+    """Set up the utterances and the sentences, and refuse a site that does not recurse in both."""
+    clauses = Site("strings of clauses", strings)
+    utterance_sites = [*sites, clauses, EVERYWHERE]
+    if len({site.name for site in utterance_sites}) < len(utterance_sites):
+        raise InputError(
+            f"the sites need names of their own, and not '{clauses.name}' or '{EVERYWHERE.name}'"
         )
-        over_flat = pair["log_posterior"]["recursive"] - pair["log_posterior"]["flat"]
-    for row in table:
-        row.update({column: behind[column][row["grammar"]] for column in behind.columns})
-    return table, {
-        "cycles": " and ".join(cycle_kinds(grammar, site)),
-        "bound": len(lost),
-        "types_lost": ", ".join(str(len(types)) for types in lost),
-        "shortest_lost": " ".join(shortest),
-        "champion": champion["grammar"],
-        "rival": rival["grammar"],
-        "lead": champion["log_posterior"] - rival["log_posterior"],
-        "low": low,
-        "high": high,
-        "prior_lead": champion["log_prior"] - rival["log_prior"],
-        "lead_over_flat": over_flat,
-    }
+    for site in [*sites, clauses]:
+        cycle_kinds(grammar, site)
 
-
-def _judge(site: Site, row: Row, curve: pd.DataFrame) -> Row:
-    """The verdict, what it shows, and the power behind it."""
-    here = {name: curve[name].iloc[0] for name in ("power", "false_alarms", "corpora")}
-    verdict = power.verdict(row["low"], row["high"], **here)
-    if verdict != "recursive":
-        shows = (
-            ""
-            if verdict == power.UNDECIDED
-            else "no need of the rule"
-            if row["rival"] == "absent"
-            else "a bound"
-        )
-    elif site.symbol is None:
-        shows = "iteration or embedding"
-    elif not np.isnan(row["lead_over_flat"]):
-        shows = "iteration or embedding, which the tags do not separate"
-    else:
-        shows = "embedding" if site.embeds or "centre" in row["cycles"] else "iteration"
-    needed = {"needed": power.size_needed(curve), "largest_tried": curve["size"].max()}
-    return {**here, "verdict": verdict, "shows": shows, **needed}
+    sentence_grammar = without_recursion(grammar, strings)
+    for site in sites:
+        cycle_kinds(sentence_grammar.named(f"{grammar.name} without {clauses.name}"), site)
+    sentence_sites = [*sites, EVERYWHERE] if sentence_grammar.cycles() else []
+    return [
+        Division("utterances", "piraha-utterances", grammar, utterance_sites),
+        Division("sentences", "piraha", sentence_grammar, sentence_sites),
+    ]
 
 
 def _coverage(grammar: Grammar, whole: Corpus, parsed: Corpus, seed: int) -> Row:
-    """What the grammar accepts: of the corpus, of its tokens shuffled, and of random tags at the same lengths."""
-    rng, tags = Stream.SHUFFLES.generator(seed), _tags(whole).split()
+    """Measure how much the grammar parses: of the corpus, of it shuffled, and of random tags."""
+    rng = Stream.SHUFFLES.generator(seed)
+    tags = _tags(whole)
     tokens = [sentence for sentence, count in whole.counts.items() for _ in range(count)]
+    shuffled = [rng.permutation(sentence).tolist() for sentence in tokens]
+    random = [rng.choice(tags, len(sentence)).tolist() for sentence in tokens]
     return {
         "rules": len(grammar.rules),
         "tokens": whole.tokens,
@@ -216,14 +188,111 @@ def _coverage(grammar: Grammar, whole: Corpus, parsed: Corpus, seed: int) -> Row
         "scored": parsed.tokens,
         "token_coverage": parsed.tokens / whole.tokens,
         "type_coverage": parsed.types / whole.types,
-        "shuffled": parses(
-            grammar, [rng.permutation(sentence).tolist() for sentence in tokens]
-        ).mean(),
-        "random": parses(
-            grammar, [rng.choice(tags, len(sentence)).tolist() for sentence in tokens]
-        ).mean(),
+        "shuffled": parses(grammar, shuffled).mean(),
+        "random": parses(grammar, random).mean(),
     }
 
 
-def _tags(corpus: Corpus) -> str:
-    return " ".join(sorted({tag for sentence in corpus for tag in sentence}))
+def _tags(corpus: Corpus) -> list[str]:
+    return sorted({tag for sentence in corpus for tag in sentence})
+
+
+def _sample_sizes(tokens: int, corpora: Mapping[int, int], effort: float) -> dict[int, int]:
+    """Map each size to its number of corpora. A draft may drop any size but the real one."""
+    sizes = {}
+    for multiple, usual in corpora.items():
+        least = 1 if multiple == 1 else 0
+        count = scaled(usual, effort, least)
+        if count:
+            sizes[tokens * multiple] = count
+    return sizes
+
+
+def _bound(variants: Variants, corpus: Corpus) -> Row:
+    """Give the site's cycles, its least bound, and what lower bounds would lose."""
+    losses = variants.losses(corpus)
+    shortest = min(losses[-1], key=len) if losses else ()
+    return {
+        "cycles": " and ".join(cycle_kinds(variants.grammar, variants.site)),
+        "bound": len(losses),
+        "types_lost": ", ".join(str(len(types)) for types in losses),
+        "shortest_lost": " ".join(shortest),
+    }
+
+
+def _lead(comparison: Comparison, resampled: pd.DataFrame) -> Row:
+    """Measure how far the best variant that recurses leads the best that does not.
+
+    The interval comes from `resampled`, the log posteriors in each replicate of the bootstrap.
+    """
+    champion, rival = champion_and_rival(comparison.rows())
+    recurses = resampled.columns.isin(RECURSIVE_VARIANTS)
+    best_recursive = resampled.loc[:, recurses].max(axis=1)
+    best_bounded = resampled.loc[:, ~recurses].max(axis=1)
+    leads = best_recursive - best_bounded
+    interval = spread(leads.to_frame()).iloc[0]
+    return {
+        "champion": champion["grammar"],
+        "rival": rival["grammar"],
+        "lead": champion["log_posterior"] - rival["log_posterior"],
+        "low": interval["low"],
+        "high": interval["high"],
+        "prior_lead": champion["log_prior"] - rival["log_prior"],
+    }
+
+
+def _lead_over_flat(variants: Variants, comparison: Comparison, strings: str) -> float:
+    """Measure how far the recursive variant leads the flat control. With none, it is NaN."""
+    if variants.site.symbol is None:
+        return np.nan
+    flat = flattened(variants.grammar, variants.site.symbol, strings)
+    if flat is None:
+        return np.nan
+    recursive = comparison.fits["recursive"]
+    pair = fit_each(
+        [recursive, flat], comparison.scored, comparison.prior, comparison.restarts, comparison.seed
+    )
+    posteriors = pair.scores.set_index("grammar")["log_posterior"]
+    return float(posteriors["recursive"] - posteriors["flat"])
+
+
+def _scores(comparison: Comparison, resampled: pd.DataFrame) -> list[Row]:
+    """Give each variant's scores, with the interval of its distance behind the winner."""
+    rows = comparison.rows()
+    behind = intervals(resampled, best=rows[0]["grammar"])
+    for row in rows:
+        for column in behind.columns:
+            row[column] = behind[column][row["grammar"]]
+    return rows
+
+
+def _judge(site: Site, row: Row, curve: pd.DataFrame) -> Row:
+    """Give the verdict on a site's lead, with what it shows and the power behind it."""
+    real_size = curve.to_dict("records")[0]
+    rates = {name: real_size[name] for name in ("power", "false_alarms", "corpora")}
+    verdict = power.verdict(row["low"], row["high"], **rates)
+    return {
+        **rates,
+        "verdict": verdict,
+        "shows": _shows(verdict, site, row),
+        "needed": power.size_needed(curve),
+        "largest_tried": curve["size"].max(),
+        "largest_false_lead": real_size["largest_false_lead"],
+        "rule_probability": real_size["rule_probability"],
+    }
+
+
+def _shows(verdict: str, site: Site, row: Row) -> str:
+    """Say what a verdict shows. Recursion in the rules need not be embedding in the language."""
+    if verdict == power.UNDECIDED:
+        return ""
+    if verdict == "bounded":
+        return "no need of the rule" if row["rival"] == "absent" else "a bound"
+    if site.symbol is None:
+        return "iteration or embedding"
+    has_flat_control = not np.isnan(row["lead_over_flat"])
+    if has_flat_control:
+        return "iteration or embedding, which the tags do not separate"
+    if site.embeds or "centre" in row["cycles"]:
+        return "embedding"
+    return "iteration"

@@ -69,24 +69,21 @@ def test_only_an_utterance_strings_clauses_but_a_sentence_may_report_one():
 
 
 def test_every_cycle_is_one_site():
-    assert sorted(cycle.symbols for cycle in UTTERANCES.cycles()) == sorted(
-        [(STRINGS,), *((s.symbol,) for s in SITES)]
-    )
+    symbols = [STRINGS, *(site.symbol for site in SITES)]
+    cycles = sorted(cycle.symbols for cycle in UTTERANCES.cycles())
+    assert cycles == [(symbol,) for symbol in sorted(symbols)]
     assert cycle_kinds(UTTERANCES, EVERYWHERE) == ["left", "right"]
 
 
 @pytest.mark.parametrize("text", ["S -> a S | b", "S -> a T | b\nT -> S"])
 def test_the_bound_is_the_least_that_loses_nothing(text):
-    grammar, corpus = rl.Grammar.from_text(text), corpus_of("b", "a b", "a a a b")
+    grammar = rl.Grammar.from_text(text)
+    corpus = corpus_of("b", "a b", "a a a b")
     variants = Variants(grammar, Site("a", "S"))
     assert [len(lost) for lost in variants.losses(corpus)] == [2, 1, 1]
     assert variants.on(corpus) == rl.family(grammar, "S", 3)
-    assert [g.name for g in variants.on(corpus_of("b"))] == [
-        "recursive",
-        "both",
-        "absent",
-        "bounded",
-    ]
+    at_bound_0 = [variant.name for variant in variants.on(corpus_of("b"))]
+    assert at_bound_0 == ["recursive", "both", "absent", "bounded"]
     _, plain, tied = Variants(grammar, EVERYWHERE).on(corpus)
     assert plain == rl.unroll(grammar, corpus=corpus) and tied.tie and not tied.cycles()
     with pytest.raises(InputError, match="must parse every sentence"):
@@ -99,13 +96,13 @@ def test_embedded_speech_and_a_flat_string_of_clauses_cannot_be_told_apart():
     strings = [s for n in range(1, 6) for s in product(["PRP", "VBS", "VB", "RB"], repeat=n)]
     assert (parses(flat, strings) == parses(UTTERANCES, strings)).all()
     corpus = rl.load_corpus("piraha-utterances").parsed_by(flat)
-    one, other = (
-        rl.fit(grammar, corpus, restarts=2).log_likelihood for grammar in (flat, UTTERANCES)
-    )
-    assert one == pytest.approx(other, abs=0.01)
-    assert [flattened(UTTERANCES, symbol, STRINGS) for symbol in ("Row", "NP", STRINGS)] == [
-        None
-    ] * 3
+    embedded = rl.fit(UTTERANCES, corpus, restarts=2).log_likelihood
+    assert rl.fit(flat, corpus, restarts=2).log_likelihood == pytest.approx(embedded, abs=0.01)
+
+
+@pytest.mark.parametrize("symbol", ["Row", "NP", STRINGS])
+def test_other_sites_have_no_flat_control(symbol):
+    assert flattened(UTTERANCES, symbol, STRINGS) is None
 
 
 def test_recursion_wins_on_little_data_whatever_is_true_and_on_much_only_if_it_is():
@@ -142,10 +139,8 @@ def test_a_verdict_needs_a_clear_lead_that_the_other_truth_seldom_gives(
     ("false", "expected"), [([0.2, 0, 0], 1), ([0, 0.5, 0], 3), ([0, 0, 0.4], None)]
 )
 def test_a_size_is_enough_only_if_every_larger_one_is(false, expected):
-    assert (
-        power.size_needed(pd.DataFrame({"size": [1, 2, 3], "power": 0.8, "false_alarms": false}))
-        == expected
-    )
+    curve = pd.DataFrame({"size": [1, 2, 3], "power": 0.8, "false_alarms": false})
+    assert power.size_needed(curve) == expected
 
 
 @pytest.mark.parametrize(
@@ -159,6 +154,7 @@ def test_a_size_is_enough_only_if_every_larger_one_is(false, expected):
 )
 def test_iteration_is_kept_apart_from_embedding(embeds, cycles, flat, shows):
     curve = pd.DataFrame({"size": [9], "power": 1.0, "false_alarms": 0.0, "corpora": 40})
+    curve = curve.assign(largest_false_lead=-1.0, rule_probability=0.2)
     row = {"low": 1, "high": 2, "cycles": cycles, "lead_over_flat": flat}
     assert _judge(Site("x", "X", embeds), row, curve)["shows"] == shows
 
@@ -186,14 +182,11 @@ def test_the_summary_follows_the_verdicts(swapped):
         corpora=40, lead=[1, 1, 1, -1, -1], false_alarms=[0, 1, 1, 1, 1]
     )
     summary = replace(swapped, verdicts=table).summary
-    assert (
-        "best in 3 of 5 comparisons, but in 2 of those" in summary
-        and "cannot tell at any site" in summary
-    )
+    assert "best in 3 of 5 comparisons, but in 2 of those" in summary
+    assert "cannot tell at any site" in summary
     table.loc[0, ["verdict", "shows"]] = "recursive", "embedding"
-    assert replace(swapped, verdicts=table).summary.endswith(
-        "on possessors in the utterances (embedding)."
-    )
+    summary = replace(swapped, verdicts=table).summary
+    assert summary.endswith("on possessors in the utterances (embedding).")
 
 
 @pytest.mark.parametrize(

@@ -20,9 +20,8 @@ TOO_DEEP = "n prep pro prep pro prep pro v"
 def survey():
     large = rl.load_corpus({**dict.fromkeys(LARGE, 2), TOO_DEEP: 1, "v v": 1})
     large = Corpus("large", large.occurrences, {"spoken by a child": 70, "conjunction": 10})
-    return run_cells("10-english", "survey", base=TINY, p=0.4, grid=50, effort=0.2).survey(
-        large, [5, 9, 12]
-    )
+    cells = run_cells("10-english", "survey", base=TINY, p=0.4, grid=50, effort=0.2)
+    return cells.survey(large, [5, 9, 12])
 
 
 @pytest.fixture(scope="module")
@@ -41,18 +40,14 @@ def test_a_type_that_only_recursion_parses_would_eliminate_the_limited_grammar()
 
 
 def test_scores_and_margins_are_those_of_a_plain_comparison(survey):
-    expected = (
-        rl.compare(three_way(TINY), LARGE, prior=rl.Prior(0.4, 50))
-        .set_index("grammar")
-        .log_posterior
-    )
+    compared = rl.compare(three_way(TINY), LARGE, prior=rl.Prior(0.4, 50))
+    expected = compared.set_index("grammar").log_posterior
     scores = survey["scores"].set_index("grammar")
     assert len(scores) == 21 and scores.index.is_unique
     assert list(scores.log_posterior[expected.index]) == pytest.approx(list(expected), abs=0.01)
     margins = survey["margins"].query("not matched").set_index("margin")
-    assert margins.value["B over R"] == pytest.approx(
-        expected["B-CFG"] - expected["R-CFG"], abs=0.01
-    )
+    lead = expected["B-CFG"] - expected["R-CFG"]
+    assert margins.value["B over R"] == pytest.approx(lead, abs=0.01)
     replicates = rl.checks.bootstrap(three_way(TINY), LARGE, 20, prior=rl.Prior(0.4, 50))
     interval = np.quantile(replicates["B-CFG"] - replicates["R-CFG"], [0.025, 0.975])
     assert list(margins.loc["B over R", ["low", "high"]]) == pytest.approx(interval, abs=0.05)
@@ -75,9 +70,8 @@ def test_a_subset_scores_as_a_corpus_of_those_types_would():
 
 def test_the_pool_and_the_age_groups_lose_nothing():
     cells = run_cells("10-english", "corpora")
-    assert cells.corpora["pooled"].tokens == sum(
-        cells.corpora[name].tokens for name in cells.others
-    )
+    apart = sum(cells.corpora[name].tokens for name in cells.others)
+    assert cells.corpora["pooled"].tokens == apart
     spoken = sum(rl.load_corpus(f"{name}-child").tokens for name in cells.families)
     assert sum(cells.corpora[name].tokens for name in cells.ages) == spoken
 
@@ -101,11 +95,9 @@ def test_evidence_is_what_every_parse_shows(children, sentence, kinds):
 
 
 def home(*rows):
-    return {
-        "home": Corpus(
-            "home", tuple(Occurrence(tuple(sentence.split()), *rest) for sentence, *rest in rows)
-        )
-    }
+    """One family's corpus, from rows of tags, transcript, age and count."""
+    occurrences = tuple(Occurrence(tuple(tags.split()), *rest) for tags, *rest in rows)
+    return {"home": Corpus("home", occurrences)}
 
 
 NESTED = ["n prep n v", "det n prep n v", "n prep det n v"]

@@ -42,7 +42,6 @@ def test_a_finite_state_grammar_counts_for_both_classes():
         (2, False, -9),
         (2, False, -5),
     ]
-    searches = pd.DataFrame(rows, columns=["sample", "self_embeds", "log_posterior"]).assign(
-        corpus="toy"
-    )
+    searches = pd.DataFrame(rows, columns=["sample", "self_embeds", "log_posterior"])
+    searches["corpus"] = "toy"
     assert list(run_cells("14-search", "gaps").gaps_in(searches).gap) == [20, 0, 0]
