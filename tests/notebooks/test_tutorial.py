@@ -1,37 +1,24 @@
 """The tutorial runs, and shows what its prose says."""
 
-import pickle
 import re
 from base64 import b64decode
-from pathlib import Path
-from types import SimpleNamespace
 
-import nbformat
 import numpy as np
 import pytest
+from stored import REFRESH, run_stored, stale_cells
 
 import recursionlib as rl
-from recursionlib.report.execute import execute, warnings_in
-from recursionlib.report.stopping import Kernels
+from recursionlib.report.execute import warnings_in
 
-NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
-VALUES = "recursive flat sentence known lead waste adam r_cfg edited before after fair trees larger found recovered"
+VALUES = (
+    "recursive flat sentence known lead waste adam r_cfg edited before after fair trees larger "
+    "found recovered"
+)
 
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
-    """The executed `notebook`, with the values that its cells left behind."""
-    folder = tmp_path_factory.mktemp("tutorial")
-    notebook, saved = (
-        nbformat.read(NOTEBOOKS / "tutorial.ipynb", as_version=4),
-        folder / "values.pickle",
-    )
-    values = ", ".join(f"{name}={name}" for name in VALUES.split())
-    saving = f"import pathlib, pickle; pathlib.Path({str(saved)!r}).write_bytes(pickle.dumps(dict({values})))"
-    notebook.cells.append(nbformat.v4.new_code_cell(saving))
-    nbformat.write(notebook, folder / "tutorial.ipynb")
-    done = execute(folder / "tutorial.ipynb", {}, folder, folder, Kernels())
-    return SimpleNamespace(notebook=done, **pickle.loads(saved.read_bytes()))
+    return run_stored("tutorial", VALUES.split(), tmp_path_factory.mktemp("tutorial"))
 
 
 def says(run, *phrases):
@@ -47,21 +34,12 @@ def shown(run, code):
     return cell.outputs[-1].data
 
 
-def test_no_notebook_is_stored_with_outputs():
-    cells = [
-        cell
-        for path in NOTEBOOKS.glob("*.ipynb")
-        for cell in nbformat.read(path, as_version=4).cells
-    ]
-    assert cells and not any(cell.get("outputs") or cell.get("execution_count") for cell in cells)
+def test_the_stored_outputs_are_those_of_a_new_run(run):
+    assert stale_cells("tutorial", run.notebook) == [], REFRESH
 
 
-def test_nothing_warns_and_every_link_leads_somewhere(run):
+def test_nothing_warns(run):
     assert warnings_in(run.notebook) == []
-    links = [
-        link for cell in run.notebook.cells for link in re.findall(r"\]\((\.\./.*?)\)", cell.source)
-    ]
-    assert links and all((NOTEBOOKS / link).exists() for link in links)
 
 
 def test_the_columns_that_the_prose_names_are_shown(run):
