@@ -1,4 +1,4 @@
-"""The engine's speed, beside Mark Johnson's `io` if --io names its binary. Run it on an idle machine."""
+"""The parser's speed, beside Mark Johnson's `io` if --io names it. Run this on an idle machine."""
 
 import argparse
 import json
@@ -24,6 +24,7 @@ import recursionlib as rl
 from recursionlib.parser.substrings import LENGTH, index
 
 PLAIN: dict[str, Any] = {"restarts": 0, "accelerate": False}
+MANY = 256  # fits on one forest
 
 
 def seconds(work: Callable[[], object], repeats: int) -> float:
@@ -66,17 +67,8 @@ def reference(name: str) -> list[float]:
 
 def run_io(io: str, name: str, *options: str) -> tuple[float, list[float]]:
     """Its time, and the log likelihoods that it printed, to six digits."""
-    command = [
-        io,
-        "-d",
-        "1000",
-        "-p",
-        "0",
-        *options,
-        "-g",
-        BENCH / f"{name}.lt",
-        BENCH / f"{name}.yld",
-    ]
+    files = ["-g", BENCH / f"{name}.lt", BENCH / f"{name}.yld"]
+    command = [io, "-d", "1000", "-p", "0", *options, *files]
     start = time.perf_counter()
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     elapsed = time.perf_counter() - start
@@ -98,43 +90,48 @@ def show(time: float) -> str:
     return f"{time:.3g} s" if time >= 1 else f"{time * 1e3:.3g} ms"
 
 
-def against_io(io: str | None) -> None:
-    def report(work: str, ours: float, theirs: float | None) -> None:
-        row(work, show(ours), *([show(theirs), f"{theirs / ours:,.0f}"] if theirs else []))
+def beside(work: str, ours: float, theirs: float | None) -> None:
+    """Print a row with our time, and with `io`'s if it was run."""
+    if theirs is None:
+        row(work, show(ours))
+    else:
+        row(work, show(ours), show(theirs), f"{theirs / ours:,.0f}")
 
-    header("Work", "recursionlib", *(["`io`", "Times as fast"] if io else []))
+
+def against_io(io: str | None) -> None:
+    if io:
+        header("Work", "recursionlib", "`io`", "Times as fast")
+    else:
+        header("Work", "recursionlib")
     for name, passes, repeats in [("paper", 1000, 7), ("treebank", 10, 3), ("dense", 100, 5)]:
         ten, memory = alone(ten_updates, name)
         grammar, corpus = load(name)
         fit = partial(rl.fit, grammar, corpus, **PLAIN)
-        io_ten = run_io(io, name, "-m", "10", "-n", "10")[0] if io else None
-        io_pass = io_ten and io_ten / 11  # ten updates are eleven passes, in both programs
-        report(f"`{name}`: one pass", one_pass(fit, passes, repeats), io_pass)
+        io_ten = io_pass = None
+        if io:
+            io_ten, _ = run_io(io, name, "-m", "10", "-n", "10")
+            io_pass = io_ten / 11  # ten updates are eleven passes, in both programs
+        beside(f"`{name}`: one pass", one_pass(fit, passes, repeats), io_pass)
         if name == "treebank":
-            report(f"`{name}`: ten updates, building included (peak {memory:.0f} MB)", ten, io_ten)
+            beside(f"`{name}`: ten updates, building included (peak {memory:.0f} MB)", ten, io_ten)
         if name == "paper":
-            history = fit(tol=1e-7).history
-            io_whole, io_history = run_io(io, name, "-s", "1e-7") if io else (None, history)
-            np.testing.assert_allclose(io_history, history, rtol=1e-5)
-            report(
-                f"`{name}`: a fit to 1e-7, building included",
-                seconds(partial(fit, tol=1e-7), 21),
-                io_whole,
-            )
-            report(
-                f"`{name}`: a pass of one fit among 256",
-                one_pass(resampled(grammar, corpus), 50, 5) / 256,
-                io_pass,
-            )
+            whole_fit(fit, io)
+            among_many = one_pass(resampled(grammar, corpus), 50, 5) / MANY
+            beside(f"`paper`: a pass of one fit among {MANY}", among_many, io_pass)
+
+
+def whole_fit(fit: Callable[..., rl.Fit], io: str | None) -> None:
+    theirs = None
+    if io:
+        theirs, history = run_io(io, "paper", "-s", "1e-7")
+        np.testing.assert_allclose(history, fit(tol=1e-7).history, rtol=1e-5)
+    ours = seconds(partial(fit, tol=1e-7), 21)
+    beside("`paper`: a fit to 1e-7, building included", ours, theirs)
 
 
 def resampled(grammar: rl.Grammar, corpus: rl.Corpus) -> Callable[..., object]:
-    return partial(
-        rl.fit_many,
-        grammar,
-        corpus,
-        weights=np.random.default_rng(0).exponential(size=(256, corpus.types)),
-    )
+    weights = np.random.default_rng(0).exponential(size=(MANY, corpus.types))
+    return partial(rl.fit_many, grammar, corpus, weights=weights)
 
 
 def other_timings(cores: int) -> None:
@@ -149,7 +146,7 @@ def other_timings(cores: int) -> None:
     # Alternately, so that a drift in the machine's speed falls on both.
     several, one = np.median([(on(cores), on(1)) for _ in range(15)], axis=0)
     row(
-        f"256 fits of 50 updates on 1 core and on {cores}",
+        f"{MANY} fits of 50 updates on 1 core and on {cores}",
         f"{show(one)}, {show(several)} ({one / several:.2f}x)",
     )
     for accelerate, label in [(False, "plain EM"), (True, "accelerated")]:
@@ -178,23 +175,17 @@ def at_scale(grammar: rl.Grammar, types: int) -> list[str]:
     rl.limits.cores = 1
     rl.fit(grammar, rl.sample(grammar, 10), **PLAIN)  # loads the kernels
     corpus = rl.sample(grammar, types=types)
-    splits = int(
-        (
-            index(corpus.sentences, {t: i for i, t in enumerate(grammar.terminals)})[0][1:, LENGTH]
-            - 1
-        ).sum()
-    )
+    numbers = {tag: i for i, tag in enumerate(grammar.terminals)}
+    table, _ = index(corpus.sentences, numbers)
+    splits = int((table[1:, LENGTH] - 1).sum())
+
+    def with_each_split(time: float) -> str:
+        return f"{show(time)} ({time / splits * 1e9:.1f} ns)"
+
     fit = partial(rl.fit, grammar, corpus, **PLAIN)
-    build, sweep = (
-        seconds(partial(fit, tol=0, max_iter=0), 3),
-        one_pass(fit, 50 + 2_000_000 // types, 3),
-    )
-    return [
-        f"{types:,}",
-        f"{splits:,}",
-        *(f"{show(t)} ({t / splits * 1e9:.1f} ns)" for t in (build, sweep)),
-        f"{peak_mb():.0f} MB",
-    ]
+    build = with_each_split(seconds(partial(fit, tol=0, max_iter=0), 3))
+    sweep = with_each_split(one_pass(fit, 50 + 2_000_000 // types, 3))
+    return [f"{types:,}", f"{splits:,}", build, sweep, f"{peak_mb():.0f} MB"]
 
 
 def scaling() -> None:
@@ -228,9 +219,10 @@ def large_grammars() -> None:
             ten_updates_of([rl.Rule("S", (w,)) for w in words], words),
         )
     for size in 30, 100:
-        rules = [
-            rl.Rule(f"A{i}", (s,)) for i in range(size) for s in (f"A{(i + 1) % size}", "ab"[i % 2])
-        ]
+        rules = []
+        for i in range(size):
+            rules.append(rl.Rule(f"A{i}", (f"A{(i + 1) % size}",)))
+            rules.append(rl.Rule(f"A{i}", ("ab"[i % 2],)))
         row(f"A unary cycle of {size} symbols", ten_updates_of(rules, ["a", "b"]))
 
 
@@ -247,7 +239,8 @@ def main() -> None:
         other_timings(cores)
     else:
         print(
-            f"Skipping the workloads: {BENCH} is absent. Set RECURSIONLIB_SHARED to the folder that holds bench/."
+            f"Skipping the workloads: {BENCH} is absent. "
+            "Set RECURSIONLIB_SHARED to the folder that holds bench/."
         )
     scaling()
     large_grammars()

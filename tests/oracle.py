@@ -1,4 +1,4 @@
-"""Slow, obvious answers for the engine to agree with, and random grammars to ask about."""
+"""Slow, obvious answers for the parser to agree with, and random grammars to ask about."""
 
 import math
 from collections import Counter
@@ -74,7 +74,7 @@ def inside(grammar, tags):
 
 @st.composite
 def grammars(draw, unary_cycles=False):
-    """Up to three productive non-terminals; rules of up to four symbols, with terminals anywhere."""
+    """Up to three productive non-terminals, with rules of up to four symbols of any kind."""
     heads = "SAB"[: draw(st.integers(1, 3))]
     rules = {}
     for i, head in enumerate(heads):

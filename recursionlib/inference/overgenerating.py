@@ -76,8 +76,8 @@ class Overgeneration:
         return f"Of {draws:,} draws, {1 - in_corpus / draws:.0%} are not in the corpus."
 
     def _repr_html_(self) -> str:
+        from recursionlib.plots.grammars import predictions
         from recursionlib.plots.images import embedded
-        from recursionlib.plots.predictions import predictions
 
         picture = embedded(predictions(self.lengths, self.depths))
         return html_block(repr(self), titled_table("The commonest of them", self.unseen), picture)

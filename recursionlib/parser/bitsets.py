@@ -9,7 +9,7 @@ import numpy as np
 from numba.core import cgutils, types
 from numpy.typing import NDArray
 
-from recursionlib.parser.native import Ints, inline, intrinsic
+from recursionlib.parser.native import Flags, Ints, inline, intrinsic
 
 Bits = NDArray[np.uint64]
 BLOCK = 64  # bits
@@ -74,7 +74,8 @@ def count_bits(typing: Any, bits: Any) -> Any:
     return types.int64(types.uint64), emit
 
 
-def which_hold(sets: Bits, rows: Ints, state: int) -> NDArray[np.bool_]:
+def which_hold(sets: Bits, rows: Ints, state: int) -> Flags:
     """`holds` for many rows at once, outside a kernel."""
     block, place = divmod(state, BLOCK)
-    return (sets[rows, block] & np.uint64(1 << place)) > 0
+    held: Flags = (sets[rows, block] & np.uint64(1 << place)) > 0
+    return held

@@ -81,6 +81,7 @@ def room_to_split(table: Table, first: int, last: int) -> tuple[Ints, Ints]:
     return np.empty(longest, np.int64), np.empty(longest, np.int64)
 
 
+@kernel
 def stretch(table: Table, row: int, start: int, end: int) -> int:
     """The row of the tags from `start` to `end` of another row."""
     for _ in range(table[row, LENGTH] - end):

@@ -62,7 +62,7 @@ class Search:
         )
 
     def _repr_html_(self) -> str:
-        from recursionlib.plots.climbs import trace
+        from recursionlib.plots.grammars import trace
         from recursionlib.plots.images import embedded
 
         moves = titled_table(

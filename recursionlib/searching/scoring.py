@@ -1,4 +1,4 @@
-"""What a draft is worth: refit it from its parent's weights, and delete the rules that do not pay."""
+"""What a draft is worth: refit it from its parent's weights, and delete rules that do not pay."""
 
 import math
 from typing import NamedTuple
@@ -32,7 +32,7 @@ class Scored(NamedTuple):
 
 
 class Problem(NamedTuple):
-    """What is fixed for all candidates. Every tag of the sentences counts in the prior's vocabulary."""
+    """What is fixed for all candidates. Every one of the tags counts in the prior's vocabulary."""
 
     sentences: tuple[Sentence, ...]
     tags: tuple[str, ...]
@@ -42,7 +42,10 @@ class Problem(NamedTuple):
 
 
 class _TrialForest(Forest):
-    """A forest that counts the uses of every rule, and its own work. A fit that loses a sentence gets -inf at once."""
+    """A forest that counts the uses of every rule, and its own work.
+
+    A fit that loses a sentence gets -inf at once.
+    """
 
     def __init__(self, grammar: Grammar, sentences: tuple[Sentence, ...]) -> None:
         super().__init__(grammar, sentences, retry_in_logs=False)
@@ -73,7 +76,7 @@ class _TrialForest(Forest):
 
 
 class Trial:
-    """One draft's forest. A rule is deleted by giving it weight zero, so all its deletions share the forest."""
+    """One draft's forest, which all its deletions share: a deleted rule just has weight zero."""
 
     def __init__(self, draft: Draft, problem: Problem) -> None:
         self._keys, self._problem = list(draft), problem
@@ -101,7 +104,7 @@ class Trial:
         return likelihoods + self.log_priors(counts > 0)
 
     def expect(self, counts: Floats) -> tuple[Floats, Floats]:
-        """One update for each row of weights: the log likelihood before it, and the expected counts."""
+        """One update for each row of weights: the log likelihood before it, and the counts."""
         return self.forest.expect(
             self.forest.normalize(counts, counts), self._data, np.zeros(len(counts), np.int64)
         )
@@ -114,7 +117,7 @@ class Trial:
         )
 
     def refit(self, parent: Draft) -> Scored:
-        """EM, and then a few updates in which the new rules are taxed, so that the weak ones fade without a trial."""
+        """EM, and then a few updates that tax the new rules, so that weak ones fade untried."""
         likelihoods, counts = self.fit(self._start, _STEPS)
         tax = np.array([0 if key in parent else _TAX for key in self._keys])
         for _ in range(_TAXED):
@@ -125,7 +128,7 @@ class Trial:
         """Delete rules of this part of the draft while that raises the posterior."""
         likelihoods, counts = self.expect(np.array([[draft.get(key, 0) for key in self._keys]]))
         likelihood, counts = likelihoods[0], counts[0]
-        # The parent was pruned already, so a rule that is used nearly as much as it was there still pays.
+        # The parent was pruned already, so a rule that is used nearly as much as there still pays.
         doubtful = 0.85 * np.array([parent.get(key, np.inf) for key in self._keys])
         doubtful[self.forest.only] = (
             0  # a head's only rule goes with the last rule that uses the head
@@ -153,7 +156,10 @@ class Trial:
         return self._scored(likelihoods[0], found[0])
 
     def _deletions(self, likelihood: float, counts: Floats, rules: Ints) -> tuple[Floats, Floats]:
-        """For each rule, the gain in log posterior without it, and the counts then. Only the best get more updates."""
+        """For each rule, the gain in log posterior without it, and the counts then.
+
+        Only the best get more updates.
+        """
         posterior = self._log_posteriors(likelihood, counts[None])[0]
         without, gains, going = (
             np.tile(counts, (len(rules), 1)),
@@ -176,7 +182,7 @@ class Trial:
         return Scored(draft, float(self.log_priors(counts[None] > 0)[0]), float(likelihood))
 
     def hope(self, refitted: Scored, parent: Draft) -> float:
-        """The log posterior if only one new rule stayed, and every old one that has lost much of its use could go."""
+        """The log posterior if only one new rule stayed, and old ones now less used could go."""
         counts = np.array([refitted.draft.get(key, 0) for key in self._keys])
         before = np.array([parent.get(key, np.inf) for key in self._keys])
         staying = counts > 0.6 * before
@@ -190,7 +196,10 @@ class Trial:
 def score(
     draft: Draft, parent: Draft, problem: Problem, floor: float = -np.inf
 ) -> tuple[Scored | None, float]:
-    """The draft refitted, pruned and simplified (None if it loses a sentence or is under `floor`), and the work."""
+    """The draft refitted, pruned and simplified, and the work that took.
+
+    It is None if it loses a sentence or is under `floor`.
+    """
     trial = Trial(draft, problem)
     if not trial.forest.parsed.all():
         return None, trial.forest.work

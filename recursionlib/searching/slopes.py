@@ -1,6 +1,7 @@
 """The derivative of the log likelihood in the weight of every rule that a draft has or might have.
 
-A forest holds only the parses that exist, so this takes its own inside and outside sweep over all substrings.
+A forest holds only the parses that exist, so this takes its own inside and outside sweep over all
+substrings.
 """
 
 from typing import NamedTuple
@@ -53,10 +54,11 @@ class _Rules(NamedTuple):
 
 
 def slopes(draft: Draft, problem: Problem, steps: Floats | None = None) -> Slopes:
-    """The derivative of the log likelihood in each rule's probability, with the other probabilities held fixed.
+    """The derivative of the log likelihood in each rule's probability, with the others held fixed.
 
-    One odd sentence can give a rule a huge derivative and no gain. So if `steps` has a probability for each head, this
-    is the mean slope over that step: each substring's share levels off, as its logarithm does.
+    One odd sentence can give a rule a huge derivative and no gain. So if `steps` has a probability
+    for each head, this is the mean slope over that step: each substring's share levels off, as its
+    logarithm does.
     """
     heads = heads_of(draft)
     symbols: list[Symbol] = [*heads, *map(Terminal, problem.tags)]
@@ -149,7 +151,7 @@ def _occurrences(table: Table, roots: Ints) -> Floats:
 def _gather(
     table: Table, occurrences: Floats, inside: Floats, above: Floats, bend: Floats, found: Floats
 ) -> None:
-    """For each rule, the sum over substrings of its body's inside times its head's outside value, levelled off."""
+    """For each rule, sum its body's inside times its head's outside value, levelled off."""
     symbols, heads = inside.shape[1], above.shape[1]
     lefts, rights = room_to_split(table, 0, len(table))
     present, counts = (

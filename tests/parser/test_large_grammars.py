@@ -1,4 +1,4 @@
-"""Large vocabularies and long unary cycles: right results, in little memory or with the true cause."""
+"""Large vocabularies and long unary cycles: right results in little memory, or a fair refusal."""
 
 import tracemalloc
 from itertools import product
