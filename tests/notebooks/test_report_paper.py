@@ -125,7 +125,10 @@ def test_a_notebook_runs_alone_under_papermill_with_every_released_parameter(tmp
     }
     subprocess.run(command, cwd=tmp_path, env=environment, check=True, capture_output=True)
     cells = nbformat.read(tmp_path / "done.ipynb", 4).cells
-    shown = " ".join(str(output) for cell in cells for output in cell.get("outputs", []))
+    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    for output in outputs:
+        output.pop("metadata", None)  # the report's copy of a figure, which Jupyter does not show
+    shown = " ".join(map(str, outputs))
     (picture,) = re.findall(r' src="data:image/svg\+xml;base64,(.*?)"', shown)
     eve = rl.load_corpus("eve")
     scored = pd.read_csv(tmp_path / "eve/figure1.csv").types[0]
