@@ -2,11 +2,14 @@
 
 If we knew each sentence's tree, a rule's best probability would be its share of its head's uses.
 We do not, so EM repeats two steps. It *expects*: it counts each rule's uses over all the parses,
-weighting each parse by its probability under the present rules. Then it *maximizes*: it makes
-those expected counts the new probabilities. No such update lowers the likelihood.
+weighting each parse by its probability under the present rules. Then it *maximizes*: a
+rule's new probability is its share of its head's count. No such update lowers the likelihood.
 
 The climb can end on a local peak, so `em` makes several *runs* side by side, from several starts.
 Each array here has a row for each run.
+
+`em` and `_Free` are the method, and `ascend` is its loop. A first reading can skip the jumps, which
+only make it faster, and `_Tied`, which only unrolled grammars need.
 """
 
 from collections.abc import Callable
@@ -58,7 +61,10 @@ def em(
     tol: float = TOL,
     accelerate: bool = True,
 ) -> Ascent:
-    """Run EM from each row of `starts`. `data[rows[run]]` says how often each sentence counts.
+    """Run EM from each row of `starts`.
+
+    `data` is a matrix [row, sentence] of how often each sentence counts, and `rows` gives each run
+    its row. All the runs may share one.
 
     `smoothing` is added to every rule's expected count. What is then maximized is the likelihood
     times the product of the rule probabilities to that power.
@@ -235,7 +241,11 @@ class _Tied:
         return self._forest.normalize(point, otherwise=as_written)
 
     def maximize(self, point: Floats, counts: Floats) -> Floats:
-        """The maximum has no closed form, so take the minorize-maximize step for Luce's model."""
+        """The maximum has no closed form, so take a step that is sure to move toward it.
+
+        A rule's new weight is the uses of all its copies, over the sum for those copies of (uses of
+        the head / total weight of the head). This is the minorize-maximize step for Luce's model.
+        """
         forest = self._forest
         exposure = forest.totals(counts) / np.maximum(forest.totals(point), _NOT_ZERO)
         chosen = self._pooled(counts)

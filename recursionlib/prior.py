@@ -36,7 +36,7 @@ class Prior:
     def terms(self, grammar: GrammarLike, terminals: Iterable[str] = ()) -> dict[str, float]:
         """The log of each factor of Equation 2. `terminals` count in V beside the grammar's own."""
         grammar = load_grammar(grammar)
-        if grammar.tie:  # it is written down as the grammar that was unrolled, and a depth
+        if grammar.tie:  # from `unroll(tied=True)`: it is written as the original and a depth
             terms = self.terms(grammar.tie.base, terminals)
             return {**terms, "bound": self._log_geometric([grammar.tie.depth + 1])}
 

@@ -10,8 +10,6 @@ from recursionlib.corpus.paths import are_paths, corpus_path
 from recursionlib.errors import InputError
 from recursionlib.files import StrPath
 
-__all__ = ["CorpusLike", "corpus_path", "load_corpus"]
-
 CorpusLike = Corpus | StrPath | Iterable[StrPath | Iterable[str]]
 
 

@@ -2,7 +2,7 @@
 
 from recursionlib.depths.analyses import Analysis, top_down
 from recursionlib.depths.sites import Link
-from recursionlib.grammar.depth import Reach, reach
+from recursionlib.grammar.tree import Reach, reach
 
 CLAUSES = {"ccomp", "csubj", "advcl", "acl"}
 _ASIDES = {"punct", "discourse", "vocative", "reparandum", "dep", "parataxis"}

@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 
 from recursionlib.corpus.corpus import collector_paused
-from recursionlib.corpus.loading import corpus_path
 from recursionlib.corpus.options import Ages, Names, Options
+from recursionlib.corpus.paths import corpus_path
 from recursionlib.depths.analyses import GLOSSED, PENN, UD
 from recursionlib.depths.bounds import bound_test
 from recursionlib.depths.counting import Counts

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from recursionlib.depths.analyses import CLASSIC, GLOSSED, PENN, UD, Analysis, top_down
 from recursionlib.errors import InputError
-from recursionlib.grammar.depth import Reach, reach
+from recursionlib.grammar.tree import Reach, reach
 
 NAMED = {
     "noun": {

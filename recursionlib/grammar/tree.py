@@ -1,8 +1,8 @@
-"""Parse trees, as brackets and as pictures."""
+"""Parse trees: as brackets, as pictures, and how deep they go."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
 from typing import NamedTuple
@@ -192,3 +192,26 @@ def _draw(label: _Label) -> str:
         pen = f'stroke="{MARK}" stroke-width="3"' if child.is_marked else 'stroke="currentColor"'
         parts.append(f'<path d="M{start}L{end}" {pen}/>')
     return "".join(parts)
+
+
+class Reach(NamedTuple):
+    """How far a site's links go below a node. A *site* is a set of parent-child links.
+
+    This is the one meaning of depth, in a treebank's trees and in a grammar's parses alike.
+    """
+
+    depth: int = 0  # the most links on one path down
+    run: int = 0  # the most links in a row, from the node itself
+
+
+def reach(children: Iterable[tuple[bool, Reach]]) -> Reach:
+    """A node's reach, from each child's and whether the link to that child is one of the site's."""
+    depth = 0
+    run = 0
+    for is_link, below in children:
+        if is_link:
+            depth = max(depth, below.depth + 1)
+            run = max(run, below.run + 1)
+        else:
+            depth = max(depth, below.depth)
+    return Reach(depth, run)

@@ -12,8 +12,8 @@ import pandas as pd
 from recursionlib.corpus import Corpus, Sentence
 from recursionlib.errors import InputError
 from recursionlib.grammar import Grammar, Rule
-from recursionlib.grammar.depth import Reach, reach
 from recursionlib.grammar.graph import components
+from recursionlib.grammar.tree import Reach, reach
 from recursionlib.inference.explaining import sentence_table, titled_table
 from recursionlib.inference.fitting import Fit
 from recursionlib.inference.sampling import sample

@@ -13,7 +13,7 @@ import pandas as pd
 
 from recursionlib.corpus import Corpus, Sentence
 from recursionlib.grammar import Grammar, Rule
-from recursionlib.grammar.depth import Reach, reach
+from recursionlib.grammar.tree import Reach, reach
 from recursionlib.paper.grammars import ROLES
 from recursionlib.parser.derivations import Derivations
 

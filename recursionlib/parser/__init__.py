@@ -6,8 +6,8 @@ the parses of a stretch depend only on its tags, so all the sentences that have 
 
 Read these two first. They are the algorithm of `notebooks/from-scratch.ipynb`.
 
-    forest.py           a grammar's parses of a corpus: what EM asks for expected counts
-    inside_outside.py   the sweep up and the sweep down, which give those counts
+    inside_outside.py   the sweep up and the sweep down, which give expected counts
+    forest.py           a grammar's parses of a corpus; EM calls its `expect`
 
 These build the forest, in this order:
 
@@ -23,6 +23,10 @@ These build the forest, in this order:
     bitsets.py          sets of symbols as bits
     planning.py         shares out memory and threads, within the `limits.py` that a user sets
     native.py           compiles the inner loops, called kernels, with numba
+
+A *fit* (in `em.py`, a run) is one set of rule probabilities on its way to a peak. A *pass* is the
+two sweeps, made once for each fit. Fits go side by side in *lanes*. A *weight* here is a rule's
+probability; how often each sentence counts is called `data`.
 """
 
 from recursionlib.parser.chart import parses

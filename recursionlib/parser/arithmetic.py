@@ -1,13 +1,14 @@
-"""Two more kinds of number for the kernels, so that inside-outside is written once for both.
+"""The kernels' arithmetic: two more kinds of number, so that inside-outside is written once.
 
 `in_lanes(matrix, lanes)` sees each row of a matrix as one number: a vector with a *lane* for each
 fit, which the processor adds or multiplies in one instruction. `in_logs(array)` sees an array of
 logarithms as the probabilities that they stand for, so that a product cannot underflow.
 
 With either, `values[i] += values[j] * values[k]` means what it says. The rest of this file tells
-the compiler so, and is not needed to understand the parser.
+the compiler so, and ends with a quick `dot` and `log`. None of it is needed to follow the parser.
 """
 
+import math
 import operator
 from typing import Any
 
@@ -16,7 +17,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from recursionlib.parser.native import intrinsic
+from recursionlib.parser.native import Floats, inline, intrinsic
 
 Numbers = Any  # what `in_lanes` and `in_logs` give; it exists only inside a kernel
 Lanes = tuple[int, ...]  # only its length counts: the compiler knows that, and so a vector's width
@@ -160,3 +161,42 @@ def sum_of_lanes(typing: Any, vector: Any) -> Any:
         return builder.call(reduce, [double(-0.0), args[0]], fastmath=("reassoc", "contract"))
 
     return types.float64(vector), emit
+
+
+@inline
+def clear(matrix: Floats) -> None:
+    matrix.reshape(-1)[:] = 0  # as one flat run, which compiles to a single call
+
+
+@inline
+def dot(a: Floats, b: Floats) -> float:
+    """The dot product, in four partial sums, because each addition must wait for the last."""
+    first = second = third = fourth = 0.0
+    fours = len(a) // 4
+    for i in range(fours):
+        first += a[4 * i] * b[4 * i]
+        second += a[4 * i + 1] * b[4 * i + 1]
+        third += a[4 * i + 2] * b[4 * i + 2]
+        fourth += a[4 * i + 3] * b[4 * i + 3]
+    for i in range(4 * fours, len(a)):
+        first += a[i] * b[i]
+    return first + second + third + fourth
+
+
+_MANTISSA_BITS = 52
+_ROOT_OF_A_HALF = 0x3FE6A09E667F3BCD  # as the bits of a double
+
+
+@inline
+def log(x: float) -> float:
+    """The natural log. Unlike the C library's, the compiler can take it of several x at once."""
+    # Write x as mantissa * 2^exponent, with the mantissa between 1/sqrt(2) and sqrt(2).
+    bits = np.float64(x).view(np.int64)
+    exponent = (bits - _ROOT_OF_A_HALF) >> _MANTISSA_BITS
+    mantissa = np.int64(bits - (exponent << _MANTISSA_BITS)).view(np.float64)
+    # Then log(mantissa) is 2 (z + z^3 / 3 + z^5 / 5 + ...), which is summed by Horner's rule.
+    z = (mantissa - 1) / (mantissa + 1)
+    s = z * z
+    tail = 1 / 11 + s * (1 / 13 + s * (1 / 15 + s * (1 / 17 + s * (1 / 19))))
+    series = 1 + s * (1 / 3 + s * (1 / 5 + s * (1 / 7 + s * (1 / 9 + s * tail))))
+    return float(np.int32(exponent) * math.log(2) + 2 * z * series)

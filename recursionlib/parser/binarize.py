@@ -2,11 +2,15 @@
 
 A *state* is a symbol or a part of a rule. A *pair* is a state followed by one more symbol. A *link*
 multiplies one state, its child, by a weight and adds it to another, its head, over the same tags.
-So `NP -> det N` is the pair (det, N), and a link from that pair to NP by the rule's probability.
 
-A long rule `A -> B C D E` is matched from both ends. The prefix B C is a pair, shared by all rules
-that begin so. The rule's weight links it to the state "A lacking D E", shared by all of A's rules
-that end so. Two more pairs then complete A.
+A rule is matched from both ends. Its probability links the first half of its body to "the head,
+lacking the second half", and pairs then add the rest. So `NP -> det N` makes two edges:
+
+    NP lacking N  +=  the rule's probability * det     a link
+    NP            +=  NP lacking N * N                 a pair
+
+This lets rules share work. In `A -> B C D E`, the pair B C serves all rules that begin so, and
+"A lacking D E" serves all of A's rules that end so.
 """
 
 import weakref

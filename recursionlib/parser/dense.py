@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from recursionlib.grammar import Grammar
-from recursionlib.parser.arithmetic import in_lanes, repeat, sum_of_lanes
+from recursionlib.parser.arithmetic import clear, in_lanes, repeat, sum_of_lanes
 from recursionlib.parser.binarize import LINK_CHILD, LINK_WEIGHT, NO_HALF, Binarized, States
 from recursionlib.parser.chart import Chart
-from recursionlib.parser.inside_outside import Batch, clear, score, wants_counts
+from recursionlib.parser.inside_outside import Batch, score, wants_counts
 from recursionlib.parser.native import Floats, Ints, Nodes, inline, kernel
 from recursionlib.parser.substrings import LAST_TAG, LENGTH, PREFIX, SUFFIX, UNKNOWN
 

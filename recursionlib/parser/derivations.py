@@ -14,7 +14,7 @@ from recursionlib.grammar.graph import components
 from recursionlib.grammar.tree import Tree
 from recursionlib.parser.binarize import FIRST_RULE, ONE, Binarized
 from recursionlib.parser.chart import Chart
-from recursionlib.parser.edges import HEAD, LEFT, RIGHT, Pruned
+from recursionlib.parser.edges import LEFT, PARENT, RIGHT, Pruned
 from recursionlib.parser.native import Floats, Ints, Nodes, kernel
 
 V = TypeVar("V", bound=Hashable)
@@ -92,11 +92,11 @@ class Derivations:
         listed = edges.tolist()
         while True:
             size_before = sum(map(len, found.values()))
-            for head, left, right in listed:
+            for parent, left, right in listed:
                 if FIRST_RULE <= left < self._weights:
-                    found[head].update([measured(left, below) for below in found[right]])
+                    found[parent].update([measured(left, below) for below in found[right]])
                 else:
-                    found[head].update([a + b for a, b in product(found[left], found[right])])
+                    found[parent].update([a + b for a, b in product(found[left], found[right])])
             # Only a unary cycle can bring a node more values on a second sweep.
             if not self._has_unary_cycle or sum(map(len, found.values())) == size_before:
                 break
@@ -116,14 +116,14 @@ class Derivations:
         return best
 
     @cached_property
-    def _by_head(self) -> tuple[Ints, Ints]:
-        """The edges' numbers in order of their heads, and where each head's begin."""
-        heads = self._edges[:, HEAD]
-        order = np.argsort(heads, kind="stable")
-        return order, np.searchsorted(heads[order], np.arange(self._nodes + 1))
+    def _by_parent(self) -> tuple[Ints, Ints]:
+        """The edges' numbers in order of their parents, and where each parent's begin."""
+        parents = self._edges[:, PARENT]
+        order = np.argsort(parents, kind="stable")
+        return order, np.searchsorted(parents[order], np.arange(self._nodes + 1))
 
     def _edges_into(self, node: int) -> Nodes:
-        order, starts = self._by_head
+        order, starts = self._by_parent
         return self._edges[order[starts[node] : starts[node + 1]]]
 
     def _tree(self, used: _Stack) -> Tree:
@@ -137,10 +137,10 @@ class Derivations:
     def _best_edges(self) -> Nodes:
         """The edges of each sentence's first tree. Of two that tie, `trees` takes the later."""
         best = self._viterbi
-        heads, lefts, rights = self._edges.T
-        is_best = (best[lefts] + best[rights] == best[heads]) & (best[heads] > -np.inf)
+        parents, lefts, rights = self._edges.T
+        is_best = (best[lefts] + best[rights] == best[parents]) & (best[parents] > -np.inf)
         chosen = np.full(self._nodes, _NO_EDGE)
-        np.maximum.at(chosen, heads[is_best], np.flatnonzero(is_best))
+        np.maximum.at(chosen, parents[is_best], np.flatnonzero(is_best))
 
         is_used = np.zeros(len(self._edges), np.bool_)
         nodes = self._roots
@@ -156,9 +156,9 @@ def _improve(edges: Nodes, best: Floats) -> bool:
     """Make one sweep of Viterbi's algorithm, and say whether any node's score rose."""
     improved = False
     for edge in range(len(edges)):
-        head = edges[edge, HEAD]
+        parent = edges[edge, PARENT]
         score = best[edges[edge, LEFT]] + best[edges[edge, RIGHT]]
-        if score > best[head]:
-            best[head] = score
+        if score > best[parent]:
+            best[parent] = score
             improved = True
     return improved

@@ -1,7 +1,7 @@
 """From a chart to the packed forest: prune from the top down, then list what is left.
 
 The forest is an arithmetic circuit. Its first nodes are the weights, and each other node is a
-state over a substring. An edge (head, left, right) says `value[head] += value[left] *
+state over a substring. An edge (parent, left, right) says `value[parent] += value[left] *
 value[right]`, and the edges come in an order in which that can be done.
 """
 
@@ -28,7 +28,7 @@ from recursionlib.parser.native import Ints, Nodes, inline, kernel
 from recursionlib.parser.substrings import LAST_TAG, Table, room_to_split, split
 from recursionlib.progress import progress
 
-HEAD, LEFT, RIGHT = range(3)  # the columns of an edge
+PARENT, LEFT, RIGHT = range(3)  # the columns of an edge
 EDGE_BYTES = 3 * 4
 _NODE_BYTES = 2 * 8  # an inside and an outside value
 
@@ -189,7 +189,7 @@ def _list_edges(
                 while pairs:
                     pair = block * BLOCK + lowest_bit(pairs)
                     pairs = without_lowest_bit(pairs)
-                    edges[count, HEAD] = _node(used, first_node, first_pair, row, into[pair])
+                    edges[count, PARENT] = _node(used, first_node, first_pair, row, into[pair])
                     edges[count, LEFT] = _node(used, first_node, first_pair, left, left_half[pair])
                     edges[count, RIGHT] = _node(
                         used, first_node, first_pair, right, right_half[pair]
@@ -206,7 +206,7 @@ def _list_edges(
                 if weight <= LEXICAL:
                     place = LEXICAL - weight
                     weight = word_weights[weights_of_word[table[row, LAST_TAG]] + place]
-                edges[count, HEAD] = first_node[row, 0] + i
+                edges[count, PARENT] = first_node[row, 0] + i
                 edges[count, LEFT] = weight
                 edges[count, RIGHT] = _node(used, first_node, first_pair, row, child)
                 count += 1
@@ -227,23 +227,23 @@ def _simplify(edges: Nodes, roots: Nodes, nodes: int, weights: int) -> tuple[int
     """Move the edges that stay to the front, and return how many edges and nodes stay."""
     edges_into = np.zeros(nodes, np.uint32)
     for edge in range(len(edges)):
-        edges_into[edges[edge, HEAD]] += 1
+        edges_into[edges[edge, PARENT]] += 1
 
     new_number = np.zeros(nodes, np.uint32)  # zero until a node has one
     new_number[:weights] = np.arange(weights)
     kept_edges = 0
     kept_nodes = weights
     for edge in range(len(edges)):
-        head = edges[edge, HEAD]
+        parent = edges[edge, PARENT]
         left = new_number[edges[edge, LEFT]]
         right = new_number[edges[edge, RIGHT]]
-        if edges_into[head] == 1 and (left == ONE or right == ONE):
-            new_number[head] = right if left == ONE else left
+        if edges_into[parent] == 1 and (left == ONE or right == ONE):
+            new_number[parent] = right if left == ONE else left
             continue
-        if not new_number[head]:
-            new_number[head] = kept_nodes
+        if not new_number[parent]:
+            new_number[parent] = kept_nodes
             kept_nodes += 1
-        edges[kept_edges, HEAD] = new_number[head]
+        edges[kept_edges, PARENT] = new_number[parent]
         edges[kept_edges, LEFT] = left
         edges[kept_edges, RIGHT] = right
         kept_edges += 1

@@ -116,7 +116,7 @@ class Forest:
         """Make the pass for the fit `first`, and for those that can run beside it."""
         if self._tiles is None:
             edges, roots, _ = self._circuit
-            lanes = (0,) * scratch.shape[1]
+            lanes = (0,) * scratch.shape[1]  # a tuple's length tells the compiler how many
             inside_outside.run(edges, roots, batch, first, scratch, lanes)
         else:
             dense.run(self._tiles, batch, first, scratch)

@@ -1,7 +1,7 @@
 """The inside-outside algorithm (Baker 1979; Lari and Young 1990), over a forest's list of edges.
 
-A *node* is a symbol over a stretch of tags. An *edge* (head, left, right) is one way to make the
-node `head` from two others. The first nodes are the *weights*, which hold the rule probabilities,
+A *node* is a symbol over a stretch of tags. An *edge* (parent, left, right) is one way to make the
+node `parent` from two others. The first nodes are the *weights*, which hold the rule probabilities,
 so an edge that applies a rule has that rule's weight as one of its two parts.
 
 A node's *inside* value is the probability that its symbol yields its tags. Its *outside* value is
@@ -10,13 +10,12 @@ summed over the sentences. So inside times outside is how often the node is expe
 and for a weight that is the expected count of its rule.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
-from recursionlib.parser.arithmetic import Lanes, Numbers, in_lanes, in_logs
-from recursionlib.parser.edges import HEAD, LEFT, RIGHT
+from recursionlib.parser.arithmetic import Lanes, Numbers, clear, dot, in_lanes, in_logs, log
+from recursionlib.parser.edges import LEFT, PARENT, RIGHT
 from recursionlib.parser.native import Flags, Floats, Ints, Nodes, inline, kernel
 
 # Above this, whatever underflowed on the way to a sentence's probability is too small to show.
@@ -27,23 +26,23 @@ _TINY = 1e-280
 def _sweep_up(edges: Nodes, inside: Numbers) -> None:
     """Compute the inside values. A node's edges come after all those of its parts."""
     for edge in range(len(edges)):
-        head, left, right = _nodes_of(edges, edge)
-        inside[head] += inside[left] * inside[right]
+        parent, left, right = _nodes_of(edges, edge)
+        inside[parent] += inside[left] * inside[right]
 
 
 @inline
 def _sweep_down(edges: Nodes, inside: Numbers, outside: Numbers) -> None:
     """Compute the outside values from those of the roots, taking the edges in reverse."""
     for steps_back in range(len(edges)):
-        head, left, right = _nodes_of(edges, len(edges) - 1 - steps_back)
-        outside[left] += outside[head] * inside[right]
-        outside[right] += outside[head] * inside[left]
+        parent, left, right = _nodes_of(edges, len(edges) - 1 - steps_back)
+        outside[left] += outside[parent] * inside[right]
+        outside[right] += outside[parent] * inside[left]
 
 
 @inline
 def _nodes_of(edges: Nodes, edge: int) -> tuple[int, int, int]:
     row = np.uint64(edge)
-    return edges[row, HEAD], edges[row, LEFT], edges[row, RIGHT]
+    return edges[row, PARENT], edges[row, LEFT], edges[row, RIGHT]
 
 
 class Batch(NamedTuple):
@@ -113,9 +112,9 @@ def score(batch: Batch, fit: int, probabilities: Floats, root_outside: Floats) -
     for sentence in range(len(data)):
         probability = max(probabilities[sentence], _TINY)
         root_outside[sentence] = data[sentence] / probability
-        logs[sentence] = _log(probability)
+        logs[sentence] = log(probability)
         underflows += int((probability == _TINY) & (data[sentence] > 0))
-    batch.log_likelihood[fit] = _dot(data, logs)
+    batch.log_likelihood[fit] = dot(data, logs)
     batch.underflow[fit] = underflows > 0
 
 
@@ -136,49 +135,10 @@ def run_in_logs(edges: Nodes, roots: Nodes, nodes: int, batch: Batch, fit: int) 
             continue
         batch.log_likelihood[fit] += data[sentence] * inside[root]
         if inside[root] > -np.inf:
-            outside[root] = np.logaddexp(outside[root], math.log(data[sentence]) - inside[root])
+            outside[root] = np.logaddexp(outside[root], np.log(data[sentence]) - inside[root])
     if not wants_counts(batch):
         batch.log_probabilities[fit] = inside[roots]
         return
 
     _sweep_down(edges, in_logs(inside), in_logs(outside))
     batch.counts[fit] = np.exp(inside[:weights] + outside[:weights])
-
-
-@inline
-def clear(matrix: Floats) -> None:
-    matrix.reshape(-1)[:] = 0  # as one flat run, which compiles to a single call
-
-
-@inline
-def _dot(a: Floats, b: Floats) -> float:
-    """The dot product, in four partial sums, because each addition must wait for the last."""
-    first = second = third = fourth = 0.0
-    fours = len(a) // 4
-    for i in range(fours):
-        first += a[4 * i] * b[4 * i]
-        second += a[4 * i + 1] * b[4 * i + 1]
-        third += a[4 * i + 2] * b[4 * i + 2]
-        fourth += a[4 * i + 3] * b[4 * i + 3]
-    for i in range(4 * fours, len(a)):
-        first += a[i] * b[i]
-    return first + second + third + fourth
-
-
-_MANTISSA_BITS = 52
-_ROOT_OF_A_HALF = 0x3FE6A09E667F3BCD  # as the bits of a double
-
-
-@inline
-def _log(x: float) -> float:
-    """The natural log. Unlike the C library's, the compiler can take it of several x at once."""
-    # Write x as mantissa * 2^exponent, with the mantissa between 1/sqrt(2) and sqrt(2).
-    bits = np.float64(x).view(np.int64)
-    exponent = (bits - _ROOT_OF_A_HALF) >> _MANTISSA_BITS
-    mantissa = np.int64(bits - (exponent << _MANTISSA_BITS)).view(np.float64)
-    # Then log(mantissa) is 2 (z + z^3 / 3 + z^5 / 5 + ...), which is summed by Horner's rule.
-    z = (mantissa - 1) / (mantissa + 1)
-    s = z * z
-    tail = 1 / 11 + s * (1 / 13 + s * (1 / 15 + s * (1 / 17 + s * (1 / 19))))
-    series = 1 + s * (1 / 3 + s * (1 / 5 + s * (1 / 7 + s * (1 / 9 + s * tail))))
-    return float(np.int32(exponent) * math.log(2) + 2 * z * series)

@@ -20,10 +20,14 @@ class Lexicon(NamedTuple):
 
 
 class _Entry(NamedTuple):
-    """A rule that has a word as its body."""
+    """A rule that has a word as its body.
+
+    Its `rank` counts the head's other kinds of rule before it: in `N -> otter | adj N | newt`,
+    otter has 0 and newt 1. Only words of one rank are merged, so that sums keep their order.
+    """
 
     head: str
-    rank: int  # how many of the head's rules for no word come first; sums then keep their order
+    rank: int
     rule: int
 
 
