@@ -164,7 +164,10 @@ def _pilot(
         visited, step_size = _explore(Hamiltonian(density, gaussian, rng), points, moves, step_size)
         points = visited[-1]
         draws = np.concatenate(visited[burn_in:])
-        covariance += (np.cov(draws.T) - covariance) * len(draws) / (len(draws) + guess_weight)
+        # Shrinkage: go toward the draws' covariance only by their share of the total weight.
+        total_weight = len(draws) + guess_weight
+        gap = np.cov(draws.T) - covariance
+        covariance += gap * len(draws) / total_weight
         gaussian = Gaussian.with_moments(draws.mean(axis=0), covariance)
 
     sampler = Hamiltonian(density, gaussian, rng)
@@ -192,7 +195,7 @@ def _laplace_covariance(density: Density, mode: Floats) -> Floats:
     _, gradient_above = density(mode + offsets)
     curvature = (gradient_below - gradient_above) / (2 * FINITE_DIFFERENCE)
     eigenvalues, eigenvectors = np.linalg.eigh((curvature + curvature.T) / 2)
-    covariance: Floats = eigenvectors / np.maximum(eigenvalues, LEAST_CURVATURE) @ eigenvectors.T
+    covariance: Floats = (eigenvectors / np.maximum(eigenvalues, LEAST_CURVATURE)) @ eigenvectors.T
     return covariance
 
 

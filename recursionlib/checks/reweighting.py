@@ -66,6 +66,8 @@ def jackknife(
     transcripts, has_type = _transcripts(comparison.scored)
     if len(transcripts) < 2:
         raise InputError("a jackknife needs at least two transcripts", comparison.scored.name)
+    # Each transcript's row is taken from the column totals, which leaves, for each type, how many
+    # other transcripts have it.
     others_with_type = has_type.sum(axis=0) - has_type
     index = pd.Index([transcript.name for transcript in transcripts], name="transcript")
     return _log_posteriors(comparison, others_with_type > 0).set_axis(index)

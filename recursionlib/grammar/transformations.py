@@ -63,6 +63,7 @@ def split_symbol(
     copied: list[Rule] = []
     for copy in dict.fromkeys(needed):
         copied += rewrite(own, {symbol: [copy]}, head=copy)
+    # The copies take the place of the symbol's original rules, where the first of those stood.
     place = grammar.rules.index(own[0])
     rules = others[:place] + copied + others[place:]
     return build(rules, grammar.start, f"{grammar.name} ({symbol} split)", copies.sources)

@@ -26,9 +26,17 @@ def unroll(
 ) -> Grammar:
     """Make a grammar without cycles for a subset of the language.
 
-    Each strongly connected component gets a counter, which rises with every step inside the
-    component and may not pass `depth`. Given a `corpus`, the depth defaults to the least that loses
-    none of its sentences, and rules that no sentence uses are dropped.
+    A *strongly connected component* is a largest set of symbols that all lead to one another, as
+    NP and PP do below. Each gets a counter, which rises with every step inside the component and
+    may not pass `depth`. At a depth of 2, one PP is allowed, but none inside it:
+
+        Before                After
+        NP -> n | n PP        NP   -> n | n PP^1
+        PP -> prep NP         PP^1 -> prep NP^2
+                              NP^2 -> n
+
+    Given a `corpus`, the depth defaults to the least that loses none of its sentences, and rules
+    that no sentence uses are dropped.
 
     If `tied`, all depths share the original rules' probabilities, renormalized where a rule is cut
     off, and the prior pays only for the original grammar and the bound. No rule is then dropped for
