@@ -1,0 +1,241 @@
+"""The share of nested sentences in each group, and the difference between two groups.
+
+Nesting clusters in children and documents, so sentences are not independent. The intervals come
+from the jackknife, which leaves out one such unit at a time.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.special import betaincinv, stdtrit
+
+from recursionlib.errors import InputError, nearest_name
+
+BUILT_IN = ("treebank", "file", "speaker", "child", "age")
+UNKNOWN = "unknown"
+NESTED_DEPTH = 2
+BAND_MONTHS = 6
+RUN_SENTENCES = 25
+FEWEST_UNITS = 3
+TAIL = 0.025  # on each side of a 95% interval
+MOST_LISTED = 20
+
+
+class Interval(NamedTuple):
+    estimate: float
+    low: float
+    high: float
+
+
+class Grouping:
+    """A table of sentences, divided into groups by the values of the keys in `by`.
+
+    `labels` names each sentence's group, and `table` has a row for each group.
+    """
+
+    def __init__(self, sentences: pd.DataFrame, by: tuple[str, ...]) -> None:
+        values = pd.DataFrame({key: _values(sentences, key) for key in by})
+        grouped = values.groupby(list(values), observed=True)
+        group = grouped.ngroup().to_numpy()
+        keys = grouped.size().index.to_frame(index=False).astype(str)
+        self._parts = list(keys.itertuples(index=False, name=None))
+        self._names = [", ".join(parts) for parts in self._parts]
+        self._units = _count_units(sentences, group)
+
+        self.labels = pd.Series(np.array(self._names, object)[group], sentences.index, name="group")
+        self.table = pd.DataFrame([_summary(units) for units in self._units])
+        self.table.insert(0, "group", self._names)
+        if len(keys.columns) > 1:
+            clashes = {column: f"by_{column}" for column in self.table}
+            self.table = self.table.join(keys.rename(columns=clashes))
+
+    def difference(self, first: object, second: object) -> "pd.Series[float]":
+        """The first group's share of nested sentences less the second's, with its 95% interval."""
+        first_row = self._find(first)
+        second_row = self._find(second)
+        if first_row == second_row:
+            name = self._names[first_row]
+            raise InputError(f"both groups are {name!r}. Name two different groups")
+        interval = _difference(self._units[first_row], self._units[second_row])
+        return pd.Series(list(interval), index=["difference", "low", "high"])
+
+    def _find(self, name: object) -> int:
+        """The row of the group that has this label, or this tuple of a label's parts."""
+        label = str(name)
+        if isinstance(name, tuple | list):
+            parts = tuple(str(part) for part in name)
+            if parts in self._parts:
+                return self._parts.index(parts)
+            label = ", ".join(parts)
+        if self._names.count(label) > 1:
+            raise InputError(f"several groups are called {label!r}. Give its parts as a tuple")
+        if label in self._names:
+            return self._names.index(label)
+
+        message = f"there is no group {label!r}. "
+        nearest = nearest_name(label, self._names)
+        if nearest is not None:
+            message += f"Did you mean {nearest!r}? "
+        message += "The groups are " + ", ".join(map(repr, self._names[:MOST_LISTED]))
+        if len(self._names) > MOST_LISTED:
+            message += f" and {len(self._names) - MOST_LISTED:,} more"
+        raise InputError(message)
+
+
+def _values(sentences: pd.DataFrame, key: str) -> pd.Categorical:
+    """Each sentence's value for a key, as text. The categories are in the order of the table."""
+    if key == "age":
+        return _age_bands(sentences["age"])
+    if key not in sentences or (sentences[key] == "").all():
+        raise _no_values(key)
+    text = sentences[key]
+    if key == "file":
+        text = _file_names(sentences)
+    text = text.replace("", UNKNOWN)
+    known = [value for value in text.unique() if value != UNKNOWN]
+    return pd.Categorical(text, categories=[*known, UNKNOWN])
+
+
+def _age_bands(months: "pd.Series[float]") -> pd.Categorical:
+    if months.isna().all():
+        raise _no_values("age")
+    starts = months // BAND_MONTHS * BAND_MONTHS
+    bands = {
+        start: f"{start:.0f} to {start + BAND_MONTHS:.0f}"
+        for start in sorted(starts.dropna().unique())
+    }
+    return pd.Categorical(starts.map(bands).fillna(UNKNOWN), categories=[*bands.values(), UNKNOWN])
+
+
+def _file_names(sentences: pd.DataFrame) -> "pd.Series[str]":
+    """Each sentence's file, after its treebank where another treebank has a file of that name."""
+    files = sentences["file"].astype(str)
+    is_ambiguous = sentences.groupby("file")["treebank"].transform("nunique") > 1
+    return files.mask(is_ambiguous, sentences["treebank"].astype(str) + "/" + files)
+
+
+def _no_values(key: str) -> InputError:
+    if key in BUILT_IN:
+        return InputError(
+            f"cannot group by {key!r}: these files give no sentence's {key}. "
+            "Group by 'treebank', by 'file', or by the key of a '# key = value' comment"
+        )
+    message = f"cannot group by {key!r}: no sentence has a comment '# {key} = ...'. "
+    nearest = nearest_name(key, BUILT_IN)
+    if nearest is not None:
+        message += f"Did you mean {nearest!r}? "
+    return InputError(f"{message}Give the key of a comment, or one of {', '.join(BUILT_IN)}")
+
+
+def _count_units(sentences: pd.DataFrame, group: np.ndarray) -> list[pd.DataFrame]:
+    """For each group, a row for each of its units: the kind, the sentences and the nested ones."""
+    marked = _assign_units(sentences, group)
+    marked["nested"] = sentences["depth"].to_numpy() >= NESTED_DEPTH
+    counts = marked.groupby(["group", "unit"]).agg(
+        kind=("kind", "first"), sentences=("nested", "size"), nested=("nested", "sum")
+    )
+    return [units.droplevel("group") for _, units in counts.groupby("group")]
+
+
+def _assign_units(sentences: pd.DataFrame, group: np.ndarray) -> pd.DataFrame:
+    """Each sentence's group and unit: its child, or else its document, or else its run."""
+    sentences = sentences.reset_index(drop=True)
+    run = sentences.groupby(["treebank", "file"]).cumcount() // RUN_SENTENCES
+    marked = pd.DataFrame({"group": group, "kind": "run"})
+    marked["unit"] = sentences.groupby(["treebank", "file", run]).ngroup()
+
+    # Children come last, so that they replace documents.
+    for kind, columns in ("document", ["treebank", "document"]), ("child", ["child"]):
+        is_known = sentences[kind] != ""
+        unit = sentences[is_known].groupby(columns).ngroup()
+        units_per_group = unit.groupby(marked["group"]).nunique()
+        if (units_per_group > 1).any():
+            first_free = marked["unit"].max() + 1
+            marked.loc[is_known, "unit"] = first_free + unit
+            marked.loc[is_known, "kind"] = kind
+    return marked
+
+
+def _summary(units: pd.DataFrame) -> dict[str, object]:
+    """A group's row. If its units are of several kinds, it names that of most of its sentences."""
+    share = _share(units)
+    return {
+        "sentences": units["sentences"].sum(),
+        "nested": units["nested"].sum(),
+        "share": share.estimate,
+        "low": share.low,
+        "high": share.high,
+        "units": len(units),
+        "unit": units.groupby("kind")["sentences"].sum().idxmax(),
+    }
+
+
+def _share(units: pd.DataFrame) -> Interval:
+    """A group's share of nested sentences, with its interval."""
+    nested = units["nested"].sum()
+    sentences = units["sentences"].sum()
+    share = nested / sentences
+    if len(units) < FEWEST_UNITS:
+        return Interval(share, np.nan, np.nan)
+    if _is_uniform(units):
+        return _exact_binomial(nested, sentences)
+    margin = _margin(_jackknife_variance(_left_out_shares(units)), len(units))
+    return Interval(share, max(share - margin, 0.0), min(share + margin, 1.0))
+
+
+def _difference(first: pd.DataFrame, second: pd.DataFrame) -> Interval:
+    """The first group's share less the second's, with its interval."""
+    one = _share(first)
+    other = _share(second)
+    difference = one.estimate - other.estimate
+    fewer_units = min(len(first), len(second))
+    if fewer_units < FEWEST_UNITS:
+        return Interval(difference, np.nan, np.nan)
+    if _is_uniform(first) or _is_uniform(second):
+        below = np.hypot(one.estimate - one.low, other.high - other.estimate)
+        above = np.hypot(one.high - one.estimate, other.estimate - other.low)
+        return Interval(difference, difference - below, difference + above)
+
+    first_shares = _left_out_shares(first)
+    second_shares = _left_out_shares(second)
+    if first.index.intersection(second.index).empty:
+        variance = _jackknife_variance(first_shares) + _jackknife_variance(second_shares)
+    else:
+        first_shares, second_shares = first_shares.align(second_shares)
+        differences = first_shares.fillna(one.estimate) - second_shares.fillna(other.estimate)
+        variance = _jackknife_variance(differences)
+    margin = _margin(variance, fewer_units)
+    return Interval(difference, max(difference - margin, -1.0), min(difference + margin, 1.0))
+
+
+def _is_uniform(units: pd.DataFrame) -> bool:
+    """Whether all units have the same share, so that the jackknife would find no variance."""
+    return (units["nested"] / units["sentences"]).nunique() == 1
+
+
+def _left_out_shares(units: pd.DataFrame) -> "pd.Series[float]":
+    """The group's share without each of its units in turn."""
+    nested = units["nested"].sum() - units["nested"]
+    sentences = units["sentences"].sum() - units["sentences"]
+    return nested / sentences
+
+
+def _jackknife_variance(left_out: "pd.Series[float]") -> float:
+    return (len(left_out) - 1) * float(np.var(left_out))
+
+
+def _margin(variance: float, units: int) -> float:
+    """Half the width of Student's t interval."""
+    return float(stdtrit(units - 1, 1 - TAIL) * np.sqrt(variance))
+
+
+def _exact_binomial(nested: float, sentences: float) -> Interval:
+    """The interval of Clopper and Pearson."""
+    low = 0.0
+    if nested > 0:
+        low = float(betaincinv(nested, sentences - nested + 1, TAIL))
+    high = 1.0
+    if nested < sentences:
+        high = float(betaincinv(nested + 1, sentences - nested, 1 - TAIL))
+    return Interval(nested / sentences, low, high)
