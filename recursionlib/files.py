@@ -1,11 +1,14 @@
 """Where the bundled files are, and how text is read and written."""
 
+import codecs
+import io
 import math
 import os
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import IO
 
 from charset_normalizer import CharsetMatch, from_bytes
 
@@ -15,9 +18,15 @@ StrPath = str | os.PathLike[str]
 # The encodings that are read, the preferred first. Left to itself, charset_normalizer can choose
 # Windows-1252 for a short file of valid UTF-8, such as "S → n".
 _RANK = {"utf_8": 0, "utf_32": 1, "utf_16": 2, "cp1252": 3, "utf_16_le": 4, "utf_16_be": 4}
+_EXTEND_ASCII = ("utf_8", "cp1252")
+_NOT_TEXT = "this is not a text file; save it as UTF-8 text, or as CSV from a spreadsheet"
+_LONGEST_CHARACTER = 4  # bytes
+_BLOCK = 2**17  # bytes that are decoded at a time
+# A byte that is not ASCII, or the first half of a surrogate pair in big-endian UTF-16.
+_MAY_END_MID_CHARACTER = re.compile(rb"([\x80-\xff]|[\xd8-\xdb].)\Z", re.DOTALL)
 _BYTE_ORDER_MARK = "\ufeff"
 _DOS_END_OF_FILE = "\x1a"
-_INVISIBLE = re.compile(f"[\N{ZERO WIDTH SPACE}\N{WORD JOINER}\N{SOFT HYPHEN}{_BYTE_ORDER_MARK}]")
+_INVISIBLE = ("\N{ZERO WIDTH SPACE}", "\N{WORD JOINER}", "\N{SOFT HYPHEN}", _BYTE_ORDER_MARK)
 
 
 def bundled(folder: str) -> Path:
@@ -52,17 +61,68 @@ def exists(path: StrPath) -> bool:
 
 def decode(data: bytes, file: StrPath) -> str:
     """UTF-8, UTF-16, UTF-32 or Windows-1252 as text, with each line end made a newline."""
-    matches = from_bytes(
-        data, cp_isolation=list(_RANK), threshold=math.inf, preemptive_behaviour=False
-    )
-    readings = [match for match in matches if _is_text(match)]
-    if not readings:
-        cause = "this is not a text file; save it as UTF-8 text, or as CSV from a spreadsheet"
-        raise InputError(cause, file)
-    best = min(readings, key=lambda match: _RANK[match.encoding])
-    text = str(best).replace("\r\n", "\n").replace("\r", "\n")
+    text = "".join(_decode_blocks([data], file))
     text = text.replace(_BYTE_ORDER_MARK, "")  # files that were joined have one inside
     return text.rstrip(_DOS_END_OF_FILE)
+
+
+def blocks_of(stream: IO[bytes]) -> Iterator[bytes]:
+    """A stream's bytes, in blocks that cut no character in two in any encoding that is read."""
+    while block := bytearray(stream.read(_BLOCK)):
+        while _MAY_END_MID_CHARACTER.search(block[-2:]):
+            more = stream.read(_LONGEST_CHARACTER)
+            if not more:
+                break
+            block += more
+        yield bytes(block)
+
+
+def decode_lines(blocks: Iterable[bytes], file: StrPath) -> Iterator[list[str]]:
+    """The canonical lines of what `decode` would give, in one list after another."""
+    unfinished: list[str] = []  # the pieces of a line
+    for text in _decode_blocks(blocks, file):
+        finished, line_end, rest = text.rpartition("\n")
+        if line_end:
+            yield canonical("".join([*unfinished, finished])).split("\n")
+            unfinished = []
+        unfinished.append(rest)
+    yield [canonical("".join(unfinished)).rstrip(_DOS_END_OF_FILE)]
+
+
+def _decode_blocks(blocks: Iterable[bytes], file: StrPath) -> Iterator[str]:
+    """The text of each block, in the encoding of the first one that is not plain ASCII."""
+    encoding = "ascii"
+    decoder = codecs.getincrementaldecoder(encoding)()
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    line = 1
+    for number, block in enumerate(blocks):
+        if encoding == "ascii" and (b"\0" in block or not block.isascii()):
+            chosen = _encoding_of(block, _RANK if number == 0 else _EXTEND_ASCII)
+            if not chosen and number == 0:
+                raise InputError(_NOT_TEXT, file)
+            encoding = chosen or "utf_8"  # which will fail, at a line that can be named
+            decoder = codecs.getincrementaldecoder(encoding)()
+        try:
+            text = decoder.decode(block, final=True)
+        except UnicodeDecodeError as error:
+            text = decoder.decode(block[: error.start]) + "\0"  # to be refused as a null is
+        text = newlines.decode(text)
+        if "\0" in text:
+            line += text.count("\n", 0, text.index("\0"))
+            cause = "this line is not text in the encoding of those above; save the file as UTF-8"
+            raise InputError(cause, file, line)
+        line += text.count("\n")
+        yield text
+    yield newlines.decode("", final=True)
+
+
+def _encoding_of(data: bytes, encodings: Iterable[str]) -> str | None:
+    """The preferred one of those encodings in which the bytes are text."""
+    matches = from_bytes(
+        data, cp_isolation=list(encodings), threshold=math.inf, preemptive_behaviour=False
+    )
+    readings = [match.encoding for match in matches if _is_text(match)]
+    return min(readings, key=_RANK.__getitem__, default=None)
 
 
 def _is_text(match: CharsetMatch) -> bool:
@@ -79,7 +139,9 @@ def canonical(text: str) -> str:
     """The text with accents composed and no invisible spaces, so tags that look alike are alike."""
     if text.isascii():
         return text
-    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    for character in _INVISIBLE:
+        text = text.replace(character, "")
+    return unicodedata.normalize("NFC", text)
 
 
 def read_text(path: StrPath) -> str:

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 from recursionlib.errors import InputError, InputWarning, nearest_name
@@ -12,7 +12,17 @@ CHAT_SUFFIXES = (".cha",)
 CONLLU_SUFFIXES = (".conllu", ".conllup", ".conll")
 TREE_SUFFIXES = (".mrg", ".ptb", ".psd", ".parsed", ".penn", ".tree", ".trees")
 PLAIN_SUFFIXES = (".txt", ".tsv", ".csv", ".tab", ".tags", ".yld")
-_SUFFIXES = (*CHAT_SUFFIXES, *CONLLU_SUFFIXES, *TREE_SUFFIXES, *PLAIN_SUFFIXES, ".zip")
+TAR_SUFFIXES = (".tar", ".tgz", ".txz", ".tbz2", ".tar.gz", ".tar.xz", ".tar.bz2")
+_COMPRESSION_SUFFIXES = (".gz", ".xz", ".bz2")
+_SUFFIXES = (
+    *CHAT_SUFFIXES,
+    *CONLLU_SUFFIXES,
+    *TREE_SUFFIXES,
+    *PLAIN_SUFFIXES,
+    *_COMPRESSION_SUFFIXES,
+    *TAR_SUFFIXES,
+    ".zip",
+)
 _ITEMS_SURVEYED = 100  # of a list, to see whether they are paths
 
 
@@ -28,6 +38,35 @@ def corpus_path(name: object) -> Path:
     if meant := nearest_name(os.fspath(name), tables):
         remedy = f"did you mean {meant}? The bundled corpora are {', '.join(tables)}"
     raise InputError(f"no such file or folder; {remedy}", name)
+
+
+def existing_path(name: str | os.PathLike[str]) -> Path:
+    """The file or folder at a path, where bundled names have no meaning. It must exist."""
+    path = resolve(name, {})
+    if exists(path):
+        return path
+    try:
+        neighbours = sorted(entry.name for entry in path.parent.iterdir())
+    except (OSError, ValueError):
+        neighbours = []
+    cause = "no such file or folder"
+    if meant := nearest_name(path.name, neighbours):
+        cause += f"; did you mean {path.parent / meant}?"
+    raise InputError(cause, name)
+
+
+def without_packing(path: PurePath) -> PurePath:
+    """The path less any suffix of compression: pond.conllu for pond.conllu.gz."""
+    if path.suffix.lower() in _COMPRESSION_SUFFIXES:
+        return path.with_suffix("")
+    return path
+
+
+def name_of(path: Path) -> str:
+    """What a corpus is called after its path: a folder's name, or a file's without suffixes."""
+    if path.is_dir():
+        return path.resolve().name
+    return without_packing(path).stem
 
 
 def are_paths(items: list[Any]) -> bool:

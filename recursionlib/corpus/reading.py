@@ -10,6 +10,7 @@ from recursionlib.corpus import transcripts, values
 from recursionlib.corpus.corpus import Corpus, Occurrence, collector_paused, summed
 from recursionlib.corpus.english import language, mapping
 from recursionlib.corpus.options import NO_AGE, Options
+from recursionlib.corpus.paths import name_of
 from recursionlib.corpus.readers import chat, formats, plain
 from recursionlib.corpus.readers.sources import Source, sources
 from recursionlib.corpus.speakers import CHILD, NOT_ADULT, NOT_CHOSEN, Speakers
@@ -36,7 +37,7 @@ def from_value(value: Any, options: Options) -> Corpus:
 
 
 def from_files(paths: list[Path], options: Options) -> Corpus:
-    """One corpus from all the corpus files in these files, folders and ZIPs."""
+    """One corpus from all the corpus files in these files, folders and archives."""
     tally = transcripts.Tally()
     speakers = Speakers(options.speakers)
     rows: list[Occurrence] = []
@@ -151,8 +152,7 @@ def _each_once(texts: Iterable[str]) -> str:
 
 def _name(paths: list[Path]) -> str:
     """The corpus's name: "adam", "adam + eve" or "adam + 5 more"."""
-    every_name = [path.resolve().name if path.is_dir() else path.stem for path in paths]
-    names = list(dict.fromkeys(every_name))
+    names = list(dict.fromkeys(map(name_of, paths)))
     if len(names) > _MOST_NAMED:
         return f"{names[0]} + {len(names) - 1} more"
     return " + ".join(names)

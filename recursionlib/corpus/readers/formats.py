@@ -70,7 +70,8 @@ def detect(head: list[str], file: str) -> str:
         return CONLLU
     if any(map(_CONLLU_COMMENT.match, lines[:_CONLLU_COMMENT_WITHIN])):
         return CONLLU
-    by_suffix = SUFFIXES.get(PurePath(file).suffix.lower(), PLAIN)
+    suffix = paths.without_packing(PurePath(file)).suffix.lower()
+    by_suffix = SUFFIXES.get(suffix, PLAIN)
     if by_suffix == TREES or (content and _TREE_START.match(content[0])):
         return _kind_of_trees(" ".join(content))
     if by_suffix != PLAIN:
