@@ -37,6 +37,8 @@ class Utterance(NamedTuple):
     id: str = ""
     document: str = ""  # within the file, if that has several
     line: int | None = None
+    child: str = ""  # the name of the target child, where the source gives one
+    corpus: str = ""  # and of the study that recorded that child
     stray_head: bool = False  # whether a word's head is missing or outside the sentence
     tree: Callable[[], Tree] | None = None  # builds a bracketed tree, for whoever wants it
 

@@ -1,1 +1,25 @@
-"""How deep a kind of phrase goes in real trees, and whether they show a bound."""
+"""How deep does a kind of phrase go in real trees?
+
+A *site* is a set of links from a parent to a child. A link's *level* is the number of the site's
+links from the root down to it, and a sentence's *depth* is its highest level.
+
+One reading makes two tables, with a row for each sentence and a row for each link:
+
+    measuring.py   `depth` itself, which calls on the rest
+    reading.py     each tree of a treebank, with who said it
+    trees.py       a tree as nodes and parents, whether it came as dependencies or as brackets
+    sites.py       which links count, and where they are in a tree
+    positions.py   whether a clause is initial, central or final
+    tallying.py    the rows of the two tables
+    counting.py    one treebank's tables, with its ledger and cautions
+    cautions.py    where a treebank's labels do not mean what a site assumes
+
+All else is computed from those tables:
+
+    result.py      `Depth`, which has each of the following as a member
+    summaries.py   how depth grows with the amount of text, centre embedding, and the verdict
+    rates.py       how often a level holds another
+    groups.py      shares of nested sentences by speaker, age and so on, and their differences
+    bounds.py      a check for an abrupt end
+    showing.py     the result as HTML
+"""

@@ -1,23 +1,34 @@
-"""Is there a bound on depth? A Bayes factor, from how many links at each level hold another.
+"""Does nesting end abruptly? A Bayes factor, from how many links at each level hold another.
 
-`holding[d]` is binomial in `links[d]`, with rate p r^(d-1), and p is Beta(1/2, 1/2). With weight
-one half the rate is steady (r is 1); otherwise it fades (r is uniform). A bound at k, with prior
-1 / (k (k + 1)), makes the rate zero from level k on.
+At level d, the links that hold another are binomial with rate p r^(d-1), and p is Beta(1/2, 1/2).
+With weight one half the rate is steady (r is 1), and otherwise it fades (r is uniform). A bound at
+k, whose prior is 1 / (k (k + 1)), makes the rate zero from level k on.
 """
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from recursionlib.errors import InputError
+from recursionlib.errors import InputError, whole_number
 from recursionlib.tables import counted
 
 Floats = NDArray[np.float64]
 BOUNDED_ABOVE = 20  # the Bayes factor over which the trees are called bounded
-_POINTS, _NEGLIGIBLE = 120, 18  # of the grid on each axis; nats below the peak at which it may end
+_WEAK_SIGN_ABOVE = 3
+_RULE_OF_THREE = 3  # with no case in n trials, the rate is under 3 / n with 95% confidence
+_CASES_NEEDED = 10  # deeper cases that must be expected, for their absence to tell
+_CASES_NEEDED_AT_2 = 80  # one level alone can hardly tell a bound from a rate that fades fast
+_LARGEST_LOG = 700  # that a float can hold
+
+# The grid on which the rates' log odds are integrated.
+_POINTS = 120  # on each axis
+_WIDEST = 45.0
+_NEGLIGIBLE = 18  # nats below the peak
+_MARGIN = 2  # points kept beyond that
+_WELL_FILLED = 0.7
 
 
 @dataclass(frozen=True)
@@ -32,80 +43,91 @@ class BoundTest:
 
 
 def bound_test(links: Sequence[int], holding: Sequence[int], sentences: int) -> BoundTest:
-    """Test for a bound, given the links and those that hold another at each level from 1, in so
-    many sentences.
-    """
-    links, holding, deepest = [*map(int, links)], [*map(int, holding)], len(links)
-    if len(holding) != deepest or any(
-        not 0 <= h <= n > 0 for n, h in zip(links, holding, strict=True)
-    ):
-        raise InputError(
-            "give links and holding for each level from 1: at least one link, and no more holding"
-        )
-    if [count > 0 for count in holding] != [level < deepest for level in range(1, deepest + 1)]:
-        raise InputError("holding must be zero at the deepest level, and only there")
+    """Test for a bound, given each level's links and those that hold another."""
+    links = [whole_number(count, "the links at a level", 1) for count in links]
+    holding = [whole_number(count, "the links that hold another", 0) for count in holding]
+    _check_possible(links, holding)
+    deepest = len(links)
     if deepest == 0:
         return BoundTest(0, None, False, None, "The site does not occur.")
+    sentences = whole_number(sentences, "the number of sentences", 1)
     if deepest == 1:
-        limit = (
-            f"Its rate is under {3 / links[0]:.2%} (95% limit)."
-            if links[0] > 3
-            else "That is too few to judge."
-        )
-        return BoundTest(
-            1, None, False, None, f"No nesting was seen in {counted(links[0], 'link')}. {limit}"
-        )
+        return BoundTest(1, None, False, None, _no_nesting(links[0]))
 
-    ratio = math.exp(
-        min(log_marginal(links[:-1], holding[:-1]) - log_marginal(links, holding), 700)
-    )
-    factor = ratio / (deepest * (deepest + 1)) + 1 / (deepest + 1)
-    expected = (
-        links[-1] * sum(holding[:-1]) / sum(links[:-1])
-    )  # deeper cases, at the rate of the levels above
-    enough = (
-        80 if deepest == 2 else 10
-    )  # one level alone cannot tell a bound from a rate that fades fast
-    needed = math.ceil(sentences * enough / expected)
-    if factor > BOUNDED_ABOVE:
-        verdict = (
-            f"Bounded at depth {deepest}: a bound, or an abrupt collapse "
-            f"(Bayes factor {factor:.3g})."
-        )
-    else:
-        sign = "no sign" if factor <= 3 else "only a weak sign"
-        verdict = (
-            f"No bound below {deepest}, and {sign} of one at {deepest} (Bayes factor {factor:.3g})."
-        )
-        if needed > sentences:
-            verdict += f" It would take about {float(f'{needed:.2g}'):,.0f} sentences to tell."
-    return BoundTest(deepest, factor, factor > BOUNDED_ABOVE, needed, verdict)
+    # A bound here spares the model the last level's zero. A deeper bound predicts as none does.
+    log_ratio = log_marginal(links[:-1], holding[:-1]) - log_marginal(links, holding)
+    bound_here = math.exp(min(log_ratio, _LARGEST_LOG)) / (deepest * (deepest + 1))
+    factor = bound_here + 1 / (deepest + 1)
+
+    deeper_cases = links[-1] * sum(holding[:-1]) / sum(links[:-1])  # at the rate of those above
+    enough = _CASES_NEEDED_AT_2 if deepest == 2 else _CASES_NEEDED
+    needed = math.ceil(sentences * enough / deeper_cases)
+    test = BoundTest(deepest, factor, factor > BOUNDED_ABOVE, needed, verdict="")
+    if test.bounded:
+        return replace(test, verdict=abrupt_end(test))
+    return replace(test, verdict=f"The deepest level is {deepest}. {abrupt_end(test)}")
+
+
+def abrupt_end(test: BoundTest) -> str:
+    """What the Bayes factor says, in a sentence."""
+    assert test.bayes_factor is not None
+    factor = f"(Bayes factor {test.bayes_factor:.3g})"
+    if test.bounded:
+        return f"Bounded at depth {test.deepest}: a bound, or an abrupt collapse {factor}."
+    if test.bayes_factor > _WEAK_SIGN_ABOVE:
+        return f"There is only a weak sign of an abrupt end {factor}."
+    return f"There is no sign of an abrupt end {factor}."
+
+
+def _check_possible(links: list[int], holding: list[int]) -> None:
+    if len(holding) != len(links):
+        raise InputError("give links and holding for each level from 1, and as many of each")
+    links_below = [*links[1:], 0]
+    for level, (count, held, below) in enumerate(zip(links, holding, links_below, strict=False), 1):
+        if held > count:
+            raise InputError(f"at level {level}, more links hold another than there are links")
+        if (held > 0) != (below > 0):
+            raise InputError("holding must be zero at the deepest level, and only there")
+        if held > below:
+            raise InputError(
+                f"at level {level}, {held:,} links hold another, so level {level + 1} must have "
+                f"at least that many links, not {below:,}"
+            )
+
+
+def _no_nesting(links: int) -> str:
+    seen = f"No nesting was seen in {counted(links, 'link')}."
+    if links <= _RULE_OF_THREE:
+        return f"{seen} That is too few to judge."
+    limit = _RULE_OF_THREE / links
+    decimals = max(2, -math.floor(math.log10(100 * limit)) + 1)  # two digits, however small
+    return f"{seen} Its rate is under {limit:.{decimals}%} (95% limit)."
 
 
 def log_marginal(links: Sequence[int], holding: Sequence[int]) -> float:
-    """The log likelihood of the counts without a bound, less the binomial coefficients, with p and
-    r integrated out.
+    """The log likelihood of the counts if there is no bound, with p and r integrated out.
+
+    The binomial coefficients are left out, since they cancel in the Bayes factor.
     """
 
     def log_joint(logit_p: Floats, log_r: Floats | float) -> Floats:
         log_p = _log_sigmoid(logit_p)
-        total: Floats = (log_p + _log_sigmoid(-logit_p)) / 2 - math.log(
-            math.pi
-        )  # the prior, on this scale
-        for level, (n, held) in enumerate(zip(links, holding, strict=True)):
-            log_rate = log_p + level * log_r
-            total = total + held * log_rate + (n - held) * np.log(-np.expm1(log_rate))
+        log_prior = (log_p + _log_sigmoid(-logit_p)) / 2 - math.log(math.pi)  # on this scale
+        total: Floats = log_prior
+        for levels_down, (count, held) in enumerate(zip(links, holding, strict=True)):
+            log_rate = log_p + levels_down * log_r
+            total = total + held * log_rate + (count - held) * np.log(-np.expm1(log_rate))
         return total
 
-    def fading(logit_p: Floats, logit_r: Floats) -> Floats:
-        return (
-            log_joint(logit_p, _log_sigmoid(logit_r))
-            + _log_sigmoid(logit_r)
-            + _log_sigmoid(-logit_r)
-        )
+    def steady(logit_p: Floats) -> Floats:
+        return log_joint(logit_p, log_r=0.0)
 
-    steady = _log_integral(lambda logit_p: log_joint(logit_p, 0.0), dimensions=1)
-    return float(np.logaddexp(steady, _log_integral(fading, dimensions=2))) - math.log(2)
+    def fading(logit_p: Floats, logit_r: Floats) -> Floats:
+        log_r = _log_sigmoid(logit_r)
+        return log_joint(logit_p, log_r) + log_r + _log_sigmoid(-logit_r)
+
+    either = np.logaddexp(_log_integral(steady, dimensions=1), _log_integral(fading, dimensions=2))
+    return float(either) - math.log(2)
 
 
 def _log_sigmoid(x: Floats) -> Floats:
@@ -114,14 +136,19 @@ def _log_sigmoid(x: Floats) -> Floats:
 
 
 def _log_integral(log_density: Callable[..., Floats], dimensions: int) -> float:
-    """By a grid that closes in on where the mass is, since a large corpus makes the peak narrow."""
-    ranges = [(-45.0, 45.0)] * dimensions
+    """Integrate on a grid that closes in on the mass, since a large corpus makes a narrow peak."""
+    axes = [np.linspace(-_WIDEST, _WIDEST, _POINTS)] * dimensions
     while True:
-        axes = [np.linspace(low, high, _POINTS) for low, high in ranges]
         values = log_density(*np.meshgrid(*axes, indexing="ij", sparse=True))
-        places = np.nonzero(values > values.max() - _NEGLIGIBLE)
-        ends = [(max(along.min() - 2, 0), min(along.max() + 2, _POINTS - 1)) for along in places]
-        if all(last - first > 0.7 * _POINTS for first, last in ends):
+        peak = values.max()
+        closer = []
+        is_well_filled = True
+        for axis, places in zip(axes, np.nonzero(values > peak - _NEGLIGIBLE), strict=True):
+            first = max(places.min() - _MARGIN, 0)
+            last = min(places.max() + _MARGIN, _POINTS - 1)
+            closer.append(np.linspace(axis[first], axis[last], _POINTS))
+            is_well_filled &= last - first > _WELL_FILLED * _POINTS
+        if is_well_filled:
             cell = math.prod(axis[1] - axis[0] for axis in axes)
-            return float(values.max() + np.log(np.exp(values - values.max()).sum() * cell))
-        ranges = [(axis[first], axis[last]) for axis, (first, last) in zip(axes, ends, strict=True)]
+            return float(peak + np.log(np.exp(values - peak).sum() * cell))
+        axes = closer

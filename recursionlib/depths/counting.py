@@ -1,69 +1,108 @@
-"""One pass over the trees, which keeps the counts and only the sentences worth showing."""
+"""Count sites in one treebank, in one reading: for each, the two tables, a ledger and cautions."""
 
-import heapq
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from recursionlib.depths.analyses import UD, Analysis
-from recursionlib.depths.centre import CLAUSES, central_links, degrees
-from recursionlib.depths.sites import Links
+import numpy as np
+import pandas as pd
 
-_KEPT = 20  # of the deepest sentences
+from recursionlib.corpus.corpus import collector_paused
+from recursionlib.corpus.speakers import NOT_ADULT
+from recursionlib.depths import cautions
+from recursionlib.depths.cautions import Note
+from recursionlib.depths.reading import Sentence, Treebank
+from recursionlib.depths.sites import Site
+from recursionlib.depths.tallying import Tables, Tally
+from recursionlib.errors import InputError
+
+NOT_MARKED = "the annotation does not mark the site"
 
 
-class Case(NamedTuple):
-    """A sentence, its depth or degree of centre embedding, and the nodes whose links make that."""
+class Count(NamedTuple):
+    """One site in one treebank. If the annotation does not mark the site, the tables are empty."""
 
-    depth: int
-    analysis: Analysis
-    marked: frozenset[int]
-
-
-@dataclass
-class Counts:
-    site: Links
-    depths: list[int] = field(default_factory=list)  # of each sentence
-    documents: list[str] = field(default_factory=list)
-    links: list[tuple[int, str, int, bool]] = field(
-        default_factory=list
-    )  # sentence, relation, level, holding
-    seen: dict[str, Counter[str]] = field(
-        default_factory=dict
-    )  # every link, the site's or not, by scheme
-    deepest: list[Case] = field(default_factory=list)
-    central: list[Case] = field(default_factory=list)
-    degrees: Counter[int] = field(default_factory=Counter)  # the clauses' links, by their degree
-
-    def add(self, analysis: Analysis) -> None:
-        depth, links = self.site.find(analysis)
-        self.links += [
-            (len(self.depths), link.relation, link.level, link.holding) for link in links
-        ]
-        self.depths.append(depth)
-        self.documents.append(analysis.document)
-        self.seen.setdefault(analysis.scheme, Counter()).update(analysis.links)
-        if links and (len(self.deepest) < _KEPT or depth > self.deepest[-1].depth):
-            self._keep([Case(depth, analysis, frozenset(link.node for link in links))])
-        if links and analysis.scheme == UD and self.is_of_clauses:
-            central = central_links(analysis, links)
-            self.degrees.update(found := degrees(links, central))
-            if central:
-                self.central.append(Case(max(found), analysis, frozenset(central)))
+    treebank: Treebank
+    tables: Tables
+    ledger: dict[str, int]
+    notes: list[Note]
 
     @property
-    def is_of_clauses(self) -> bool:
-        return all(member.lower().partition(":")[0] in CLAUSES for member in self.site.members(UD))
+    def is_defined(self) -> bool:
+        return len(self.tables.sentences) > 0
 
-    def absorb(self, other: "Counts") -> None:
-        self.links += [(len(self.depths) + sentence, *rest) for sentence, *rest in other.links]  # type: ignore[misc]
-        self.depths += other.depths
-        self.documents += other.documents
-        for scheme, links in other.seen.items():
-            self.seen.setdefault(scheme, Counter()).update(links)
-        self._keep(other.deepest)
-        self.central += other.central
-        self.degrees += other.degrees
 
-    def _keep(self, cases: list[Case]) -> None:
-        self.deepest = heapq.nlargest(_KEPT, [*self.deepest, *cases], key=lambda case: case.depth)
+@collector_paused()
+def count(
+    treebank: Treebank,
+    sites: Sequence[Site],
+    comments: Sequence[str] = (),
+    visit: Callable[[Sentence], None] | None = None,
+) -> list[Count]:
+    """Count each of the sites. `comments` are the keys to keep, and `visit` sees every tree."""
+    tallies = [Tally(site, comments) for site in sites]
+    with_genitives = [_with_genitives(site) for site in sites]
+    possessors = [0] * len(sites)  # with the genitives among them
+    schemes = []
+    presumed = []
+    for sentence in treebank:
+        if visit:
+            visit(sentence)
+        schemes.append(sentence.analysis.scheme)
+        presumed.append(sentence.is_presumed_adult)
+        for i, (tally, wider) in enumerate(zip(tallies, with_genitives, strict=True)):
+            tally.add(sentence)
+            if wider:
+                possessors[i] += len(wider.find(sentence.analysis))
+
+    counts = []
+    for tally, all_possessors in zip(tallies, possessors, strict=True):
+        tables = tally.tables(treebank.name)
+        genitives = max(all_possessors - len(tables.links), 0)
+        counts.append(_finished(treebank, tally.site, tables, schemes, presumed, genitives))
+    return counts
+
+
+def _with_genitives(site: Site) -> Site | None:
+    """The site with genitive nmods too, if it is one of possessors that may be missing them."""
+    if site.name.lower() == "possessor":
+        return Site(cautions.ALL_POSSESSORS)
+    return None
+
+
+def _finished(
+    treebank: Treebank,
+    site: Site,
+    tables: Tables,
+    schemes: list[str],
+    presumed: list[bool],
+    genitives: int,
+) -> Count:
+    """Move to the ledger what only the whole reading could show not to count."""
+    ledger = treebank.ledger.copy()
+    has_roles = tables.sentences["file"].isin(treebank.files_with_roles).to_numpy()
+    is_not_adult = np.array(presumed, bool) & has_roles
+    ledger[NOT_ADULT] += int(is_not_adult.sum())
+    if is_not_adult.all():
+        raise _nothing_left(treebank.name, +ledger)
+
+    marking = [scheme for scheme in set(schemes) if cautions.marks(treebank, scheme, site)]
+    is_marked = pd.Series(schemes).isin(marking).to_numpy()
+    ledger[NOT_MARKED] += int((~is_marked & ~is_not_adult).sum())
+    tables = tables.only(is_marked & ~is_not_adult)
+
+    notes = cautions.notes(treebank, site, tables.links, genitives)
+    if ledger[NOT_MARKED]:
+        text = f"Left out: trees for which the site {site.name} is not defined."
+        detail = f"There are {ledger[NOT_MARKED]:,}, and their annotation does not mark it."
+        notes.append(Note(text, detail))
+    return Count(treebank, tables, dict((+ledger).most_common()), notes)
+
+
+def _nothing_left(name: str, ledger: Counter[str]) -> InputError:
+    lines = ", ".join(f"{reason}: {count:,}" for reason, count in ledger.items())
+    return InputError(
+        f"no tree is left ({lines or 'it is empty'}); give trees or transcripts with %gra, "
+        'and check the speakers (speakers="all" keeps everyone)',
+        name,
+    )

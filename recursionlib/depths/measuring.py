@@ -1,239 +1,276 @@
-"""`depth`: from a treebank and a site to counts, rates and a verdict."""
+"""`depth`: from treebanks and a site to the two tables, with all that a reader must be told."""
 
 import os
 import warnings
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Literal
 
-import numpy as np
 import pandas as pd
 
-from recursionlib.corpus.corpus import collector_paused
 from recursionlib.corpus.options import Ages, Names, Options
-from recursionlib.corpus.paths import corpus_path
-from recursionlib.depths.analyses import GLOSSED, PENN, UD
-from recursionlib.depths.bounds import bound_test
-from recursionlib.depths.counting import Counts
-from recursionlib.depths.rates import POOLED, rate_table, units
-from recursionlib.depths.reading import BAD_HEADS, FROM_TAGS, Treebank
+from recursionlib.corpus.paths import existing_path
+from recursionlib.corpus.readers.sources import treebanks
+from recursionlib.depths import cautions
+from recursionlib.depths.cautions import Note
+from recursionlib.depths.counting import Count, count
+from recursionlib.depths.groups import BUILT_IN
+from recursionlib.depths.reading import Treebank
 from recursionlib.depths.result import Depth
-from recursionlib.depths.sites import NAMED, Links
-from recursionlib.errors import InputError, InputWarning
-from recursionlib.files import StrPath
-from recursionlib.grammar.graph import reachable
+from recursionlib.depths.sites import NAMED, Site
+from recursionlib.depths.tallying import joined
+from recursionlib.errors import InputError, InputWarning, LimitError, nearest_name, whole_number
+from recursionlib.files import StrPath, bundled_corpora, exists
 from recursionlib.grammar.tree import Tree
 
-NO_CYCLE = "These trees cannot show nesting: no link of the site lies on a cycle of their labels."
-VERSION_1 = (
-    "This is version 1 of Universal Dependencies, in which nmod also covers the obliques of verbs."
-)
+_UNDEFINED = "The site is not defined for these trees, since their annotation does not mark it."
+_MOST_LINKS_LISTED = 60
+_MOST_NAMES_LISTED = 8
 
 
 def depth(
     treebank: StrPath | Iterable[Any],
     site: str | Iterable[str],
     *,
+    by: str | Iterable[str] | None = None,
     speakers: Names | None = None,
     ages: Ages | None = None,
     on_error: Literal["raise", "ledger"] = "raise",
     seed: int = 0,
 ) -> Depth:
-    """How deep the site's links go in real trees, and whether the trees show a bound.
+    """How deep the site's links go in real trees.
 
-    treebank: a file, folder or ZIP of CoNLL-U, bracketed trees or CHAT; a list of those, which
-        are counted both apart and together; or a list of trees.
-    site: "noun", "possessor" or "clause", or links such as "nmod,acl" or "NP>PP,NP>SBAR".
-    The other options are those of `load_corpus`, and `seed` is for the intervals.
+    treebank: a file, folder or archive of CoNLL-U, bracketed trees or CHAT; a list of those; or a
+        list of trees. Several treebanks, such as folders named UD_*, count apart and together.
+    site: "noun", "possessor" or "clause", or links such as "nmod[Case=Gen],acl" or "NP>PP".
+    by: what to group the sentences by: "treebank", "file", "speaker", "child", "age", the key of
+        a CoNLL-U comment, or a list of these.
+    The other options are those of `load_corpus`, and `seed` is for the intervals of the rates.
     """
-    options, links = Options.of(speakers, ages, None, None, on_error, "sentences"), Links(site)
-    treebanks = _treebanks(treebank, options)
-    counted = [_count(one, links) for one in treebanks]
-    whole = Counts(links)
-    for counts in counted:
-        whole.absorb(counts)
-    _check_occurs(whole, ", ".join(one.name for one in treebanks))
-    can_nest = [_can_nest(counts) for counts in counted]
-    parts = [
-        _result(one.name, counts, one.ledger, one.notes, nests, seed)
-        for one, counts, nests in zip(treebanks, counted, can_nest, strict=True)
-    ]
-    result = parts[0]
-    if len(parts) > 1:
-        ledger = sum((one.ledger for one in treebanks), Counter())
-        notes = {note for part in parts for note in part.notes} | _overlap(treebanks)
-        result = replace(
-            _result("together", whole, ledger, notes, any(can_nest), seed), parts=tuple(parts)
-        )
+    options = Options.of(speakers, ages, None, None, on_error, "sentences")
+    seed = whole_number(seed, "the seed", 0)
+    chosen = Site(site)
+    keys = _keys(by)
+    comments = [key for key in keys if key not in BUILT_IN]
+
+    counts, unreadable = _count_all(treebank, chosen, comments, options)
+    _check_site(counts, chosen)
+    _check_comments(counts, comments)
+    _tell_children_apart(counts)
+    if len(counts) == 1 and not unreadable:
+        result = _alone(counts[0], chosen, keys, seed)
+    else:
+        result = _together(counts, unreadable, chosen, keys, seed)
+    _ = result.groups  # so that a key with no values is refused now
     for note in result.notes:
         warnings.warn(note, InputWarning, stacklevel=2)
     return result
 
 
-def _treebanks(given: Any, options: Options) -> list[Treebank]:
-    is_one = (
-        isinstance(given, str | os.PathLike | Tree)
-        or hasattr(given, "pformat")
-        or not isinstance(given, Iterable)
-    )
-    items = [given] if is_one else list(given)
+def _count_all(
+    given: Any, site: Site, comments: list[str], options: Options
+) -> tuple[list[Count], list[Note]]:
+    """Each treebank's count, and a note on each that could not be read."""
+    items = _items(given)
+    if not all(map(_is_path, items)):
+        return count(Treebank("trees", items, options), [site], comments), []
+
+    paths = list(dict.fromkeys(map(_treebank_path, items)))
+    found: list[tuple[Path, Count]] = []
+    errors: list[tuple[str, InputError]] = []
+    for path in paths:
+        counts = []
+        for name, outcome in _count_path(path, site, comments, options):
+            if isinstance(outcome, Count):
+                counts.append(outcome)
+            elif options.on_error == "raise" or isinstance(outcome, LimitError):
+                raise outcome
+            else:
+                errors.append((name, outcome))
+        found += [(path, one) for one in sorted(counts, key=lambda one: one.treebank.name)]
+    if not found:
+        raise errors[0][1]
+    _tell_treebanks_apart(found)
+    unreadable = [Note(f"{name} could not be read, and is left out: {why}") for name, why in errors]
+    return [one for _, one in found], unreadable
+
+
+def _count_path(
+    path: Path, site: Site, comments: list[str], options: Options
+) -> Iterator[tuple[str, Count | InputError]]:
+    """The name of each treebank at a path, with its count or with what stopped that."""
+    try:
+        with treebanks(path) as found:
+            for name, find_files in found.items():
+                try:
+                    (one,) = count(Treebank(name, find_files, options), [site], comments)
+                except InputError as error:
+                    yield name, error
+                else:
+                    yield name, one
+    except InputError as error:
+        yield path.name, error
+
+
+def _items(given: Any) -> list[Any]:
+    is_single = isinstance(given, str | os.PathLike | Tree) or hasattr(given, "pformat")
+    if is_single or not isinstance(given, Iterable):
+        return [given]
+    items = list(given)
     if not items:
         raise InputError("there are no trees; give a path, or a list of paths or of trees")
-    if not all(
-        isinstance(item, os.PathLike) or (isinstance(item, str) and item.lstrip()[:1] != "(")
-        for item in items
-    ):
-        return [Treebank(items, options)]
-    paths: list[Path] = list(dict.fromkeys(map(corpus_path, items)))
-    treebanks = [Treebank(path, options) for path in paths]
-    names = Counter(one.name for one in treebanks)
-    for one, path in zip(treebanks, paths, strict=True):
-        one.name = one.name if names[one.name] == 1 else str(path)
-    return treebanks
+    return items
 
 
-def _overlap(treebanks: list[Treebank]) -> set[str]:
-    times = Counter(identity for one in treebanks for identity in one.files)
-    again = sorted(
-        {file for one in treebanks for identity, file in one.files.items() if times[identity] > 1}
-    )
-    return (
-        {f"Given more than once, and counted each time in “together”: {', '.join(again)}."}
-        if again
-        else set()
-    )
+def _is_path(item: Any) -> bool:
+    if isinstance(item, str):
+        return not item.lstrip().startswith("(")
+    return isinstance(item, os.PathLike)
 
 
-@collector_paused()
-def _count(treebank: Treebank, site: Links) -> Counts:
-    counts = Counts(site)
-    for analysis in treebank:
-        counts.add(analysis)
-    if not counts.depths:
-        lines = (
-            ", ".join(f"{reason}: {count:,}" for reason, count in treebank.ledger.items())
-            or "it is empty"
-        )
-        advice = (
-            "give trees or transcripts with %gra, "
-            'and check the speakers (speakers="all" keeps everyone)'
-        )
-        raise InputError(f"no tree is left ({lines}); {advice}", treebank.name)
-    return counts
+def _treebank_path(name: StrPath) -> Path:
+    if name in bundled_corpora() and not exists(name):
+        remedy = "give CoNLL-U, bracketed trees or CHAT with %gra"
+        raise InputError(f"the bundled corpora hold tag sequences and no trees; {remedy}", name)
+    return existing_path(name)
 
 
-def _check_occurs(counts: Counts, where: str) -> None:
-    """Refuse a site that occurs nowhere, and warn of a link of the user's own that does not."""
-    seen = sum(counts.seen.values(), Counter())
-    if not counts.links:
-        names = ", ".join(name for name in NAMED if _occurs(name, counts))
-        named = f"their named sites are {names}" if names else "no named site occurs in them"
-        common = [f"{link} ({count:,})" for link, count in seen.most_common() if link]
-        raise InputError(
-            f"the site {counts.site.name} occurs nowhere. "
-            f"These trees have the links {', '.join(common[:60])}"
-            f"{' and rarer ones' if len(common) > 60 else ''}; {named}",
-            where,
-        )
-    for member in counts.site.name.split(","):
-        if not _occurs(member, counts):
-            warnings.warn(
-                f"{where}: {member} occurs nowhere; is it spelt as in the trees?", InputWarning, 3
-            )
+def _keys(by: str | Iterable[str] | None) -> tuple[str, ...]:
+    """The keys to group by. In a string, commas part them, since a key may hold a space."""
+    if by is None:
+        return ()
+    if isinstance(by, str):
+        by = by.split(",")
+    keys = [str(key).strip().removeprefix("#").strip() for key in by]
+    if "" in keys:
+        raise InputError(f"by is {', '.join(BUILT_IN)}, a comment's key, or a list of these")
+    return tuple(dict.fromkeys(keys))
 
 
-def _occurs(site: str, counts: Counts) -> bool:
-    alone = Links(site)
-    return any(
-        alone.relation(scheme, link) for scheme, links in counts.seen.items() for link in links
-    )
+def _tell_treebanks_apart(found: list[tuple[Path, Count]]) -> None:
+    """Name by its path each treebank whose name another has too."""
+    names = Counter(one.treebank.name for _, one in found)
+    treebanks_at = Counter(path for path, _ in found)
+    for path, one in found:
+        if names[one.treebank.name] > 1:
+            whole_path = path / one.treebank.name if treebanks_at[path] > 1 else path
+            one.treebank.name = str(whole_path)
+            one.tables.sentences["treebank"] = one.treebank.name
 
 
-def _result(
-    name: str, counts: Counts, ledger: Counter[str], notes: set[str], can_nest: bool, seed: int
-) -> Depth:
-    links = pd.DataFrame(counts.links, columns=["sentence", "relation", "level", "holding"])
-    unit = np.array(units(counts.documents))
-    rates = rate_table(
-        links.assign(unit=unit[links["sentence"].to_numpy(int)]), unit.max() + 1, seed
-    )
-    pooled = rates[rates["relation"] == POOLED]
-    test = bound_test(pooled["links"].tolist(), pooled["holding"].tolist(), len(counts.depths))
-    if FROM_TAGS in notes or (test.deepest and not can_nest):
-        verdict = FROM_TAGS if FROM_TAGS in notes else NO_CYCLE
-        test = replace(test, bayes_factor=None, bounded=False, needed=None, verdict=verdict)
-    said = notes - {FROM_TAGS}
-    if _is_version_1(counts):
-        said.add(VERSION_1)
-    if ledger[BAD_HEADS]:
-        said = {note for note in said if BAD_HEADS not in note} | {
-            f"Left out, as their {BAD_HEADS}: {ledger[BAD_HEADS]:,}."
-        }
-    rates.insert(0, "treebank", name)
-    return Depth(
-        **vars(test),
-        name=name,
-        site=counts.site.name,
-        sentences=np.bincount(counts.depths).tolist(),
-        links=pooled["links"].tolist(),
-        holding=pooled["holding"].tolist(),
-        rates=rates,
-        centre=_centre_table(counts, pooled["links"].tolist()),
-        ledger=dict(ledger.most_common()),
-        notes=tuple(sorted(said)),
-        cases=tuple(counts.deepest),
-        central_cases=tuple(sorted(counts.central, key=lambda case: -case.depth)),
-    )
+def _tell_children_apart(counts: list[Count]) -> None:
+    """Put the corpus before the name of a child, if another corpus has a child of that name."""
+    each = [one.tables.sentences[["child", "corpus"]].drop_duplicates() for one in counts]
+    corpora = pd.concat(each).drop_duplicates()["child"].value_counts()
+    shared = set(corpora.index[corpora > 1]) - {""}
+    for one in counts:
+        sentences = one.tables.sentences
+        corpus = sentences.pop("corpus")
+        is_shared = sentences["child"].isin(shared)
+        sentences["child"] = sentences["child"].mask(is_shared, corpus + "/" + sentences["child"])
 
 
-def _can_nest(counts: Counts) -> bool:
-    """Whether some link of the site lies on a cycle of the labels seen.
+def _check_site(counts: list[Count], site: Site) -> None:
+    """Refuse a site that no treebank marks, and warn of a link of the user's that none has."""
+    where = _listed([one.treebank.name for one in counts])
+    if not any(one.is_defined for one in counts):
+        raise InputError(f"the site {site.name} occurs nowhere. {_what_they_have(counts)}", where)
+    for item in site.items:
+        if item.label.lower() not in NAMED and not _occurs(Site(str(item)), counts):
+            message = f"{where}: {item} occurs nowhere; is it spelt as in the trees?"
+            warnings.warn(message, InputWarning, stacklevel=3)
 
-    Any dependency can lie below itself.
-    """
-    for scheme, links in counts.seen.items():
-        site = [link.partition(">") for link in links if counts.site.relation(scheme, link)]
-        children: dict[str, set[str]] = {}
-        for parent, _, child in (link.partition(">") for link in links):
-            children.setdefault(parent, set()).add(child)
-        if any(
-            scheme not in (PENN, GLOSSED) or parent in reachable(children, child)
-            for parent, _, child in site
-        ):
-            return True
+
+def _occurs(site: Site, counts: list[Count]) -> bool:
+    """Whether some tree has a link with the site's label, and some word each of its features."""
+    for one in counts:
+        for scheme, links in one.treebank.links.items():
+            has_label = any(site.names(scheme, link) for link in links)
+            if has_label and cautions.marks(one.treebank, scheme, site):
+                return True
     return False
 
 
-def _is_version_1(counts: Counts) -> bool:
-    relations = {link.partition(":")[0] for link in counts.seen.get(UD, ())}
-    is_old = bool(relations & {"dobj", "nsubjpass", "auxpass", "mwe"}) and not relations & {
-        "obj",
-        "obl",
-    }
-    return is_old and bool(counts.site.relation(UD, "nmod"))
+def _what_they_have(counts: list[Count]) -> str:
+    seen: Counter[str] = Counter()
+    for one in counts:
+        for links in one.treebank.links.values():
+            seen.update(links)
+    common = [f"{link} ({count:,})" for link, count in seen.most_common() if link]
+    listed = ", ".join(common[:_MOST_LINKS_LISTED])
+    if len(common) > _MOST_LINKS_LISTED:
+        listed += " and rarer ones"
+    names = ", ".join(name for name in NAMED if _occurs(Site(name), counts))
+    named = f"their named sites are {names}" if names else "no named site occurs in them"
+    advice = dict.fromkeys(note.text for one in counts for note in one.notes[:-1])
+    return " ".join([f"These trees have the links {listed}; {named}.", *advice])
 
 
-def _centre_table(counts: Counts, links: list[int]) -> pd.DataFrame | None:
-    """For each degree: its `sentences`, and the runs of central links that long, observed and
-    expected.
-    """
-    if not counts.degrees:
-        return None
-    share = 1 - counts.degrees[0] / counts.degrees.total()
-    sentences = Counter(case.depth for case in counts.central)
-    rows = [
-        # Each link at this level or deeper ends one chain of so many links, all of which must be
-        # central.
-        (
-            degree,
-            sentences[degree],
-            sum(n for d, n in counts.degrees.items() if d >= degree),
-            sum(links[degree - 1 :]) * share**degree,
+def _check_comments(counts: list[Count], comments: list[str]) -> None:
+    in_use = set().union(*(one.treebank.comment_keys for one in counts))
+    for key in comments:
+        if key in in_use:
+            continue
+        known = [*BUILT_IN, *sorted(in_use - set(BUILT_IN))[:_MOST_LINKS_LISTED]]
+        meant = nearest_name(key, [*BUILT_IN, *in_use])
+        guess = f" Did you mean {meant}?" if meant else ""
+        raise InputError(
+            f"no sentence has a comment '# {key} = ...'.{guess} You can group by {', '.join(known)}"
         )
-        for degree in range(
-            1, max(*counts.degrees, 3) + 2
-        )  # to 4 at least, so that treebanks can be summed
-    ]
-    return pd.DataFrame(rows, columns=["degree", "sentences", "observed", "expected"])
+
+
+def _alone(one: Count, site: Site, by: tuple[str, ...], seed: int) -> Depth:
+    no_verdict = cautions.no_verdict(one.treebank, site) if one.is_defined else _UNDEFINED
+    notes = tuple(map(str, one.notes))
+    return Depth(
+        one.treebank.name, site.name, one.ledger, notes, (), one.tables, by, seed, no_verdict
+    )
+
+
+def _together(
+    counts: list[Count], unreadable: list[Note], site: Site, by: tuple[str, ...], seed: int
+) -> Depth:
+    """All the treebanks as one, with each alone as a part. Groups belong to the whole."""
+    parts = tuple(_alone(one, site, (), seed) for one in counts)
+    ledger = sum((Counter(one.ledger) for one in counts), Counter())
+    notes = [*map(str, unreadable), *_shared_notes(counts), *_overlap(counts)]
+
+    defined = [one for one in counts if one.is_defined]
+    reasons = [cautions.no_verdict(one.treebank, site) for one in defined if len(one.tables.links)]
+    no_verdict = reasons[0] if reasons and all(reasons) else ""
+    tables = joined([one.tables for one in defined])
+    lines = dict(ledger.most_common())
+    return Depth("together", site.name, lines, tuple(notes), parts, tables, by, seed, no_verdict)
+
+
+def _shared_notes(counts: list[Count]) -> list[str]:
+    """Each caution once, after the names of the treebanks that it is about."""
+    about: dict[str, list[tuple[str, Note]]] = {}
+    for one in counts:
+        for note in one.notes:
+            about.setdefault(note.text, []).append((one.treebank.name, note))
+    said = []
+    for text, cases in about.items():
+        names = _listed([name for name, _ in cases])
+        _, first_note = cases[0]
+        said.append(f"{names}: {first_note if len(cases) == 1 else text}")
+    return said
+
+
+def _overlap(counts: list[Count]) -> list[str]:
+    times = Counter(identity for one in counts for identity in one.treebank.files)
+    again = set()
+    for one in counts:
+        again.update(file for identity, file in one.treebank.files.items() if times[identity] > 1)
+    if not again:
+        return []
+    files = _listed(sorted(again))
+    return [f"Given more than once, and counted each time in “together”: {files}."]
+
+
+def _listed(names: list[str]) -> str:
+    listed = ", ".join(names[:_MOST_NAMES_LISTED])
+    if len(names) > _MOST_NAMES_LISTED:
+        listed += f" and {len(names) - _MOST_NAMES_LISTED:,} more"
+    return listed

@@ -1,157 +1,190 @@
-"""What `depth` returns, and how it shows itself."""
+"""What `depth` returns: the two tables, and all that is computed from them on first use."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from html import escape
+from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from recursionlib.depths.bounds import BoundTest
-from recursionlib.depths.counting import Case
-from recursionlib.depths.drawing import draw
-from recursionlib.tables import counted, html_block, html_frame, html_table
+from recursionlib.depths import summaries
+from recursionlib.depths.bounds import BoundTest, bound_test
+from recursionlib.depths.groups import BUILT_IN, Grouping
+from recursionlib.depths.rates import POOLED, rate_table
+from recursionlib.depths.tallying import Tables, comment_column
+from recursionlib.errors import InputError
+from recursionlib.tables import counted
 
-_DRAWN = 3  # trees, in Jupyter
+_EXAMPLES = 20
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Depth(BoundTest):
-    """How deep a site goes in a treebank.
-
-    `sentences` starts at depth 0, and `links` and `holding` at level 1.
-    """
+class Depth:
+    """How deep a site goes in a treebank."""
 
     name: str
     site: str
-    sentences: list[int]
-    links: list[int]
-    holding: list[int]
-    rates: pd.DataFrame
-    centre: pd.DataFrame | None  # only for clauses, in Universal Dependencies
     ledger: dict[str, int]
     notes: tuple[str, ...]
-    cases: tuple[Case, ...]
-    central_cases: tuple[Case, ...]
-    parts: tuple[Depth, ...] = ()  # each treebank alone, if several were given
+    parts: tuple[Depth, ...]  # each treebank alone, if there are several
+    _tables: Tables
+    _by: tuple[str, ...] = ()
+    _seed: int = 0
+    _no_verdict: str = ""  # why these trees give none
+
+    @cached_property
+    def sentence_table(self) -> pd.DataFrame:
+        """A row for every tree. Its `text` has the deepest chain of links in square brackets."""
+        if not self._by:
+            return self._tables.sentences.copy()
+        return self._tables.sentences.assign(group=self._grouping.labels)
+
+    @cached_property
+    def link_table(self) -> pd.DataFrame:
+        """A row for every link, with what is known of its sentence."""
+        links = self._tables.links
+        sentences = self.sentence_table.iloc[links["sentence"]].reset_index(drop=True)
+        known = ["speaker", "age", "text", "group"] if self._by else ["speaker", "age", "text"]
+        own = [*links.columns.drop("sentence"), "sentence"]
+        return pd.concat([sentences[["treebank", "id"]], links[own], sentences[known]], axis=1)
+
+    @cached_property
+    def sentences(self) -> list[int]:
+        """The number of sentences of depth 0, 1, and so on."""
+        return _counts(self._tables.sentences["depth"])
+
+    @cached_property
+    def links(self) -> list[int]:
+        """The number of links at level 1, 2, and so on."""
+        return _counts(self._tables.links["level"] - 1)
+
+    @cached_property
+    def holding(self) -> list[int]:
+        """The number of links at each level that have another below them."""
+        links = self._tables.links
+        return _counts(links["level"][links["holding"]] - 1, len(self.links))
+
+    @property
+    def deepest(self) -> int:
+        return len(self.links)
+
+    @cached_property
+    def rates(self) -> pd.DataFrame:
+        """`holding` over `links` with a 95% interval, for all relations and for each."""
+        rates = rate_table(*self._tables, self._seed)
+        rates.insert(0, "treebank", self.name)
+        return rates
+
+    @cached_property
+    def growth(self) -> pd.DataFrame:
+        """The expected `deepest` level in 10, 100, ... `sentences` drawn at random."""
+        return summaries.growth(self.sentences)
+
+    @cached_property
+    def centre(self) -> pd.DataFrame | None:
+        """Runs of central clauses, if the site is one of clauses in Universal Dependencies."""
+        return summaries.centre(*self._tables)
+
+    @property
+    def groups(self) -> pd.DataFrame | None:
+        """With `by`, each group's `share` of nested sentences, and its 95% interval."""
+        if not self._by or not self.sentences:
+            return None
+        return self._grouping.table
+
+    def difference(self, first: object, second: object) -> pd.Series:
+        """The first group's share less the second's: `difference`, from `low` to `high`."""
+        if not self._by:
+            raise InputError('there are no groups; ask for some, as in by="speaker"')
+        return self._grouping.difference(first, second)
+
+    @cached_property
+    def _grouping(self) -> Grouping:
+        columns = [key if key in BUILT_IN else comment_column(key) for key in self._by]
+        return Grouping(self._tables.sentences, tuple(columns))
+
+    @cached_property
+    def _test(self) -> BoundTest:
+        if self._no_verdict:
+            return BoundTest(self.deepest, None, False, None, self._no_verdict)
+        return bound_test(self.links, self.holding, sum(self.sentences))
+
+    @property
+    def bayes_factor(self) -> float | None:
+        """How much better an abrupt end explains the counts than a steady or fading rate."""
+        return self._test.bayes_factor
+
+    @property
+    def bounded(self) -> bool:
+        return self._test.bounded
+
+    @property
+    def needed(self) -> int | None:
+        """The number of sentences at which a bound at the deepest level would show."""
+        return self._test.needed
+
+    @property
+    def verdict(self) -> str:
+        if self._no_verdict:
+            return self._no_verdict
+        return summaries.verdict(self.sentences, self.links, self.holding, self._test)
 
     @property
     def examples(self) -> pd.DataFrame:
-        """The deepest sentences."""
-        return _case_table(self.cases, "depth")
+        """The deepest sentences, as they were written."""
+        return self._highest("depth").head(_EXAMPLES)
 
     @property
     def centre_examples(self) -> pd.DataFrame:
         """Every sentence with a central clause, the highest degree first."""
-        return _case_table(self.central_cases, "degree")
+        return self._highest("degree")
 
-    def to_dict(self) -> dict[str, Any]:
-        """All but the trees, as plain values."""
-        names = (
-            "name site sentences links holding deepest "
-            "bayes_factor bounded needed verdict ledger notes"
-        )
-        tables = {
-            "rates": self.rates,
-            "examples": self.examples,
-            "centre": self.centre,
-            "centre_examples": self.centre_examples,
-        }
-        plain = {name: getattr(self, name) for name in names.split()}
-        plain |= {
-            name: None if table is None else table.to_dict("records")
-            for name, table in tables.items()
-        }
-        return plain | {"parts": [part.to_dict() for part in self.parts]}
+    def _highest(self, measure: str) -> pd.DataFrame:
+        sentences = self._tables.sentences
+        found = sentences.loc[sentences[measure] > 0, [measure, "id", "original"]]
+        found = found.sort_values(measure, ascending=False, kind="stable", ignore_index=True)
+        return found.rename(columns={"original": "text"})
 
     def summary(self) -> pd.DataFrame:
         """A row for each treebank: its sentences by depth, and its verdict."""
-        rows = [
-            {"treebank": one.name, **{f"depth {depth}": n for depth, n in enumerate(one.sentences)}}
-            for one in (*self.parts, self)
-        ]
-        counts = pd.DataFrame(rows).set_index("treebank").fillna(0).astype(int).reset_index()
-        return counts.assign(verdict=[one.verdict for one in (*self.parts, self)])
+        each = [*self.parts, self]
+        depths = range(len(self.sentences))
+        counts = pd.DataFrame([one.sentences for one in each]).reindex(columns=depths)
+        counts = counts.fillna(0).astype(int).add_prefix("depth ")
+        counts.insert(0, "treebank", [one.name for one in each])
+        return counts.assign(verdict=[one.verdict for one in each])
 
     def shown_rates(self) -> pd.DataFrame:
         """`rates`, written out for a reader."""
-        rates = (
-            self.rates
-            if self.rates["relation"].nunique() > 2
-            else self.rates[self.rates["relation"] == "all"]
-        )
+        rates = self.rates.drop(columns="treebank")
+        if rates["relation"].nunique() <= 2:  # the only relation would repeat the pooled rows
+            rates = rates[rates["relation"] == POOLED]
         written = {name: rates[name].map("{:.1%}".format) for name in ("rate", "low", "high")}
-        return rates.drop(columns="treebank").assign(**written)
+        return rates.assign(**written)
+
+    def to_dict(self) -> dict[str, Any]:
+        """All but the two long tables, as plain values."""
+        values = "name site sentences links holding deepest bayes_factor bounded needed verdict"
+        plain = {name: getattr(self, name) for name in [*values.split(), "ledger", "notes"]}
+        for name in ("rates", "examples", "centre", "centre_examples", "growth", "groups"):
+            table = getattr(self, name)
+            plain[name] = None if table is None else table.to_dict("records")
+        plain["parts"] = [part.to_dict() for part in self.parts]
+        return plain
 
     def __repr__(self) -> str:
-        return (
-            f"<Depth of {self.site} in {self.name}: "
-            f"{counted(sum(self.sentences), 'sentence')}. {self.verdict}>"
-        )
+        size = counted(sum(self.sentences), "sentence")
+        return f"<Depth of {self.site} in {self.name}: {size}. {self.verdict}>"
 
-    def _repr_html_(self, drawn: int = _DRAWN) -> str:
-        from recursionlib.plots.images import embedded
-        from recursionlib.plots.nesting import depths
+    def _repr_html_(self) -> str:
+        from recursionlib.tables import html_block, html_frame
 
-        summary = (
-            f"The site {self.site}, in {counted(sum(self.sentences), 'sentence')} ({self.name}). "
-            f"{self.verdict}"
-        )
-        sections = [f"<p>{escape(note)}</p>" for note in self.notes]
-        sections += [
-            _titled(
-                "Sentences by depth",
-                html_frame(self.summary().drop(columns=[] if self.parts else "verdict")),
-            ),
-            f"<figure>{embedded(depths(self))}</figure>" if self.links else "",
-        ]
-        for one in self.parts or [self]:
-            sections += [f"<h3>{escape(one.name)}</h3>"] if self.parts else []
-            sections += one._details(drawn)
-        return html_block(summary, *sections)
-
-    def _details(self, drawn: int) -> list[str]:
-        if not self.links:
-            return [f"<p>{escape(self.verdict)}</p>"]
-        rates = "Of the links at each level, those that hold another, with 95% intervals"
-        sections = [_titled(rates, html_frame(self.shown_rates()))]
-        sections += [
-            "<p><b>The deepest sentences, with the site's links marked</b></p>",
-            *_trees(self.cases[:drawn], "Depth"),
-        ]
-        if self.centre is not None:
-            title = (
-                "Centre embedding: runs of central clauses, "
-                "and the number expected if levels were independent"
-            )
-            multiple = [case for case in self.central_cases if case.depth > 1]
-            sections += [
-                _titled(title, html_frame(self.centre)),
-                *_trees(multiple[: 5 * drawn], "Degree"),
-            ]
-        if self.ledger:
-            sections.append(
-                _titled("Left out", html_table((count, why) for why, count in self.ledger.items()))
-            )
-        return sections
+        return html_block(self.verdict, html_frame(self.summary()))
 
 
-def _titled(title: str, table: str) -> str:
-    return f'<p><b>{escape(title)}</b></p><div class="scroll">{table}</div>'
-
-
-def _trees(cases: Iterable[Case], measure: str) -> list[str]:
-    return [
-        f"<p>{measure} {depth}, sentence {escape(analysis.id)}: "
-        f"<bdi>{escape(analysis.text)}</bdi></p>" + draw(analysis, marked)
-        for depth, analysis, marked in cases
-    ]
-
-
-def _case_table(cases: Iterable[Case], measure: str) -> pd.DataFrame:
-    return pd.DataFrame(
-        [(case.depth, case.analysis.id, case.analysis.text) for case in cases],
-        columns=[measure, "id", "text"],
-    )
+def _counts(values: pd.Series, least: int = 0) -> list[int]:
+    """How often each of 0, 1, 2, ... occurs."""
+    counts: list[int] = np.bincount(values, minlength=least).tolist()
+    return counts

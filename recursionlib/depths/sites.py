@@ -1,104 +1,195 @@
-"""Which links count: a named site, or the user's own links."""
+"""Which links count: a named site, or the user's own links with their conditions."""
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
-from recursionlib.depths.analyses import CLASSIC, GLOSSED, PENN, UD, Analysis, top_down
+from recursionlib.depths.trees import (
+    CLASSIC,
+    GLOSSED,
+    PENN,
+    ROOT,
+    UD,
+    Analysis,
+    feature_values,
+    link_name,
+)
 from recursionlib.errors import InputError
-from recursionlib.grammar.tree import Reach, reach
 
+CLAUSES = ("ccomp", "csubj", "advcl", "acl")  # the relations of subordinate clauses in UD
+_PENN_NOMINALS = ("NP", "WHNP", "NX", "NML")
+_PENN_MODIFIERS = ("PP", "SBAR", "S", "VP", "RRC", "WHPP")
 NAMED = {
     "noun": {
-        UD: "nmod,acl",
-        CLASSIC: "njct,mod:noun,cmod:noun,xmod:noun",
-        PENN: "NP>PP,NP>SBAR,NP>S,NP>VP",
-        GLOSSED: "NP*>POS,NP*>PP",
+        UD: ["nmod", "acl"],
+        CLASSIC: ["njct", "mod:noun", "cmod:noun", "xmod:noun"],
+        PENN: [f"{noun}>{modifier}" for noun, modifier in product(_PENN_NOMINALS, _PENN_MODIFIERS)],
+        GLOSSED: ["NP*>POS", "NP*>PP"],
     },
-    "possessor": {UD: "nmod:poss", CLASSIC: "mod:poss,det:poss", GLOSSED: "NP*>POS"},
-    "clause": {UD: "ccomp,csubj,advcl,acl", CLASSIC: "comp,csubj,cjct,cmod,cpred,cpobj,cobj"},
+    "possessor": {
+        UD: ["nmod:poss", "det:poss"],
+        CLASSIC: ["mod:poss", "det:poss"],
+        GLOSSED: ["NP*>POS"],
+    },
+    "clause": {
+        UD: list(CLAUSES),
+        CLASSIC: ["comp", "csubj", "cjct", "xjct", "cmod", "xmod", "cpred", "cpobj", "cobj"],
+    },
 }
+TOP = -1  # what a link has above it, if it has no other
+
+# A condition may hold one pair of brackets itself, as the layered feature Number[psor] does.
+_CONDITION = r"\[(?:[^\[\]]|\[[^\[\]]*\])*\]"
+_ITEM = re.compile(rf"([^,\s\[\]]+)((?:\s*{_CONDITION})*)")  # a label, and its conditions
+_FEATURE = re.compile(r"(?P<name>[^=|,]+)=(?P<values>[^=|,]+(,[^=|,]+)*)")
+_HOW_TO_WRITE = (
+    f"a site is {', '.join(NAMED)}, or links joined by commas, such as nmod,acl or NP>PP; "
+    "a link may have conditions, each in its own brackets, as in nmod[Case=Gen][left]"
+)
 
 
 class Link(NamedTuple):
-    """One of a site's links in a tree, named by its lower `node`."""
+    """One of a site's links in a tree."""
 
-    node: int
+    node: int  # the child
     relation: str  # the member of the site that it matches
-    above: int | None  # the node of the next link up
-    level: int  # the site's links from the root down to this one, itself included
-    holding: bool  # whether another lies below it
+    level: int
+    above: int  # the next link up, by its place in the tree's list of links
 
 
-class Links:
-    """A site's links, for each scheme of annotation."""
+@dataclass(frozen=True)
+class Member:
+    """One kind of link in a site, such as nmod[Case=Gen][left]."""
+
+    label: str
+    conditions: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return self.label + "".join(f"[{condition}]" for condition in self.conditions)
+
+    @cached_property
+    def sides(self) -> list[str]:
+        return [condition.lower() for condition in self.conditions if "=" not in condition]
+
+    @cached_property
+    def features(self) -> list[frozenset[str]]:
+        """For each condition on a feature, the values of which the child must have one."""
+        return [feature_values(condition) for condition in self.conditions if "=" in condition]
+
+    @property
+    def relation(self) -> str:
+        """The label without its subtype: acl, for acl:relcl."""
+        return main_relation(link_name(self.label))
+
+    def names(self, link: str) -> bool:
+        """Whether the label fits a link. `acl` takes in `acl:relcl`, and `*` is any letters."""
+        if ">" in self.label:
+            pattern = re.escape(self.label)
+        else:
+            pattern = re.escape(link_name(self.label)) + "([:@].*)?"
+        return bool(link and re.fullmatch(pattern.replace(r"\*", "[^>]*"), link))
+
+    def allows(self, analysis: Analysis, node: int) -> bool:
+        """Whether the link into a node meets the conditions."""
+        if any(side != analysis.side(node) for side in self.sides):
+            return False
+        has = feature_values(analysis.features[node])
+        return all(wanted & has for wanted in self.features)
+
+
+def main_relation(link: str) -> str:
+    """A link's name without its subtype, which follows a colon in UD and an @ in SUD."""
+    return link.partition(":")[0].partition("@")[0]
+
+
+class Site:
+    """A set of links, in each scheme of annotation. `items` are its parts as they were given."""
 
     def __init__(self, site: str | Iterable[str]) -> None:
-        given = re.sub(r"\s*>\s*", ">", site if isinstance(site, str) else ",".join(map(str, site)))
-        self.name = ",".join(dict.fromkeys(re.findall(r"[^,\s]+", given)))
-        if not self.name:
-            raise InputError(
-                f"a site is {', '.join(NAMED)}, or links joined by commas, "
-                "such as nmod,acl or NP>PP"
-            )
-        self._relations: dict[str, dict[str, str]] = {
-            scheme: {} for scheme in (UD, CLASSIC, PENN, GLOSSED)
-        }
+        text = site if isinstance(site, str) else ",".join(map(str, site))
+        self.items = _parse(text)
+        self.name = ",".join(map(str, self.items))
+        self._candidates = {scheme: _Candidates(self.members(scheme)) for scheme in NAMED["noun"]}
 
-    def members(self, scheme: str) -> list[str]:
+    def has_name(self, name: str) -> bool:
+        """Whether that named site is one of the items."""
+        return any(item.label.lower() == name for item in self.items)
+
+    def members(self, scheme: str) -> list[Member]:
         """The links that the site stands for. A name that the scheme lacks stands for none."""
-        spelt = (
-            NAMED[name.lower()].get(scheme, "") if name.lower() in NAMED else name
-            for name in self.name.split(",")
-        )
-        return [member for members in spelt for member in members.split(",") if member]
+        members = []
+        for item in self.items:
+            if item.label.lower() in NAMED:
+                labels = NAMED[item.label.lower()].get(scheme, [])
+                members += [Member(label, item.conditions) for label in labels]
+            else:
+                members.append(item)
+        return members
 
-    def relation(self, scheme: str, link: str) -> str:
-        """The member that a link matches, or "". `acl` takes in `acl:relcl`, and `*` stands for any
-        letters.
-        """
-        known = self._relations[scheme]
-        if link not in known:
-            members = sorted(self.members(scheme), key=len, reverse=True)  # the narrowest first
-            known[link] = next(
-                (member for member in members if link and re.fullmatch(_pattern(member), link)), ""
-            )
-        return known[link]
+    def names(self, scheme: str, link: str) -> bool:
+        """Whether some member's label fits a link, whatever its conditions."""
+        return bool(self._candidates[scheme][link])
 
-    def find(self, analysis: Analysis) -> tuple[int, list[Link]]:
-        """A tree's depth, and the site's links in it from the top down."""
-        relations = [self.relation(analysis.scheme, link) for link in analysis.links]
-        if not any(relations):
-            return 0, []
-        lowest: dict[int | None, int | None] = {
-            None: None
-        }  # for each node, the nearest link at or over it
-        above: dict[int, int | None] = {}
-        for node in top_down(analysis.parents):
-            lowest[node] = lowest[analysis.parents[node]]
-            if relations[node]:
-                above[node], lowest[node] = lowest[node], node
-        below = _reaches(above)
-        levels: dict[int | None, int] = {None: 0}
-        found = []
-        for node, upper in above.items():
-            levels[node] = levels[upper] + 1
-            found.append(Link(node, relations[node], upper, levels[node], below[node].depth > 0))
-        return below[None].depth, found
+    @cached_property
+    def is_of_clauses(self) -> bool:
+        return all(member.relation in CLAUSES for member in self.members(UD))
+
+    def find(self, analysis: Analysis) -> list[Link]:
+        """The site's links in a tree, each after the one above it."""
+        candidates = self._candidates[analysis.scheme]
+        nodes = [node for node in analysis.top_down if candidates[analysis.links[node]]]
+        links: list[Link] = []
+        place_of = {ROOT: TOP}  # for the node of each link so far, its place among them
+        for node in nodes:
+            relation = _relation(candidates[analysis.links[node]], analysis, node)
+            if not relation:
+                continue
+            ancestor = analysis.parents[node]
+            while ancestor not in place_of:
+                ancestor = analysis.parents[ancestor]
+            above = place_of[ancestor]
+            level = 1 if above == TOP else links[above].level + 1
+            place_of[node] = len(links)
+            links.append(Link(node, relation, level, above))
+        return links
 
 
-def _reaches(above: dict[int, int | None]) -> dict[int | None, Reach]:
-    """The reach below each link and below the root, None, given the next link up from each."""
-    children: dict[int | None, list[int]] = {}
-    for node, parent in above.items():
-        children.setdefault(parent, []).append(node)
-    found: dict[int | None, Reach] = {}
-    for upper in (*reversed(above), None):
-        found[upper] = reach((True, found[child]) for child in children.get(upper, ()))
-    return found
+class _Candidates(dict[str, list[tuple[str, Member]]]):
+    """For each link's name, the members whose labels fit it, narrowest first and spelt out."""
+
+    def __init__(self, members: list[Member]) -> None:
+        self._members = sorted(members, key=lambda member: -len(str(member)))
+
+    def __missing__(self, link: str) -> list[tuple[str, Member]]:
+        self[link] = [(str(member), member) for member in self._members if member.names(link)]
+        return self[link]
 
 
-def _pattern(member: str) -> str:
-    if ">" in member:
-        return re.escape(member).replace(r"\*", "[^>]*")
-    return re.escape(member.lower().replace("-", ":")).replace(r"\*", "[^>]*") + "(:.*)?"
+def _relation(candidates: list[tuple[str, Member]], analysis: Analysis, node: int) -> str:
+    """The first candidate whose conditions the link meets, or ""."""
+    for spelling, member in candidates:
+        if not member.conditions or member.allows(analysis, node):
+            return spelling
+    return ""
+
+
+def _parse(text: str) -> list[Member]:
+    """The distinct items of a site, as in "possessor, nmod[Case=Gen]"."""
+    text = re.sub(r"\s*>\s*", ">", text)
+    left_over = _ITEM.sub("", text).replace(",", "").strip()
+    items = []
+    for label, brackets in _ITEM.findall(text):
+        conditions = ["".join(one[1:-1].split()) for one in re.findall(_CONDITION, brackets)]
+        for condition in conditions:
+            if condition.lower() not in ("left", "right") and not _FEATURE.fullmatch(condition):
+                cause = f"[{condition}] is neither left, right nor one feature"
+                raise InputError(f"{cause}; {_HOW_TO_WRITE}")
+        items.append(Member(label, tuple(conditions)))
+    if left_over:
+        raise InputError(f"the brackets in {text!r} do not each follow a link; {_HOW_TO_WRITE}")
+    if not items:
+        raise InputError(_HOW_TO_WRITE)
+    return list(dict.fromkeys(items))

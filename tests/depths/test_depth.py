@@ -1,49 +1,13 @@
-"""Depth in trees, against counts made by eye, the reference values, and a second way of counting
-and integrating.
-"""
+"""Depth in trees, against counts made by eye, the reference values, and a second way to count."""
 
-import json
-import math
-from itertools import combinations
-
-import derive
-import error_rates
-import matplotlib.pyplot as plt
 import nltk
 import numpy as np
-import pandas as pd
 import pytest
-from cells import run_cells
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.integrate import quad
-from scipy.special import betaln
+from invented import CHAIN, conllu
 
 import recursionlib as rl
-from recursionlib.cli import main
-from recursionlib.files import bundled
-
-CHAIN = "hat/0/root feather/1/nmod goose/2/nmod:of fed/1/acl:relcl"
-
-
-def conllu(path, *sentences, comments=""):
-    """Each word is form/head/relation, and perhaps /features."""
-
-    def line(number, word):
-        form, head, relation, *features = word.split("/")
-        upos = "PUNCT" if relation == "punct" else "NOUN"
-        return (
-            f"{number}\t{form}\t_\t{upos}\t_\t"
-            f"{features[0] if features else '_'}\t{head}\t{relation}\t_\t_\n"
-        )
-
-    blocks = [
-        "".join(line(*pair) for pair in enumerate(sentence.split(), 1)) for sentence in sentences
-    ]
-    path.write_text(
-        "".join(f"{comments}# sent_id = s{i}\n{block}\n" for i, block in enumerate(blocks))
-    )
-    return path
 
 
 @pytest.fixture
@@ -211,6 +175,7 @@ def test_the_number_of_double_embeddings_expected(file):
         1,
         1,
         2 * 0.5**2,
+        1,  # within strata, every acl is central
     ]  # two pairs of links, and half of all links are central
 
 
@@ -229,74 +194,17 @@ def test_an_interval_widens_when_nesting_keeps_to_some_documents(file):
     assert width(lambda i: [CHAIN, flat] * 5) == 0
 
 
-def log_marginal(links, holding):
-    """The steady rate in closed form, and the fading one by adaptive quadrature."""
-    held, not_held = sum(holding), sum(links) - sum(holding)
-    steady = betaln(held + 0.5, not_held + 0.5) - betaln(0.5, 0.5)
-
-    def density(p, r):
-        rates = [p * r**level for level in range(len(links))]
-        logs = sum(
-            h * math.log(q) + (n - h) * math.log1p(-q)
-            for n, h, q in zip(links, holding, rates, strict=True)
-        )
-        return math.exp(logs - steady) / (math.pi * math.sqrt(p * (1 - p)))
-
-    peak = [(holding[0] + 0.5) / (links[0] + 1) * factor for factor in (0.8, 1, 1.2)]
-    fading = quad(
-        lambda r: quad(density, 0, 1, (r,), points=peak, epsabs=0)[0],
-        0,
-        1,
-        points=[0.01, 0.1],
-        epsabs=0,
-    )[0]
-    return steady + math.log((1 + fading) / 2)
-
-
-@pytest.mark.parametrize(
-    ("links", "holding"),
-    [
-        ([3, 1], [1, 0]),
-        ([980, 25, 1], [25, 1, 0]),
-        ([2000, 400], [400, 0]),
-        ([1000, 200, 44], [190, 40, 0]),
-        ([400, 9, 6], [9, 6, 0]),
-    ],
-)
-def test_the_bayes_factor_agrees_with_quadrature(links, holding):
-    k, ratio = (
-        len(links),
-        math.exp(log_marginal(links[:-1], holding[:-1]) - log_marginal(links, holding)),
-    )
-    test = rl.bound_test(links, holding, 1000)
-    assert test.bayes_factor == pytest.approx(ratio / (k * (k + 1)) + 1 / (k + 1), rel=1e-4)
-    assert test.bounded == (test.bayes_factor > 20) and "unbounded" not in test.verdict.lower()
-
-
-def test_the_sentences_needed():
-    assert (
-        rl.bound_test([1000, 100], [100, 0], 5000).needed == 40_000
-    )  # 10 deeper cases are expected, of 80
-    assert rl.bound_test([1000, 100, 10], [100, 10, 0], 5000).needed == 50_000  # 1, of 10
-
-
-def test_the_error_rates():
-    assert (
-        max(
-            error_rates.called_bounded(first, 40, fading)
-            for first in (300, 30_000)
-            for fading in (1, 0.1)
-        )
-        <= 0.05
-    )
-    assert error_rates.with_expected(10, bound=3, runs=40) >= 0.85
-    assert [error_rates.with_expected(cases, bound=2, runs=40) for cases in (10, 80)] == [0, 1]
-
-
 @pytest.mark.parametrize(
     ("path", "site", "sentences", "links", "holding", "factor"),
     [
-        ("childes-treebank", "noun", [15751, 913, 24, 1], [980, 25, 1], [25, 1, 0], 0.335),
+        (
+            "childes-treebank",
+            "NP>PP,NP>SBAR,NP>S,NP>VP",
+            [15751, 913, 24, 1],
+            [980, 25, 1],
+            [25, 1, 0],
+            0.335,
+        ),
         (
             "ud/French-Rhapsodie",
             "noun",
@@ -320,108 +228,6 @@ def test_the_reference_values(shared, path, site, sentences, links, holding, fac
     found = rl.depth(shared / "corpora" / path, site)
     assert (found.sentences, found.links, found.holding) == (sentences, links, holding)
     assert round(found.bayes_factor, 3) == factor and not found.bounded
-
-
-def test_the_committed_tables_are_those_that_the_treebanks_give(shared):
-    for name, table in derive.tables(shared / "corpora").items():
-        pd.testing.assert_frame_equal(
-            table, pd.read_csv(bundled("data") / f"depths/{name}.csv"), check_dtype=False
-        )
-
-
-def test_claims_9_and_10_in_trees():
-    modified = "(NP (NP (NN hat)) (PP (IN on) (NP (NN goose))))"
-    nested = f"(NP (NP (NN hat)) (PP (IN on) {modified}))"
-    trees = [
-        f"(ROOT (SQ (COP is) {modified} {nested}))",
-        f"(ROOT (FRAG {modified}))",
-        f"(ROOT (S (VP (VB see) {nested})))",
-    ]
-
-    def claims(trees):
-        roles = derive.role_counts(
-            derive.Treebank(trees, derive.Options.of(None, None, None, None, "raise", "sentences"))
-        )
-        return (
-            run_cells("13-nesting", "roles")
-            .claims_in(roles)[["holds_in_trees", "value"]]
-            .to_numpy()
-            .tolist()
-        )
-
-    assert claims(trees) == [[True, 1], [True, 2]]
-    assert claims([*trees, f"(ROOT (S {nested} (VP (VBZ fits))))"]) == [[False, 2], [False, 5 / 3]]
-
-
-def test_the_command_sets_treebanks_side_by_side_and_keeps_words_as_text(tmp_path, capsys, browser):
-    one, two = (
-        conllu(tmp_path / "<i>one.conllu", CHAIN.replace("goose", "<b>$x^$")),
-        conllu(tmp_path / "two.conllu", CHAIN, "=a/0/root"),
-    )
-    assert (
-        main(
-            [
-                "depth",
-                str(one),
-                str(two),
-                "--site",
-                "noun",
-                "--json",
-                "--out",
-                str(tmp_path / "out"),
-            ]
-        )
-        == 0
-    )
-    found = json.loads(capsys.readouterr().out)
-    assert [found["sentences"], *(part["sentences"] for part in found["parts"])] == [
-        [1, 0, 2],
-        [0, 0, 1],
-        [1, 0, 1],
-    ]
-    assert list(pd.read_csv(tmp_path / "out/depth.csv").treebank.unique()) == ["<i>one", "two"]
-    page = browser.new_page(viewport={"width": 390, "height": 800}, offline=True)
-    page.goto((tmp_path / "out/depth.html").as_uri())
-    assert "hat feather <b>$x^$ fed" in page.inner_text("main") and page.locator("i").count() == 0
-    assert page.evaluate("[...document.images].filter(image => image.naturalWidth).length") == 3
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
-
-
-def test_the_figure_draws_each_rate(file):
-    (axes,) = rl.plots.depths(rl.depth(conllu(file, CHAIN), "noun")).axes
-    assert [line.get_label() for line in axes.lines[::2]] == ["all", "nmod", "acl"]
-    assert [list(line.get_ydata()) for line in axes.lines[1::2]] == [[0.5, 0], [1, 0], [0]]
-
-
-def test_only_a_last_rate_of_zero_is_dotted(file):
-    (axes,) = rl.plots.depths(rl.depth(conllu(file, "a/0/root b/1/acl c/2/nmod"), "noun")).axes
-    drawn = {
-        solid.get_label(): (list(solid.get_ydata()), list(dotted.get_ydata()))
-        for solid, dotted in zip(axes.lines[::2], axes.lines[1::2], strict=True)
-    }
-    assert drawn == {"all": ([1], [1, 0]), "acl": ([1], []), "nmod": ([], [0])}
-
-
-@pytest.mark.parametrize("narrow", [False, True])
-def test_many_panels_keep_clear_of_one_another(narrow):
-    rates = pd.read_csv(bundled("data") / "depths/rates.csv").query("relation == 'all'")
-    with plt.style.context(["default", rl.plots.STYLE]):
-        figure = rl.plots.depths(rates, narrow, by="site")
-        figure.draw_without_rendering()
-    assert not any(
-        a.overlaps(b) for a, b in combinations([axes.get_tightbbox() for axes in figure.axes], 2)
-    )
-    plt.close(figure)
-
-
-def test_a_treebank_that_lacks_the_site_stands_beside_one_that_has_it(file, tmp_path, capsys):
-    (other := tmp_path / "other.mrg").write_text("(S (NP (N hat)))")
-    paths = [str(conllu(file, "hat/0/root my/1/nmod:poss")), str(other)]
-    assert main(["depth", *paths, "--site", "possessor", "--out", str(tmp_path / "out")]) == 0
-    printed = capsys.readouterr().out
-    assert "1 sentence\n" in printed and "in 1 link." in printed
-    found = rl.depth(paths, "possessor")
-    assert all("does not occur" in one._repr_html_() for one in (found, found.parts[1]))
 
 
 def test_deep_brackets_without_a_cycle_give_no_verdict(file, tmp_path):
@@ -463,13 +269,7 @@ def test_the_sites_of_classic_gra(tmp_path, mor, gra, site, links):
     (path := tmp_path / "a.cha").write_text(
         "@Begin\n" + "".join(f"*MOT:\tw .\n%mor:\t{m} .\n%gra:\t{g}\n" for m, g in turns)
     )
-    if links:
-        assert rl.depth(path, site).links == links
-    else:
-        with pytest.raises(
-            rl.InputError, match=r"occurs nowhere.*(sites are clause|no named site occurs in them)$"
-        ):
-            rl.depth(path, site)
+    assert rl.depth(path, site).links == links
 
 
 def test_a_word_with_no_head_is_no_link(file):
@@ -479,8 +279,3 @@ def test_a_word_with_no_head_is_no_link(file):
 def test_a_file_beside_its_own_folder_gets_a_warning(file):
     with pytest.warns(rl.InputWarning, match=r"more than once.*toy\.conllu"):
         rl.depth([file.parent, conllu(file, CHAIN)], "noun")
-
-
-def test_every_treebank_has_the_same_degrees():
-    centre = pd.read_csv(bundled("data") / "depths/centre.csv")
-    assert centre.groupby("treebank").degree.agg(tuple).nunique() == 1

@@ -82,6 +82,8 @@ class Header:
     roles: dict[str, str] = field(default_factory=dict)
     ages: dict[str, float | None] = field(default_factory=dict)  # of the target children
     languages: dict[str, str] = field(default_factory=dict)  # with the file's own under ""
+    children: dict[str, str] = field(default_factory=dict)  # the names of the target children
+    corpus: str = ""
 
     def read(self, label: str, content: str) -> None:
         """Take in one @ line."""
@@ -89,13 +91,15 @@ class Header:
             for entry in map(str.split, content.split(",")):
                 if len(entry) > 1:  # a code, perhaps a name, and a role
                     self.roles.setdefault(entry[0], entry[-1])
+                if len(entry) > 2 and entry[-1] == "Target_Child":
+                    self.children[entry[0]] = " ".join(entry[1:-1])
         elif label == "@Languages":
             self.languages[""] = content
         elif label == "@ID":
             fields = [cell.strip() for cell in content.split("|")]
             if len(fields) < 8:
                 raise ValueError("an @ID line needs at least eight fields, the eighth the role")
-            language, _corpus, code, age, _sex, _group, _status, role = fields[:8]
+            language, self.corpus, code, age, _sex, _group, _status, role = fields[:8]
             self.roles[code] = role or self.roles.get(code, "")
             self.languages[code] = language
             if role == "Target_Child":
@@ -109,6 +113,11 @@ class Header:
             if age is not None:
                 return age
         return None
+
+    def child(self, speaker: str) -> str:
+        """A target child's own name, or for any other speaker the first that is given."""
+        first = next(iter(self.children.values()), "")
+        return self.children.get(speaker, first)
 
     def language(self, speaker: str) -> str:
         """The first of the speaker's languages, or else of the file's."""
@@ -146,6 +155,8 @@ def read(
             fault,
             header.language(speaker),
             switched_to,
+            child=header.child(speaker),
+            corpus=header.corpus,
             stray_head=_has_stray_head(words, gra),
         )
 

@@ -2,9 +2,10 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
-from typing import Literal
+from collections.abc import Container, Iterable, Iterator, Sequence
+from functools import cache, lru_cache
+from itertools import chain
+from typing import Literal, NamedTuple
 
 from recursionlib.corpus.speakers import ROLES
 from recursionlib.corpus.utterance import GO_ON, Screen, Utterance, Word
@@ -12,21 +13,43 @@ from recursionlib.errors import InputError
 
 MALFORMED = "malformed CoNLL-U"
 UNTAGGED = "no UPOS tag"
+NO_WORDS = "no words"
 
 _COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
-ID = _COLUMNS.index("ID")
-FORM = _COLUMNS.index("FORM")
-UPOS = _COLUMNS.index("UPOS")
-HEAD = _COLUMNS.index("HEAD")
+_ID = _COLUMNS.index("ID")
+_HEAD = _COLUMNS.index("HEAD")
 
-_SILENT = ("PUNCT", "SPACE")  # the second is spaCy's
+SILENT = ("PUNCT", "SPACE")  # the tags of what is not spoken; the second is spaCy's
 _RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+")  # an ID such as 2-3 or 3.1
 _PAUSE = re.compile(r"[,;:…–—]|--+|\.\.+")  # noqa: RUF001
 _BROKEN_OFF = re.compile(r"[…–—-]+|\.\.+")  # noqa: RUF001
 _UNINTELLIGIBLE = {"xxx", "yyy", "www", "xx", "yy"}
 
-Line = tuple[int, str]  # its number and its text
-Row = list[str]  # the ten standard columns of a word or a punctuation mark
+Row = list[str]
+
+
+class Columns(NamedTuple):
+    """A sentence's words and punctuation marks, without multiword ranges and empty nodes."""
+
+    ids: tuple[str, ...]
+    forms: tuple[str, ...]
+    lemmas: tuple[str, ...]
+    tags: tuple[str, ...]  # UPOS
+    xpos: tuple[str, ...]
+    features: tuple[str, ...]
+    heads: tuple[str, ...]
+    relations: tuple[str, ...]
+    enhanced: tuple[str, ...]
+    misc: tuple[str, ...]
+
+
+class Sentence(NamedTuple):
+    utterance: Utterance  # as much as the comments tell, without words
+    comments: dict[str, str]
+    columns: Columns | None  # None if it is malformed
+
+
+_NO_WORDS = Columns(*[()] * len(_COLUMNS))
 
 
 def read(
@@ -41,63 +64,88 @@ def read(
     If `screen` gives a reason to pass over a sentence, that is its fault, and it has no words.
     A malformed sentence is an error, or with `on_error="ledger"` has the fault `MALFORMED`.
     """
-    columns = _COLUMNS
-    document = ""
-    for comments, word_lines in _sentences(lines):
-        first_line, _ = word_lines[0]
-        if comments.get("global.columns"):  # CoNLL-U Plus names its own
-            columns = comments["global.columns"].upper().split()
-        if "newdoc id" in comments or "newdoc" in comments:
-            document = comments.get("newdoc id") or f"line {first_line}"
-        utterance = _wordless(comments, transcript, document, first_line)
-        try:
-            rows = _rows(word_lines, columns, file)
-        except InputError:
-            if on_error == "raise":
-                raise
+    for utterance, _, columns in sentences(lines, transcript, file, on_error):
+        if columns is None:
             yield utterance._replace(fault=MALFORMED)
             continue
-        if not utterance.text:
-            utterance = utterance._replace(text=" ".join(row[FORM] for row in rows))
         reason = screen(utterance) if screen else ""
         if reason:
             yield utterance._replace(fault=reason)
-            continue
-        stray_head = any(row[HEAD] == "_" or int(row[HEAD]) > len(rows) for row in rows)
-        yield utterance._replace(words=_words(rows), fault=_fault(rows), stray_head=stray_head)
+        else:
+            yield utterance._replace(words=_words(columns), fault=_fault(columns))
 
 
-def _sentences(lines: Iterable[str]) -> Iterator[tuple[dict[str, str], list[Line]]]:
-    """Each sentence's comments, by key, and its other lines."""
+def sentences(
+    lines: Iterable[str], transcript: str, file: str, on_error: Literal["raise", "ledger"]
+) -> Iterator[Sentence]:
+    """Each sentence of one file as it is written, with its columns checked."""
+    names = _COLUMNS
+    document = ""
+    for comments, numbers, word_lines in _blocks(lines):
+        if comments.get("global.columns"):  # CoNLL-U Plus names its own
+            names = comments["global.columns"].upper().split()
+        if opens_document(comments):
+            document = comments.get("newdoc id") or f"line {numbers[0]}"
+        columns = None
+        try:
+            columns = _columns(word_lines, numbers, names, file)
+        except InputError:
+            if on_error == "raise":
+                raise
+        text = comments.get("text", "")
+        if columns and not text:
+            text = " ".join(columns.forms)
+        utterance = Utterance(
+            speaker=comments.get("speaker") or comments.get("speaker_id", ""),
+            role=comments.get("speaker_role", ""),
+            transcript=transcript,
+            age=_childs_age(comments),
+            text=text,
+            id=comments.get("sent_id", ""),
+            document=document,
+            line=numbers[0],
+            child=comments.get("child_name") or comments.get("child", ""),
+            corpus=comments.get("corpus_name", ""),
+        )
+        yield Sentence(utterance, comments, columns)
+
+
+def opens_document(comments: dict[str, str]) -> bool:
+    return "newdoc id" in comments or "newdoc" in comments
+
+
+def spoken_head(heads: Sequence[int], silent: Container[int], word: int) -> int:
+    """A word's head, or the next above it that is not a punctuation mark.
+
+    `heads` has each word's head as an index. One that is still silent lies on a cycle.
+    """
+    head = heads[word]
+    for _ in heads:
+        if head not in silent:
+            break
+        head = heads[head]
+    return head
+
+
+def _blocks(lines: Iterable[str]) -> Iterator[tuple[dict[str, str], list[int], list[str]]]:
+    """Each sentence's comments by key, the numbers of its other lines, and those lines."""
     comments: dict[str, str] = {}
-    word_lines: list[Line] = []
-    for number, line in enumerate(lines, 1):
-        line = line.lstrip("\ufeff").rstrip("\r\n")
-        if line.startswith("#"):
+    numbers: list[int] = []
+    word_lines: list[str] = []
+    for number, line in enumerate(chain(lines, [""]), 1):
+        line = line.lstrip("\ufeff").strip()
+        if not line:
+            if word_lines:
+                yield comments, numbers, word_lines
+                comments = {}
+                numbers = []
+                word_lines = []
+        elif line[0] == "#":
             key, _, value = line[1:].partition("=")
             comments[key.strip()] = value.strip()
-        elif line.strip():
-            word_lines.append((number, line))
-        elif word_lines:
-            yield comments, word_lines
-            comments = {}
-            word_lines = []
-    if word_lines:
-        yield comments, word_lines
-
-
-def _wordless(comments: dict[str, str], transcript: str, document: str, line: int) -> Utterance:
-    """As much of an utterance as its comments tell."""
-    return Utterance(
-        speaker=comments.get("speaker") or comments.get("speaker_id", ""),
-        role=comments.get("speaker_role", ""),
-        transcript=transcript,
-        age=_childs_age(comments),
-        text=comments.get("text", ""),
-        id=comments.get("sent_id", ""),
-        document=document,
-        line=line,
-    )
+        else:
+            numbers.append(number)
+            word_lines.append(line)
 
 
 def _childs_age(comments: dict[str, str]) -> float | None:
@@ -111,51 +159,84 @@ def _childs_age(comments: dict[str, str]) -> float | None:
     return round(months, 2) if math.isfinite(months) else None
 
 
-def _rows(lines: list[Line], columns: list[str], file: str) -> list[Row]:
-    """A sentence's rows, checked, and without multiword ranges and empty nodes."""
-    rows: list[Row] = []
-    for number, line in lines:
-        row = line.strip().split("\t")
-        expected = str(len(rows) + 1)
-        if len(row) != len(columns):
-            cause = f"a CoNLL-U line has {len(columns)} columns between tabs, not {len(row)}"
+def _columns(lines: list[str], numbers: list[int], names: list[str], file: str) -> Columns:
+    """A sentence's columns. They are checked whole, and line by line only to name a fault."""
+    rows = [line.split("\t") for line in lines]
+    if set(map(len, rows)) != {len(names)}:
+        _check_widths(rows, numbers, len(names), file)
+    if names != _COLUMNS:
+        rows = [_standard_row(row, names, place) for place, row in enumerate(rows, 1)]
+
+    columns = Columns(*zip(*rows, strict=True))
+    if columns.ids != _counting_to(len(rows)):
+        words = [row for row in rows if not _RANGE_OR_EMPTY_NODE.fullmatch(row[_ID])]
+        if not words:
+            return _NO_WORDS
+        columns = Columns(*zip(*words, strict=True))
+    if columns.ids != _counting_to(len(columns.ids)) or not all(map(str.isdecimal, columns.heads)):
+        _check_numbers(rows, numbers, file)
+    return columns
+
+
+@cache
+def _counting_to(length: int) -> tuple[str, ...]:
+    return tuple(str(number) for number in range(1, length + 1))
+
+
+def _standard_row(row: Row, names: list[str], place: int) -> Row:
+    """The ten standard columns of a row of CoNLL-U Plus."""
+    cells = dict(zip(names, row, strict=True))
+    cells.setdefault("ID", str(place))
+    return [cells.get(name, "_") for name in _COLUMNS]
+
+
+def _check_widths(rows: list[Row], numbers: list[int], width: int, file: str) -> None:
+    for number, row in zip(numbers, rows, strict=True):
+        if len(row) != width:
+            cause = f"a CoNLL-U line has {width} columns between tabs, not {len(row)}"
             raise InputError(f"{cause}; {GO_ON}", file, number)
-        if columns != _COLUMNS:
-            cells = dict(zip(columns, row, strict=True))
-            cells.setdefault("ID", expected)
-            row = [cells.get(name, "_") for name in _COLUMNS]
-        if row[ID] != expected:
-            if _RANGE_OR_EMPTY_NODE.fullmatch(row[ID]):
-                continue
+
+
+def _check_numbers(rows: list[Row], numbers: list[int], file: str) -> None:
+    """Refuse an ID that is out of order, or a HEAD that is neither a number nor left blank."""
+    expected = 1
+    for number, row in zip(numbers, rows, strict=True):
+        if _RANGE_OR_EMPTY_NODE.fullmatch(row[_ID]):
+            continue
+        if row[_ID] != str(expected):
             hint = f"the ID {expected} is skipped"
-            if row[ID] == "1":
+            if row[_ID] == "1":
                 hint = "a blank line ends each sentence"
-            cause = f"expected word {expected}, not {row[ID]!r}; {hint}"
+            cause = f"expected word {expected}, not {row[_ID]!r}; {hint}"
             raise InputError(f"{cause}; {GO_ON}", file, number)
-        if row[HEAD] != "_" and not row[HEAD].isdecimal():
-            raise InputError(f"a HEAD is a word's number, not {row[HEAD]!r}; {GO_ON}", file, number)
-        rows.append(row)
-    return rows
+        if row[_HEAD] != "_" and not row[_HEAD].isdecimal():
+            cause = f"a HEAD is a word's number, not {row[_HEAD]!r}"
+            raise InputError(f"{cause}; {GO_ON}", file, number)
+        expected += 1
 
 
-def _words(rows: list[Row]) -> tuple[Word, ...]:
-    """The spoken words. One that hangs from a punctuation mark takes that mark's head."""
-    spoken_ids = [row[ID] for row in rows if row[UPOS] not in _SILENT]
-    index = {word_id: i for i, word_id in enumerate(spoken_ids)}
-    head_of_silent = {row[ID]: row[HEAD] for row in rows if row[UPOS] in _SILENT}
+def _words(columns: Columns) -> tuple[Word, ...]:
+    """The spoken words. One that hangs from punctuation takes the next head above that."""
+    silent = {i for i, tag in enumerate(columns.tags) if tag in SILENT}
+    spoken = [i for i in range(len(columns.ids)) if i not in silent]
+    place_among_spoken = {i: place for place, i in enumerate(spoken)}
+    heads = [int(head.replace("_", "0")) - 1 for head in columns.heads]
     words = []
     pause = False
-    for _, form, lemma, upos, xpos, feats, head_id, relation, _, _ in rows:
-        if upos in _SILENT:
+    for i, form in enumerate(columns.forms):
+        if i in silent:
             if _PAUSE.fullmatch(form):
                 pause = True
             continue
-        head_id = head_of_silent.get(head_id, head_id)
-        head = None if relation.lower() == "root" else index.get(head_id)
-        if lemma == "_":
-            lemma = form
-        features = _features(feats, xpos)
-        words.append(Word(upos, lemma, features, head, relation, pause, ud=True, form=form))
+        relation = columns.relations[i]
+        head = None
+        if relation.lower() != "root":
+            head = place_among_spoken.get(spoken_head(heads, silent, i))
+        lemma = form if columns.lemmas[i] == "_" else columns.lemmas[i]
+        features = _features(columns.features[i], columns.xpos[i])
+        words.append(
+            Word(columns.tags[i], lemma, features, head, relation, pause, ud=True, form=form)
+        )
         pause = False
     return tuple(words)
 
@@ -170,21 +251,21 @@ def _features(feats: str, xpos: str) -> tuple[str, ...]:
     return tuple(value for value in (*values, xpos) if value != "_")
 
 
-def _fault(rows: list[Row]) -> str:
+def _fault(columns: Columns) -> str:
     """The ledger line of a sentence that cannot be used, or ""."""
-    if any(row[UPOS] in ("_", "") for row in rows):
+    if "_" in columns.tags or "" in columns.tags:
         return UNTAGGED
-    if any(map(_is_unintelligible, rows)):
+    if any(map(_is_unintelligible, columns.forms, columns.tags)):
         return "unintelligible"
-    if all(row[UPOS] in _SILENT for row in rows):
-        return "no words"
-    if _BROKEN_OFF.fullmatch(rows[-1][FORM]):
+    if all(tag in SILENT for tag in columns.tags):
+        return NO_WORDS
+    if _BROKEN_OFF.fullmatch(columns.forms[-1]):
         return "broken off"
     return ""
 
 
-def _is_unintelligible(row: Row) -> bool:
-    if row[FORM].lower() not in _UNINTELLIGIBLE:
+def _is_unintelligible(form: str, tag: str) -> bool:
+    if form.lower() not in _UNINTELLIGIBLE:
         return False
-    may_be_numeral = not row[FORM].islower() or row[UPOS] in ("NUM", "ADJ")  # XX is 20
-    return row[UPOS] == "X" or not may_be_numeral
+    may_be_numeral = not form.islower() or tag in ("NUM", "ADJ")  # XX is 20
+    return tag == "X" or not may_be_numeral

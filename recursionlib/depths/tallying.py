@@ -1,0 +1,198 @@
+"""The two tables from which all else is computed: a row for each sentence, and for each link."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from recursionlib.corpus.readers.conllu import opens_document
+from recursionlib.depths import positions
+from recursionlib.depths.reading import Sentence
+from recursionlib.depths.sites import TOP, Link, Site
+from recursionlib.depths.trees import UD, Analysis
+
+_SENTENCE_COLUMNS: dict[str, Any] = {
+    "file": str,
+    "id": str,
+    "speaker": str,
+    "age": float,  # the child's, in months
+    "words": int,
+    "depth": int,
+    "text": str,  # with the deepest chain in brackets
+    "original": str,
+    "role": str,
+    "child": str,
+    "corpus": str,
+    "document": str,
+    "degree": int,  # of centre embedding
+    "central_text": str,  # with the longest run of central clauses in brackets
+}
+_LINK_COLUMNS: dict[str, Any] = {
+    "sentence": int,  # its row in the other table
+    "relation": str,
+    "level": int,
+    "position": str,
+    "holding": bool,
+    "side": str,
+    "degree": int,
+    "head_tag": str,
+    "above": int,  # the row of the next link up, or TOP
+}
+_TIME_STAMP = re.compile("\x15[^\x15]*\x15")  # CHAT's link to the recording
+
+
+class Tables(NamedTuple):
+    sentences: pd.DataFrame
+    links: pd.DataFrame
+
+    def only(self, kept: NDArray[np.bool_]) -> "Tables":
+        """The sentences for which `kept` is true, and their links, with the rows numbered anew."""
+        if kept.all():
+            return self
+        link_is_kept = kept[self.links["sentence"]]
+        links = self.links[link_is_kept]
+        new_sentence_rows = np.cumsum(kept) - 1
+        new_link_rows = np.cumsum(link_is_kept) - 1
+        links = links.assign(
+            sentence=new_sentence_rows[links["sentence"]],
+            above=np.where(links["above"] == TOP, TOP, new_link_rows[links["above"]]),
+        )
+        return Tables(self.sentences[kept].reset_index(drop=True), links.reset_index(drop=True))
+
+
+def joined(parts: Sequence[Tables]) -> Tables:
+    """Several treebanks' tables, one after another."""
+    links = []
+    sentences_so_far = 0
+    links_so_far = 0
+    for part in parts:
+        above = part.links["above"]
+        links.append(
+            part.links.assign(
+                sentence=part.links["sentence"] + sentences_so_far,
+                above=above.where(above == TOP, above + links_so_far),
+            )
+        )
+        sentences_so_far += len(part.sentences)
+        links_so_far += len(part.links)
+    sentences = pd.concat([part.sentences for part in parts], ignore_index=True)
+    return Tables(sentences, pd.concat(links, ignore_index=True))
+
+
+class Tally:
+    """One site's rows in one treebank, as it is read. `keys` are the comments to keep."""
+
+    def __init__(self, site: Site, keys: Sequence[str] = ()) -> None:
+        self.site = site
+        self._keys = keys
+        self._sentences: list[tuple[Any, ...]] = []
+        self._links: list[tuple[Any, ...]] = []
+        self._comments: dict[str, list[str]] = {key: [] for key in keys}
+        self._opens_document: list[bool] = []
+
+    def add(self, sentence: Sentence) -> None:
+        analysis = sentence.analysis
+        utterance = sentence.utterance
+        original = utterance.text
+        if "\x15" in original:
+            original = _TIME_STAMP.sub("", original).strip()
+
+        links = self.site.find(analysis)
+        levels = [link.level for link in links]
+        degrees = self._add_links(analysis, links)
+        self._sentences.append(
+            (
+                sentence.file,
+                sentence.id,
+                utterance.speaker or utterance.role,
+                utterance.age,
+                analysis.length,
+                max(levels, default=0),
+                _longest_chain(analysis, links, levels) or original,
+                original,
+                utterance.role,
+                utterance.child,
+                utterance.corpus,
+                sentence.document,
+                max(degrees, default=0),
+                _longest_chain(analysis, links, degrees),
+            )
+        )
+        if self._keys:
+            self._opens_document.append(opens_document(sentence.comments))
+            for key, values in self._comments.items():
+                values.append(sentence.comments.get(key, ""))
+
+    def _add_links(self, analysis: Analysis, links: list[Link]) -> list[int]:
+        """Add a row for each link, and return each one's degree of centre embedding."""
+        if not links:
+            return []
+        sides = [analysis.side(link.node) for link in links]
+        if self.site.is_of_clauses and analysis.scheme == UD:
+            places = positions.positions(analysis, links)
+            degrees = positions.degrees(links, places)
+        else:
+            places = sides
+            degrees = [0] * len(links)
+
+        sentence = len(self._sentences)
+        first_row = len(self._links)
+        holders = {link.above for link in links}
+        for i, (node, relation, level, above) in enumerate(links):
+            head_tag = analysis.tags[analysis.parents[node]]
+            row_above = TOP if above == TOP else first_row + above
+            holding = i in holders
+            self._links.append(
+                (
+                    sentence,
+                    relation,
+                    level,
+                    places[i],
+                    holding,
+                    sides[i],
+                    degrees[i],
+                    head_tag,
+                    row_above,
+                )
+            )
+        return degrees
+
+    def tables(self, treebank: str) -> Tables:
+        sentences = _frame(self._sentences, _SENTENCE_COLUMNS)
+        sentences.insert(0, "treebank", treebank)
+        for key, values in self._comments.items():
+            sentences[comment_column(key)] = self._spread(pd.Series(values), sentences["document"])
+        return Tables(sentences, _frame(self._links, _LINK_COLUMNS))
+
+    def _spread(self, values: pd.Series, documents: pd.Series) -> pd.Series:
+        """A comment that is only ever given where a document opens holds for all of it."""
+        is_given = (values != "").to_numpy()
+        if not np.array(self._opens_document)[is_given].all():
+            return values
+        return values.where(is_given).groupby(documents).ffill().fillna("")
+
+
+def comment_column(key: str) -> str:
+    """The column for a comment, which keeps its # if the table has another of that name."""
+    is_taken = key in _SENTENCE_COLUMNS or key == "group"
+    return f"# {key}" if is_taken else key
+
+
+def _frame(rows: list[tuple[Any, ...]], columns: dict[str, Any]) -> pd.DataFrame:
+    return pd.DataFrame(rows, columns=list(columns)).astype(columns)  # typed, even with no rows
+
+
+def _longest_chain(analysis: Analysis, links: list[Link], lengths: list[int]) -> str:
+    """The text with the longest chain in brackets, given the length that ends in each link."""
+    longest = max(lengths, default=0)
+    if longest == 0:
+        return ""
+    nodes = []
+    place = lengths.index(longest)
+    for _ in range(longest):
+        nodes.append(links[place].node)
+        place = links[place].above
+    return analysis.bracketed(nodes)

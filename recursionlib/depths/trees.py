@@ -1,0 +1,282 @@
+"""A sentence's tree as nodes and their parents, whether it came as dependencies or as brackets."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from recursionlib.corpus.readers.conllu import SILENT, Columns, spoken_head
+from recursionlib.corpus.utterance import Word
+from recursionlib.grammar.tree import Tree
+
+# The schemes of annotation, as messages name them.
+UD = "Universal Dependencies"
+CLASSIC = "classic %gra"
+PENN = "Penn brackets"
+GLOSSED = "the Pirahã trees"
+
+ROOT = -1  # the parent of a node that has none
+NO_LINK = ""
+
+_CLASSIC_NOMINAL = re.compile(r"(n|pro|qn|det:num)(:.*)?")
+_CLASSIC_POSSESSIVES = ("det:poss", "pro:poss:det")
+_CLASSIC_DETERMINERS = ("det", "det:art", "det:dem", *_CLASSIC_POSSESSIVES)
+# CHAT gives a feature's value without its name. These are the values that leave no doubt.
+_FEATURE_OF_VALUE = {
+    **dict.fromkeys(["Prs", "Dem", "Int", "Rel"], "PronType"),
+    **dict.fromkeys(["Nom", "Acc", "Gen", "Dat"], "Case"),
+}
+CHAT_FEATURES = {f"{name}={value}".lower() for value, name in _FEATURE_OF_VALUE.items()}
+_PARENTHESES = str.maketrans("[]", "()")
+
+
+class Spans(NamedTuple):
+    """For each node, the first and the last of the words at or below it."""
+
+    first: list[int]
+    last: list[int]
+
+
+class Analysis:
+    """A tree whose nodes are numbered. A link is known by its lower node."""
+
+    scheme: str
+    words: Sequence[str]  # punctuation included
+    length: int  # the words that are not punctuation
+    parents: list[int]
+    links: list[str]  # the name of the link into each node: nmod:poss, or NP>PP
+    tags: Sequence[str]
+    features: Sequence[str]  # as in CoNLL-U: Case=Gen|Number=Sing
+    spans: Spans
+
+    @cached_property
+    def top_down(self) -> list[int]:
+        """The nodes, each after its parent. Any whose heads form a cycle are missing."""
+        roots: list[int] = []
+        children: list[list[int]] = [[] for _ in self.parents]
+        for node, parent in enumerate(self.parents):
+            if parent == ROOT:
+                roots.append(node)
+            else:
+                children[parent].append(node)
+        order = roots
+        for node in order:  # the list grows as it is read
+            order += children[node]
+        return order
+
+    def side(self, node: int) -> str:
+        """Whether a node stands to the "left" or to the "right" of its head."""
+        raise NotImplementedError
+
+    def bracketed(self, nodes: Iterable[int]) -> str:
+        """The words, with square brackets around these nodes. The text's own become round."""
+        words = list(self.words)
+        text = "".join(words)
+        if "[" in text or "]" in text:
+            words = [word.translate(_PARENTHESES) for word in words]
+        first, last = self.spans
+        for node in nodes:
+            words[first[node]] = "[" + words[first[node]]
+            words[last[node]] += "]"
+        return " ".join(words)
+
+
+class Dependencies(Analysis):
+    """The nodes are the words. A punctuation mark is a root of its own, with nothing below it."""
+
+    def __init__(
+        self,
+        scheme: str,
+        words: Sequence[str],
+        tags: Sequence[str],
+        features: Sequence[str],
+        parents: list[int],
+        links: list[str],
+    ) -> None:
+        self.scheme = scheme
+        self.words = words
+        self.tags = tags
+        self.features = features
+        self.parents = parents
+        self.links = links
+
+        silent = {node for node, tag in enumerate(tags) if tag in SILENT}
+        self.length = len(words) - len(silent)
+        if not silent.isdisjoint(parents):
+            self.parents = [spoken_head(parents, silent, node) for node in range(len(words))]
+        for node in silent:
+            if self.parents[node] not in silent:  # a cycle stays, to be reported
+                self.parents[node] = ROOT
+        for node, parent in enumerate(self.parents):
+            if parent == ROOT:
+                self.links[node] = NO_LINK
+
+    @cached_property
+    def spans(self) -> Spans:  # type: ignore[override]
+        first = list(range(len(self.words)))
+        last = list(range(len(self.words)))
+        for node in reversed(self.top_down):
+            parent = self.parents[node]
+            if parent == ROOT:
+                continue
+            if first[node] < first[parent]:
+                first[parent] = first[node]
+            if last[node] > last[parent]:
+                last[parent] = last[node]
+        return Spans(first, last)
+
+    def side(self, node: int) -> str:
+        return "left" if node < self.parents[node] else "right"
+
+
+class Brackets(Analysis):
+    """The nodes are a tree's `subtrees()`, in which children come before their parent."""
+
+    def __init__(self, tree: Tree, scheme: str = PENN) -> None:
+        self.scheme = scheme
+        self._nodes = list(tree.subtrees())
+        self.words = tree.leaves()
+        if scheme == GLOSSED:
+            self.words = [leaf.partition("/")[0] for leaf in self.words]  # form/gloss/TAG
+        self.length = sum(map(_is_word, self.words))
+        self.tags = [node.label for node in self._nodes]
+        self.features = [""] * len(self._nodes)
+        self.parents = [ROOT] * len(self._nodes)
+        self.links = [NO_LINK] * len(self._nodes)
+        self._places = [0] * len(self._nodes)  # among its parent's children
+
+        orphans: list[int] = []
+        for number, node in enumerate(self._nodes):
+            for place, child in reversed(list(enumerate(node.children))):
+                if isinstance(child, Tree):
+                    adopted = orphans.pop()
+                    self.parents[adopted] = number
+                    self.links[adopted] = f"{node.label}>{child.label}"
+                    self._places[adopted] = place
+            orphans.append(number)
+
+    @cached_property
+    def spans(self) -> Spans:  # type: ignore[override]
+        # Going up, count each node's words, and those that stand before it in its parent.
+        sizes: list[int] = []
+        offsets = [0] * len(self._nodes)
+        below = self._numbered_children()
+        for number, node in enumerate(self._nodes):
+            size = 0
+            for place in range(len(node.children)):
+                child = below.get((number, place))
+                if child is None:
+                    size += 1
+                else:
+                    offsets[child] = size
+                    size += sizes[child]
+            sizes.append(size)
+
+        first = [0] * len(self._nodes)
+        for number in self.top_down[1:]:
+            first[number] = first[self.parents[number]] + offsets[number]
+        last = [start + size - 1 for start, size in zip(first, sizes, strict=True)]
+        return Spans(first, last)
+
+    def _numbered_children(self) -> dict[tuple[int, int], int]:
+        """The node at each parent and place, where that is not a word."""
+        keys = zip(self.parents, self._places, strict=True)
+        return {key: number for number, key in enumerate(keys)}
+
+    def side(self, node: int) -> str:
+        phrase = self._nodes[self.parents[node]]
+        return "left" if self._places[node] <= _place_of_head(phrase) else "right"
+
+
+def _place_of_head(phrase: Tree) -> int:
+    """Brackets mark no head, so guess it: a child of the same label, or else the last word."""
+    last_word = 0
+    for place, child in enumerate(phrase.children):
+        if isinstance(child, str):
+            last_word = place
+        elif child.label == phrase.label:
+            return place
+        elif len(child.children) == 1 and _is_word(child.children[0]):
+            last_word = place
+    return last_word
+
+
+def _is_word(leaf: Tree | str) -> bool:
+    return isinstance(leaf, str) and any(map(str.isalnum, leaf))
+
+
+def of_columns(columns: Columns) -> Dependencies | None:
+    """The tree of a sentence of CoNLL-U, or None if a head is missing or outside the sentence."""
+    if "_" in columns.heads:
+        return None
+    parents = [int(head) - 1 for head in columns.heads]
+    if max(parents) >= len(parents):
+        return None
+    links = list(map(link_name, columns.relations))
+    root = -1
+    for _ in range(links.count("root")):  # some converters give the root a head
+        root = links.index("root", root + 1)
+        parents[root] = ROOT
+    return Dependencies(UD, columns.forms, columns.tags, columns.features, parents, links)
+
+
+def of_words(words: tuple[Word, ...]) -> Dependencies:
+    """The tree of a CHAT utterance. Its words are the lemmas of the %mor tier."""
+    links = [link_name(word.relation) for word in words]
+    scheme = UD if words[0].ud else CLASSIC
+    if scheme == CLASSIC:
+        links = [link + _classic_subtype(words, node, link) for node, link in enumerate(links)]
+    return Dependencies(
+        scheme,
+        words=[word.lemma for word in words],
+        tags=[word.tag.upper() for word in words],
+        features=[_named_features(word.features) for word in words],
+        parents=[ROOT if word.head is None else word.head for word in words],
+        links=links,
+    )
+
+
+@lru_cache(maxsize=4096)
+def link_name(relation: str) -> str:
+    """A relation as sites spell it. CHAT writes acl:relcl as ACL-RELCL."""
+    return relation.lower().replace("-", ":")
+
+
+@lru_cache(maxsize=65536)
+def feature_values(features: str) -> frozenset[str]:
+    """Each of a word's features as name=value, in lower case. PronType=Int,Rel gives two."""
+    found = set()
+    for feature in features.lower().split("|"):
+        name, _, values = feature.partition("=")
+        found.update(f"{name}={value}" for value in values.split(",") if value)
+    return frozenset(found)
+
+
+@lru_cache(maxsize=4096)
+def _named_features(values: tuple[str, ...]) -> str:
+    known = [value for value in values if value in _FEATURE_OF_VALUE]
+    return "|".join(f"{_FEATURE_OF_VALUE[value]}={value}" for value in known)
+
+
+def _classic_subtype(words: tuple[Word, ...], node: int, link: str) -> str:
+    """Classic %gra has no relation for a possessor, and may hang any clause or phrase by MOD."""
+    word = words[node]
+    if word.head is None:
+        return ""
+    if link in ("mod", "det") and _is_classic_possessor(words, node):
+        return ":poss"
+    is_phrase = link in ("cmod", "xmod") or (link == "mod" and word.tag == "prep")
+    if is_phrase and _CLASSIC_NOMINAL.fullmatch(words[word.head].tag):
+        return ":noun"
+    return ""
+
+
+def _is_classic_possessor(words: tuple[Word, ...], node: int) -> bool:
+    word = words[node]
+    if word.tag in _CLASSIC_POSSESSIVES or "POSS" in word.features:
+        return True
+    following = [other.tag for other in words[node + 1 : node + 3]]
+    if following[:1] != ["poss"]:
+        return False
+    # Before a determiner, 's is a mistagged "is".
+    return len(following) == 1 or following[1] not in _CLASSIC_DETERMINERS

@@ -1,0 +1,172 @@
+"""Treebanks as people really have them. Each file in faults/ is invented, after a real one."""
+
+import shutil
+import tarfile
+import warnings
+from pathlib import Path
+
+import pytest
+from invented import CHAIN, chat, conllu
+
+import recursionlib as rl
+
+FAULTS = Path(__file__).parent / "faults"
+pytestmark = pytest.mark.filterwarnings("error::recursionlib.InputWarning")
+
+
+def quietly(*arguments, **options):
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", rl.InputWarning)
+        return rl.depth(*arguments, **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "site", "sentences"),
+    [
+        ("UD_Toy-Pond", "noun", [1, 1]),
+        ("pond.conllu.gz", "noun", [1, 1]),
+        ("genitive.conllu", "possessor,nmod[Case=Gen]", [0, 1, 0, 1]),
+        ("whnp.mrg", "noun", [0, 0, 1]),
+        ("sud.conllu", "mod", [0, 0, 1]),
+        ("sud.conllu", "mod@relcl", [0, 1]),
+        ("punct-head.conllu", "noun", [0, 0, 1]),
+        ("ctb.mrg", "NP>DNP,NP>PP", [0, 1, 1]),
+        ("spacy.conllu", "prep,relcl,acl", [0, 1, 0, 1]),
+    ],
+)
+def test_what_is_counted_without_a_warning(name, site, sentences):
+    assert rl.depth(FAULTS / name, site).sentences == sentences
+
+
+@pytest.mark.parametrize(
+    ("name", "site", "warning"),
+    [
+        ("genitive.conllu", "possessor", r"Genitive nmods.*possessor,nmod\[Case=Gen\] counts them"),
+        ("spacy.conllu", "noun", r"not those of Universal Dependencies.*prep \(2\)"),
+        ("spacy.conllu", "clause", "not those of Universal Dependencies"),
+        ("ctb.mrg", "noun", r"not those of the Penn Treebank.*NP>DNP \(2\)"),
+        ("nmod-adverb.conllu", "noun", "hang from no noun.*50%"),
+        ("xjct.cha", "clause", "mostly automatic"),
+    ],
+)
+def test_what_gets_one_warning(name, site, warning):
+    with pytest.warns(rl.InputWarning, match=warning) as caught:
+        rl.depth(FAULTS / name, site)
+    assert len(caught) == 1
+
+
+def test_possessive_determiners_and_classic_adjuncts_count():
+    assert quietly(FAULTS / "genitive.conllu", "possessor").sentences == [0, 2]
+    assert quietly(FAULTS / "xjct.cha", "clause").sentences == [0, 0, 1]
+
+
+def test_a_treebank_with_only_genitives_is_told_which_site_counts_them(tmp_path):
+    file = conllu(tmp_path / "a.conllu", "hat/0/root king/1/nmod/Case=Gen")
+    with pytest.raises(rl.InputError, match=r"occurs nowhere.*possessor,nmod\[Case=Gen\]"):
+        rl.depth(file, "possessor")
+
+
+@pytest.mark.parametrize("noun", ["NP", "WHNP", "NX", "NML"])
+@pytest.mark.parametrize("modifier", ["PP", "RRC", "SBAR", "WHPP"])
+def test_every_penn_nominal_takes_modifiers(noun, modifier):
+    tree = f"({noun} (NN hat) ({modifier} (IN on) (NP (NN it))))"
+    assert rl.depth([tree], "noun").links == [1]
+
+
+def test_features_are_read_as_ud_defines_them():
+    assert rl.depth(FAULTS / "int-rel.conllu", "clause").centre_examples.empty
+    assert list(rl.depth(FAULTS / "case-rel.conllu", "clause").centre_examples.degree) == [2]
+
+
+def test_a_cycle_through_punctuation_is_bad_heads(tmp_path):
+    file = conllu(tmp_path / "a.conllu", "hat/0/root (/3/punct )/2/punct king/2/nmod")
+    with pytest.raises(rl.InputError, match="form a cycle"):
+        rl.depth(file, "noun")
+
+
+def test_a_treebank_that_cannot_mark_the_site_is_named_and_left_out():
+    paths = [FAULTS / "clauses.mrg", FAULTS / "int-rel.conllu"]
+    with pytest.warns(rl.InputWarning, match="^clauses: .* clause is not defined"):
+        found = rl.depth(paths, "clause", by="treebank")
+    assert found.sentences == [0, 0, 1]
+    assert list(found.groups.group) == ["int-rel"]
+    assert found.parts[0].sentences == []
+    assert "not defined" in found.parts[0].verdict
+    assert sum(found.ledger.values()) == 1
+
+
+def test_such_trees_are_left_out_of_a_mixed_folder_too(tmp_path):
+    shutil.copy(FAULTS / "clauses.mrg", tmp_path)
+    shutil.copy(FAULTS / "int-rel.conllu", tmp_path)
+    with pytest.warns(rl.InputWarning, match="not defined"):
+        found = rl.depth(tmp_path, "clause")
+    assert found.sentences == [0, 0, 1]
+    assert list(found.link_table.sentence) == [0, 0]
+
+
+def test_a_subtype_that_a_treebank_lacks_is_missing_but_a_universal_relation_is_zero(tmp_path):
+    plain = conllu(tmp_path / "plain.conllu", "hat/0/root")
+    marked = conllu(tmp_path / "marked.conllu", "my/2/nmod:poss hat/0/root")
+    assert rl.depth([plain, marked], "noun").parts[0].sentences == [1]
+    assert quietly([plain, marked], "possessor").parts[0].sentences == []
+
+
+@pytest.mark.parametrize("site", ["clause", "possessor", "acl:relcl", "advcl[left]"])
+def test_a_child_who_never_uses_a_site_has_depth_0(tmp_path, site):
+    file = chat(tmp_path / "a.cha", ("CHI", "noun|hat", "1|0|ROOT 2|1|PUNCT"))
+    assert quietly(file, site, speakers="child").sentences == [1]
+
+
+def test_so_has_a_speaker_in_conllu_if_another_shows_that_the_site_is_marked(tmp_path):
+    file = tmp_path / "a.conllu"
+    ann = conllu(file, "my/2/nmod:poss hat/0/root", comments="# speaker = Ann\n").read_text()
+    bo = conllu(file, "hat/0/root", comments="# speaker = Bo\n").read_text()
+    file.write_text(ann + bo)
+    assert rl.depth(file, "possessor", speakers="Bo").sentences == [1]
+
+
+def test_a_speaker_with_no_role_is_no_adult_where_a_later_one_has_a_role(tmp_path):
+    file = tmp_path / "a.conllu"
+    nobody = conllu(file, CHAIN).read_text()
+    mother = conllu(file, "a/0/root b/1/nmod", comments="# speaker_role = Mother\n").read_text()
+    file.write_text(nobody + mother)
+    found = rl.depth(file, "noun")
+    assert found.sentences == [0, 1]
+    assert found.ledger == {"speaker not known to be an adult": 1}
+    assert list(found.link_table.text) == ["a [b]"]
+
+
+@pytest.fixture
+def release(tmp_path):
+    """A folder like a release of Universal Dependencies."""
+    folder = tmp_path / "ud-treebanks"
+    for name, sentences in [("UD_B", [CHAIN, CHAIN]), ("UD_A", ["a/0/root b/1/nmod"])]:
+        (folder / name).mkdir(parents=True)
+        conllu(folder / name / "xx-ud-test.conllu", *sentences)
+        (folder / name / "README.md").write_text("An invented treebank.")
+    return folder
+
+
+def test_each_ud_folder_is_a_treebank_in_an_archive_too(release, tmp_path):
+    with tarfile.open(tmp_path / "ud.tgz", "w:gz") as archive:
+        archive.add(release, release.name)
+    for path in release, tmp_path / "ud.tgz":
+        found = rl.depth(path, "noun")
+        parts = [(part.name, part.sentences) for part in found.parts]
+        assert parts == [("UD_A", [0, 1]), ("UD_B", [0, 0, 2])]
+        assert found.sentences == [0, 1, 2]
+
+
+def test_one_unreadable_treebank_is_named_and_need_not_cost_the_others(release):
+    (release / "UD_A" / "xx-ud-dev.conllu.gz").write_bytes(b"\x1f\x8b\x08 cut short")
+    with pytest.raises(rl.InputError, match="UD_A"):
+        rl.depth(release, "noun")
+    with pytest.warns(rl.InputWarning, match="UD_A could not be read"):
+        found = rl.depth(release, "noun", on_error="ledger")
+    assert [part.name for part in found.parts] == ["UD_B"]
+
+
+def test_a_mistyped_path_is_offered_no_bundled_corpus(release):
+    with pytest.raises(rl.InputError, match="no such file") as caught:
+        rl.depth(release / "adan", "noun")
+    assert "bundled" not in str(caught.value)
