@@ -48,6 +48,7 @@ lab: env
 bench: env
 	@"$(ENV)/bin/python" benchmarks/bench.py --io "$$IO"
 	@"$(ENV)/bin/python" benchmarks/search.py
+	@"$(ENV)/bin/python" benchmarks/depth.py
 
 lint: env
 	@$(RUN) ruff check .
