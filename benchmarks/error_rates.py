@@ -1,21 +1,25 @@
-"""How often the test for a bound errs, on seeded samples and on slices of real treebanks.
+"""How often the test for a bound errs, and how often the intervals of groups do.
 
 Usage: error_rates.py [RUNS]
 """
 
 import sys
 import warnings
+from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
+from scipy.special import betaincinv, ndtri
 from timing import BENCH, header, row
 
 import recursionlib as rl
-from recursionlib.corpus.options import Options
-from recursionlib.depths.reading import Treebank
-from recursionlib.depths.sites import Links
+from recursionlib.depths.groups import Grouping
 
-P = 0.2
+P = 0.2  # the chance that a first-level link holds another
+UNIT_SENTENCES = 100  # on average
+OWN_SPREAD = 0.25  # of a group's rate about that of a unit that it shares, as a part of that rate
 
 
 def called_bounded(
@@ -23,76 +27,184 @@ def called_bounded(
 ) -> float:
     """The share of corpora with so many first-level links that are called bounded.
 
-    A link holds one other or none.
+    A link holds one other or none, and the chance is multiplied by `fading` at each level.
     """
-    rng, called = np.random.default_rng([seed, first, round(100 * fading), bound or 0]), 0
+    rng = np.random.default_rng([seed, first, round(100 * fading), bound or 0])
+    called = 0
     for _ in range(runs):
-        links, holding = [first], []
-        while links[-1]:
+        links = [first]
+        while links[-1] > 0:
             level = len(links)
-            holding.append(
-                0 if level == bound else int(rng.binomial(links[-1], P * fading ** (level - 1)))
-            )
-            links.append(holding[-1])
-        called += rl.bound_test(links[:-1], holding, first).bounded
+            if level == bound:
+                links.append(0)
+            else:
+                links.append(int(rng.binomial(links[-1], P * fading ** (level - 1))))
+        holding = links[1:]
+        if rl.bound_test(links[:-1], holding, first).bounded:
+            called += 1
     return called / runs
 
 
 def with_expected(cases: int, bound: int, runs: int) -> float:
-    """The same under a bound, in corpora so large that a steady rate would give that many deeper
-    cases.
-    """
+    """The share called bounded, where a steady rate would give so many cases past the bound."""
     return called_bounded(round(cases / P**bound), runs, bound=bound)
 
 
-def slices(folder: Path) -> tuple[int, int]:
-    """Of the runs of adjacent sentences that are shallower than their treebank: those called
-    bounded, and all.
-    """
-    called = total = 0
-    for path in sorted(folder.iterdir()):
-        trees = list(Treebank(path, Options.of("all", None, None, None, "raise", "sentences")))
-        for site in Links("noun"), Links("clause"):
-            found = [site.find(tree) for tree in trees]
-            deepest = max(depth for depth, _ in found)
-            for size in 100, 300, 1000:
-                for start in range(0, len(found) - size + 1, size):
-                    links = [link for _, own in found[start : start + size] for link in own]
-                    levels = np.array([link.level for link in links], int)
-                    if 2 <= levels.max(initial=0) < deepest:
-                        holding = np.bincount(levels, [link.holding for link in links])[1:]
-                        called += rl.bound_test(np.bincount(levels)[1:], holding, size).bounded
-                        total += 1
-    return called, total
+def slices(path: Path, site: str) -> list[bool]:
+    """Whether each run of sentences that nests, but less deep than its treebank, seems bounded."""
+    found = rl.depth(path, site, speakers="all")
+    depths = found.sentence_table["depth"].to_numpy()
+    links = found.link_table
+    verdicts = []
+    for size in 100, 300, 1000:
+        for start in range(0, len(depths) - size + 1, size):
+            if 2 <= depths[start : start + size].max() < depths.max():
+                inside = links["sentence"].between(start, start + size - 1)
+                levels = links[inside].groupby("level")["holding"]
+                test = rl.bound_test(levels.size().tolist(), levels.sum().tolist(), size)
+                verdicts.append(test.bounded)
+    return verdicts
 
 
-def main(runs: int) -> None:
-    sizes = [300, 1000, 1300, 1600, 2000, 3000, 10_000, 30_000]
+def print_bounds(runs: int) -> None:
     header("Truth", "Called bounded")
-    shares = [
-        called_bounded(first, runs, fading) for first in sizes for fading in (1, 0.5, 0.2, 0.1)
-    ]
-    row(
-        "No bound, r of 0.1 or more, 300 to 30,000 first-level links",
-        f"{min(shares):.1%} to {max(shares):.1%}",
-    )
+    sizes = [300, 1000, 1300, 1600, 2000, 3000, 10_000, 30_000]
+    fadings = [1, 0.5, 0.2, 0.1]
+    shares = [called_bounded(first, runs, fading) for first, fading in product(sizes, fadings)]
+    truth = "No bound, r of 0.1 or more, 300 to 30,000 first-level links"
+    row(truth, f"{min(shares):.1%} to {max(shares):.1%}")
+
     for fading in 0.05, 0.01:
-        row(
-            f"No bound, r = {fading}, at the worst size",
-            f"{max(called_bounded(n, runs, fading) for n in sizes):.1%}",
-        )
+        worst = max(called_bounded(first, runs, fading) for first in sizes)
+        row(f"No bound, r = {fading}, at the worst size", f"{worst:.1%}")
+
     for bound, cases in (3, 10), (4, 10), (2, 10), (2, 60), (2, 80):
-        row(
-            f"Bound {bound}, {cases} deeper cases expected",
-            f"{with_expected(cases, bound, runs):.1%}",
-        )
-    if (treebanks := BENCH.parent / "corpora/ud").is_dir():
+        share = with_expected(cases, bound, runs)
+        row(f"Bound {bound}, {cases} deeper cases expected", f"{share:.1%}")
+
+    treebanks = BENCH.parent / "corpora/ud"
+    if treebanks.is_dir():
         warnings.simplefilter("ignore", rl.InputWarning)
-        row(
-            "Slices of real treebanks that go deeper elsewhere",
-            "{} of {:,}".format(*slices(treebanks)),
-        )
+        verdicts = []
+        for path, site in product(sorted(treebanks.iterdir()), ["noun", "clause"]):
+            verdicts += slices(path, site)
+        truth = "Slices of real treebanks that go deeper elsewhere"
+        row(truth, f"{sum(verdicts)} of {len(verdicts):,}")
+
+
+class Setting(NamedTuple):
+    """How the units of a simulated corpus, its children or documents, differ."""
+
+    rate: float  # the mean of their chances that a sentence is nested
+    spread: float  # the standard deviation of those chances, as a part of the mean
+    sizes: str  # "equal", or "unequal" for lognormal sizes, a third of them beyond a factor of e
+    units: int  # in each group
+
+
+def draw_rates(setting: Setting, shape: tuple[int, ...], rng: np.random.Generator) -> np.ndarray:
+    """Each unit's chance that a sentence is nested, from a beta distribution."""
+    variance = (setting.spread * setting.rate) ** 2
+    concentration = setting.rate * (1 - setting.rate) / variance - 1
+    return rng.beta(setting.rate * concentration, (1 - setting.rate) * concentration, shape)
+
+
+def draw_sizes(setting: Setting, shape: tuple[int, ...], rng: np.random.Generator) -> np.ndarray:
+    if setting.sizes == "equal":
+        return np.full(shape, UNIT_SENTENCES)
+    factors = rng.lognormal(-0.5, 1, shape)  # their mean is 1
+    return np.ceil(UNIT_SENTENCES * factors).astype(int)
+
+
+def simulate(setting: Setting, runs: int, shared: bool, rng: np.random.Generator) -> Grouping:
+    """Three groups for each run, numbered in order: two alike, and one at twice their rate."""
+    shape = (runs, 3, setting.units)
+    if shared:
+        one_group = (runs, 1, setting.units)
+        own_factors = rng.gamma(1 / OWN_SPREAD**2, OWN_SPREAD**2, shape)
+        rates = draw_rates(setting, one_group, rng) * own_factors
+        units = np.arange(runs * setting.units).reshape(one_group).repeat(3, axis=1)
+    else:
+        rates = draw_rates(setting, shape, rng)
+        units = np.arange(rates.size)
+    rates[:, 2] *= 2
+
+    sizes = draw_sizes(setting, shape, rng).ravel()
+    groups = np.arange(runs * 3).repeat(setting.units)
+    is_nested = rng.random(sizes.sum()) < rates.repeat(sizes)
+    sentences = pd.DataFrame({"depth": np.where(is_nested, 2, 1)})
+    sentences["speaker"] = pd.Categorical(groups.astype(str)).repeat(sizes)
+    sentences["child"] = pd.Categorical(units.ravel().astype(str)).repeat(sizes)
+    for column in "treebank", "file", "document":
+        sentences[column] = pd.Categorical([""]).repeat(len(sentences))
+    return Grouping(sentences, ("speaker",))
+
+
+def coverage(table: pd.DataFrame, rate: float) -> float:
+    """The share of intervals that hold the true rate."""
+    return float(((table["low"] <= rate) & (rate <= table["high"])).mean())
+
+
+def binomial_intervals(table: pd.DataFrame) -> pd.DataFrame:
+    """The intervals of Clopper and Pearson, which take sentences as independent."""
+    nested = table["nested"]
+    others = table["sentences"] - nested
+    low = betaincinv(nested, others + 1, 0.025)
+    high = betaincinv(nested + 1, others, 0.975)
+    return pd.DataFrame({"low": low, "high": high}).fillna({"low": 0, "high": 1})
+
+
+def differences_found(grouping: Grouping, other: int) -> float:
+    """The share of runs in which the first group seems to differ from the one `other` after it."""
+    found = []
+    for first in range(0, len(grouping.table), 3):
+        _, low, high = grouping.difference(first, first + other)
+        found.append(low > 0 or high < 0)
+    return float(np.mean(found))
+
+
+def binomial_false_alarms(table: pd.DataFrame) -> float:
+    """The share of runs in which the z test of two proportions tells the like groups apart."""
+    first = table.iloc[0::3].reset_index()
+    second = table.iloc[1::3].reset_index()
+    pooled = (first["nested"] + second["nested"]) / (first["sentences"] + second["sentences"])
+    variance = pooled * (1 - pooled) * (1 / first["sentences"] + 1 / second["sentences"])
+    margin = ndtri(0.975) * np.sqrt(variance)
+    return float(((first["share"] - second["share"]).abs() > margin).mean())
+
+
+def group_errors(setting: Setting, runs: int, seed: int = 0) -> dict[str, float]:
+    """How often 95% intervals cover the truth, raise a false alarm, and find a doubled rate."""
+    rng = np.random.default_rng(seed)
+    separate = simulate(setting, runs, shared=False, rng=rng)
+    shared = simulate(setting, runs, shared=True, rng=rng)
+    alike = separate.table.drop(separate.table.index[2::3])
+    return {
+        "Coverage": coverage(alike, setting.rate),
+        "Coverage, binomial": coverage(binomial_intervals(alike), setting.rate),
+        "False alarms, separate": differences_found(separate, other=1),
+        "False alarms, separate, binomial": binomial_false_alarms(separate.table),
+        "False alarms, shared": differences_found(shared, other=1),
+        "False alarms, shared, binomial": binomial_false_alarms(shared.table),
+        "Power, separate": differences_found(separate, other=2),
+        "Power, shared": differences_found(shared, other=2),
+    }
+
+
+def print_groups(runs: int) -> None:
+    settings = product([0.15, 0.01], [0.5, 1], ["equal", "unequal"], [3, 8, 20])
+    for seed, values in enumerate(settings):
+        setting = Setting(*values)
+        errors = group_errors(setting, runs, seed)
+        if seed == 0:
+            header("Rate", "Spread", "Sizes", "Units", *errors)
+        shares = [f"{share:.1%}" for share in errors.values()]
+        row(f"{setting.rate:.0%}", setting.spread, setting.sizes, setting.units, *shares)
+
+
+def main(runs: int = 500) -> None:
+    print_bounds(runs)
+    print_groups(runs)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 500)
+    main(*map(int, sys.argv[1:]))

@@ -19,6 +19,7 @@ BAND_MONTHS = 6
 RUN_SENTENCES = 25
 FEWEST_UNITS = 3
 TAIL = 0.025  # on each side of a 95% interval
+ROUNDING = 1e-24  # a smaller variance is zero, but for rounding
 MOST_LISTED = 20
 
 
@@ -26,6 +27,15 @@ class Interval(NamedTuple):
     estimate: float
     low: float
     high: float
+
+
+class Units(NamedTuple):
+    """The children, documents or runs of one group. Each array has an entry for each of them."""
+
+    ids: np.ndarray
+    sentences: np.ndarray
+    nested: np.ndarray
+    kind: str  # if they are of several kinds, the one that holds the most sentences
 
 
 class Grouping:
@@ -89,7 +99,7 @@ def _values(sentences: pd.DataFrame, key: str) -> pd.Categorical:
         return _age_bands(sentences["age"])
     if key not in sentences or (sentences[key] == "").all():
         raise _no_values(key)
-    text = sentences[key]
+    text = sentences[key].astype(str)
     if key == "file":
         text = _file_names(sentences)
     text = text.replace("", UNKNOWN)
@@ -111,7 +121,7 @@ def _age_bands(months: "pd.Series[float]") -> pd.Categorical:
 def _file_names(sentences: pd.DataFrame) -> "pd.Series[str]":
     """Each sentence's file, after its treebank where another treebank has a file of that name."""
     files = sentences["file"].astype(str)
-    is_ambiguous = sentences.groupby("file")["treebank"].transform("nunique") > 1
+    is_ambiguous = sentences.groupby("file", observed=True)["treebank"].transform("nunique") > 1
     return files.mask(is_ambiguous, sentences["treebank"].astype(str) + "/" + files)
 
 
@@ -128,101 +138,124 @@ def _no_values(key: str) -> InputError:
     return InputError(f"{message}Give the key of a comment, or one of {', '.join(BUILT_IN)}")
 
 
-def _count_units(sentences: pd.DataFrame, group: np.ndarray) -> list[pd.DataFrame]:
-    """For each group, a row for each of its units: the kind, the sentences and the nested ones."""
+def _count_units(sentences: pd.DataFrame, group: np.ndarray) -> list[Units]:
+    """For each group, the sentences and the nested ones in each of its units."""
     marked = _assign_units(sentences, group)
     marked["nested"] = sentences["depth"].to_numpy() >= NESTED_DEPTH
-    counts = marked.groupby(["group", "unit"]).agg(
-        kind=("kind", "first"), sentences=("nested", "size"), nested=("nested", "sum")
-    )
-    return [units.droplevel("group") for _, units in counts.groupby("group")]
+    kinds = marked.groupby(["group", "kind"]).size().unstack().idxmax(axis="columns")
+    counts = marked.groupby(["group", "unit"])["nested"].agg(["size", "sum"]).reset_index()
+    ids = counts["unit"].to_numpy()
+    sizes = counts["size"].to_numpy()
+    nested = counts["sum"].to_numpy()
+    rows_of = counts.groupby("group").indices
+    units = []
+    for number, kind in kinds.items():
+        rows = rows_of[number]
+        units.append(Units(ids[rows], sizes[rows], nested[rows], str(kind)))
+    return units
 
 
 def _assign_units(sentences: pd.DataFrame, group: np.ndarray) -> pd.DataFrame:
-    """Each sentence's group and unit: its child, or else its document, or else its run."""
+    """Each sentence's group and unit: its child, or else its document, or else its run.
+
+    A kind of unit is passed over if no group has more than one of it.
+    """
     sentences = sentences.reset_index(drop=True)
-    run = sentences.groupby(["treebank", "file"]).cumcount() // RUN_SENTENCES
+    files = sentences.groupby(["treebank", "file"], observed=True)
+    runs = pd.DataFrame({"file": files.ngroup(), "run": files.cumcount() // RUN_SENTENCES})
     marked = pd.DataFrame({"group": group, "kind": "run"})
-    marked["unit"] = sentences.groupby(["treebank", "file", run]).ngroup()
+    marked["unit"] = runs.groupby(["file", "run"]).ngroup()
 
     # Children come last, so that they replace documents.
     for kind, columns in ("document", ["treebank", "document"]), ("child", ["child"]):
         is_known = sentences[kind] != ""
-        unit = sentences[is_known].groupby(columns).ngroup()
+        unit = sentences.loc[is_known, columns].groupby(columns, observed=True).ngroup()
         units_per_group = unit.groupby(marked["group"]).nunique()
         if (units_per_group > 1).any():
-            first_free = marked["unit"].max() + 1
-            marked.loc[is_known, "unit"] = first_free + unit
+            first_free_id = marked["unit"].max() + 1
+            marked.loc[is_known, "unit"] = first_free_id + unit
             marked.loc[is_known, "kind"] = kind
     return marked
 
 
-def _summary(units: pd.DataFrame) -> dict[str, object]:
-    """A group's row. If its units are of several kinds, it names that of most of its sentences."""
+def _summary(units: Units) -> dict[str, object]:
     share = _share(units)
     return {
-        "sentences": units["sentences"].sum(),
-        "nested": units["nested"].sum(),
+        "sentences": units.sentences.sum(),
+        "nested": units.nested.sum(),
         "share": share.estimate,
         "low": share.low,
         "high": share.high,
-        "units": len(units),
-        "unit": units.groupby("kind")["sentences"].sum().idxmax(),
+        "units": len(units.ids),
+        "unit": units.kind,
     }
 
 
-def _share(units: pd.DataFrame) -> Interval:
-    """A group's share of nested sentences, with its interval."""
-    nested = units["nested"].sum()
-    sentences = units["sentences"].sum()
-    share = nested / sentences
-    if len(units) < FEWEST_UNITS:
+def _share(units: Units) -> Interval:
+    """A group's share of nested sentences, with the interval of Korn and Graubard (1998).
+
+    That is the exact binomial interval for as many independent sentences as would have the
+    jackknife's margin of error. The margin itself reaches too little above a small share.
+    """
+    sentences = units.sentences.sum()
+    share = units.nested.sum() / sentences
+    if len(units.ids) < FEWEST_UNITS:
         return Interval(share, np.nan, np.nan)
     if _is_uniform(units):
-        return _exact_binomial(nested, sentences)
-    margin = _margin(_jackknife_variance(_left_out_shares(units)), len(units))
-    return Interval(share, max(share - margin, 0.0), min(share + margin, 1.0))
+        return _exact_binomial(share, sentences)
+    margin = _margin(_jackknife_variance(_left_out_shares(units)), len(units.ids))
+    margin_of_one_sentence = _margin(share * (1 - share), sentences)
+    effective_sentences = (margin_of_one_sentence / margin) ** 2
+    return _exact_binomial(share, min(effective_sentences, sentences))
 
 
-def _difference(first: pd.DataFrame, second: pd.DataFrame) -> Interval:
-    """The first group's share less the second's, with its interval."""
+def _difference(first: Units, second: Units) -> Interval:
+    """The first group's share less the second's, with the jackknife's t interval."""
     one = _share(first)
     other = _share(second)
     difference = one.estimate - other.estimate
-    fewer_units = min(len(first), len(second))
+    fewer_units = min(len(first.ids), len(second.ids))
     if fewer_units < FEWEST_UNITS:
         return Interval(difference, np.nan, np.nan)
-    if _is_uniform(first) or _is_uniform(second):
+    variance = _variance_of_difference(first, second)
+    if _is_uniform(first) or _is_uniform(second) or variance < ROUNDING:
+        # The jackknife would claim a certainty. Join the two intervals instead (Newcombe 1998).
         below = np.hypot(one.estimate - one.low, other.high - other.estimate)
         above = np.hypot(one.high - one.estimate, other.estimate - other.low)
         return Interval(difference, difference - below, difference + above)
-
-    first_shares = _left_out_shares(first)
-    second_shares = _left_out_shares(second)
-    if first.index.intersection(second.index).empty:
-        variance = _jackknife_variance(first_shares) + _jackknife_variance(second_shares)
-    else:
-        first_shares, second_shares = first_shares.align(second_shares)
-        differences = first_shares.fillna(one.estimate) - second_shares.fillna(other.estimate)
-        variance = _jackknife_variance(differences)
     margin = _margin(variance, fewer_units)
     return Interval(difference, max(difference - margin, -1.0), min(difference + margin, 1.0))
 
 
-def _is_uniform(units: pd.DataFrame) -> bool:
-    """Whether all units have the same share, so that the jackknife would find no variance."""
-    return (units["nested"] / units["sentences"]).nunique() == 1
+def _variance_of_difference(first: Units, second: Units) -> float:
+    """The sum of two groups' variances or, if they share units, the jackknife over all units."""
+    first_shares = _left_out_shares(first)
+    second_shares = _left_out_shares(second)
+    ids = np.union1d(first.ids, second.ids)
+    if len(ids) == len(first.ids) + len(second.ids):
+        return _jackknife_variance(first_shares) + _jackknife_variance(second_shares)
+
+    # To leave out a unit changes nothing in a group that lacks it.
+    changes = np.zeros(len(ids))
+    changes[ids.searchsorted(first.ids)] += first_shares - _share(first).estimate
+    changes[ids.searchsorted(second.ids)] -= second_shares - _share(second).estimate
+    return _jackknife_variance(changes)
 
 
-def _left_out_shares(units: pd.DataFrame) -> "pd.Series[float]":
+def _is_uniform(units: Units) -> bool:
+    """Whether all units have the same share, as when none nests: the jackknife sees no variance."""
+    return bool(np.ptp(units.nested / units.sentences) == 0)
+
+
+def _left_out_shares(units: Units) -> np.ndarray:
     """The group's share without each of its units in turn."""
-    nested = units["nested"].sum() - units["nested"]
-    sentences = units["sentences"].sum() - units["sentences"]
-    return nested / sentences
+    nested = units.nested.sum() - units.nested
+    sentences = units.sentences.sum() - units.sentences
+    return np.asarray(nested / sentences)
 
 
-def _jackknife_variance(left_out: "pd.Series[float]") -> float:
-    return (len(left_out) - 1) * float(np.var(left_out))
+def _jackknife_variance(left_out: np.ndarray) -> float:
+    return (len(left_out) - 1) * float(left_out.var())
 
 
 def _margin(variance: float, units: int) -> float:
@@ -230,12 +263,14 @@ def _margin(variance: float, units: int) -> float:
     return float(stdtrit(units - 1, 1 - TAIL) * np.sqrt(variance))
 
 
-def _exact_binomial(nested: float, sentences: float) -> Interval:
+def _exact_binomial(share: float, sentences: float) -> Interval:
     """The interval of Clopper and Pearson."""
+    nested = share * sentences
+    others = (1 - share) * sentences
     low = 0.0
     if nested > 0:
-        low = float(betaincinv(nested, sentences - nested + 1, TAIL))
+        low = float(betaincinv(nested, others + 1, TAIL))
     high = 1.0
-    if nested < sentences:
-        high = float(betaincinv(nested + 1, sentences - nested, 1 - TAIL))
-    return Interval(nested / sentences, low, high)
+    if others > 0:
+        high = float(betaincinv(nested + 1, others, 1 - TAIL))
+    return Interval(share, low, high)
