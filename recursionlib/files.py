@@ -4,11 +4,10 @@ import codecs
 import io
 import math
 import os
-import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, pairwise
 from pathlib import Path
-from typing import IO
 
 from charset_normalizer import CharsetMatch, from_bytes
 
@@ -21,9 +20,6 @@ _RANK = {"utf_8": 0, "utf_32": 1, "utf_16": 2, "cp1252": 3, "utf_16_le": 4, "utf
 _EXTEND_ASCII = ("utf_8", "cp1252")
 _NOT_TEXT = "this is not a text file; save it as UTF-8 text, or as CSV from a spreadsheet"
 _LONGEST_CHARACTER = 4  # bytes
-_BLOCK = 2**17  # bytes that are decoded at a time
-# A byte that is not ASCII, or the first half of a surrogate pair in big-endian UTF-16.
-_MAY_END_MID_CHARACTER = re.compile(rb"([\x80-\xff]|[\xd8-\xdb].)\Z", re.DOTALL)
 _BYTE_ORDER_MARK = "\ufeff"
 _DOS_END_OF_FILE = "\x1a"
 _INVISIBLE = ("\N{ZERO WIDTH SPACE}", "\N{WORD JOINER}", "\N{SOFT HYPHEN}", _BYTE_ORDER_MARK)
@@ -66,17 +62,6 @@ def decode(data: bytes, file: StrPath) -> str:
     return text.rstrip(_DOS_END_OF_FILE)
 
 
-def blocks_of(stream: IO[bytes]) -> Iterator[bytes]:
-    """A stream's bytes, in blocks that cut no character in two in any encoding that is read."""
-    while block := bytearray(stream.read(_BLOCK)):
-        while _MAY_END_MID_CHARACTER.search(block[-2:]):
-            more = stream.read(_LONGEST_CHARACTER)
-            if not more:
-                break
-            block += more
-        yield bytes(block)
-
-
 def decode_lines(blocks: Iterable[bytes], file: StrPath) -> Iterator[list[str]]:
     """The canonical lines of what `decode` would give, in one list after another."""
     unfinished: list[str] = []  # the pieces of a line
@@ -95,33 +80,47 @@ def _decode_blocks(blocks: Iterable[bytes], file: StrPath) -> Iterator[str]:
     decoder = codecs.getincrementaldecoder(encoding)()
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     line = 1
-    for number, block in enumerate(blocks):
+    for number, (block, following) in enumerate(pairwise(chain(blocks, [b""]))):
         if encoding == "ascii" and (b"\0" in block or not block.isascii()):
-            chosen = _encoding_of(block, _RANK if number == 0 else _EXTEND_ASCII)
+            chosen = _encoding_of(block, following, _RANK if number == 0 else _EXTEND_ASCII)
             if not chosen and number == 0:
                 raise InputError(_NOT_TEXT, file)
             encoding = chosen or "utf_8"  # which will fail, at a line that can be named
             decoder = codecs.getincrementaldecoder(encoding)()
-        try:
-            text = decoder.decode(block, final=True)
-        except UnicodeDecodeError as error:
-            text = decoder.decode(block[: error.start]) + "\0"  # to be refused as a null is
-        text = newlines.decode(text)
+        is_last = not following
+        text = newlines.decode(_decode_or_mark(decoder, block, is_last), is_last)
         if "\0" in text:
             line += text.count("\n", 0, text.index("\0"))
             cause = "this line is not text in the encoding of those above; save the file as UTF-8"
             raise InputError(cause, file, line)
         line += text.count("\n")
         yield text
-    yield newlines.decode("", final=True)
 
 
-def _encoding_of(data: bytes, encodings: Iterable[str]) -> str | None:
-    """The preferred one of those encodings in which the bytes are text."""
-    matches = from_bytes(
-        data, cp_isolation=list(encodings), threshold=math.inf, preemptive_behaviour=False
-    )
-    readings = [match.encoding for match in matches if _is_text(match)]
+def _decode_or_mark(decoder: codecs.IncrementalDecoder, block: bytes, is_last: bool) -> str:
+    """The block's text. If a byte breaks the encoding, the text ends there with a null."""
+    left_over, _ = decoder.getstate()  # from a character that the last block cut in two
+    try:
+        return decoder.decode(block, is_last)
+    except UnicodeDecodeError as error:
+        sound_bytes = max(0, error.start - len(left_over))
+        return decoder.decode(block[:sound_bytes]) + "\0"
+
+
+def _encoding_of(block: bytes, following: bytes, encodings: Iterable[str]) -> str | None:
+    """The preferred one of those encodings in which the block is text."""
+    readings: list[str] = []
+    # The block's last character may need some of the bytes that follow.
+    for rest in sorted({following[:length] for length in range(_LONGEST_CHARACTER)}):
+        matches = from_bytes(
+            block + rest,
+            cp_isolation=list(encodings),
+            threshold=math.inf,
+            preemptive_behaviour=False,
+        )
+        readings += [match.encoding for match in matches if _is_text(match)]
+        if "utf_8" in readings:
+            break
     return min(readings, key=_RANK.__getitem__, default=None)
 
 

@@ -15,7 +15,14 @@ from typing import IO, Any, NamedTuple, cast
 
 from recursionlib.corpus.readers import compression
 from recursionlib.corpus.readers.chat import ADVICE
-from recursionlib.corpus.readers.compression import BLOCK, Allowance, Bookmark, GzipReader
+from recursionlib.corpus.readers.compression import (
+    BLOCK,
+    CUT_SHORT,
+    Allowance,
+    Bookmark,
+    Contents,
+    Decompressed,
+)
 from recursionlib.errors import InputError
 
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
@@ -32,6 +39,10 @@ class Member(NamedTuple):
     size: int
     offset: int
     opener: Opener | None
+
+
+def open_file(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def is_tar(start: bytes) -> bool:
@@ -59,34 +70,29 @@ def zip_members(opener: Opener, file: str, allowance: Allowance, held: ExitStack
     members = []
     for item in archive.infolist():
         name = _plain_name(item.filename, item.is_dir())
-        allowance.count(f"{file}/{name}", item.file_size)
+        allowance.count(item.header_offset, item.file_size)
         member_opener = None if item.is_dir() else partial(archive.open, item)
         members.append(Member(name, item.file_size, item.header_offset, member_opener))
     return members
 
 
-def tar_members(opener: Opener, file: str, allowance: Allowance, held: ExitStack) -> list[Member]:
+def tar_members(opener: Opener, allowance: Allowance, held: ExitStack) -> list[Member]:
     """The members of a tar, which is read once from end to end to list and to check them."""
     members: dict[str, Member] = {}
     replaced = []
-    with opener() as packed, compression.decompressed(packed) as contents:
-        tar: _PlainTar | _GzipTar | _RepackedTar
-        if contents is packed:
-            tar = _PlainTar(opener, contents)
-        elif isinstance(contents, gzip.GzipFile):
-            tar = _GzipTar(opener, packed)
-        else:
-            tar = _RepackedTar(contents, held)
-        with tarfile.TarFile(fileobj=cast(IO[bytes], tar.contents)) as archive:
+    with opener() as packed:
+        contents = compression.decompressed(packed)
+        opener_of = _way_back(opener, contents, held)
+        with tarfile.TarFile(fileobj=cast(IO[bytes], contents)) as archive:
             for item in archive:
+                allowance.count(item.offset, tarfile.BLOCKSIZE + item.size)
                 name = _plain_name(item.name, item.isdir())
-                allowance.count(f"{file}/{name}", item.size)
                 if name in members:  # an update, which was added to the end
                     replaced.append(members[name]._replace(opener=None))
                 is_file = item.isfile() and not item.issparse()
-                member_opener = tar.opener_of(item) if is_file else None
+                member_opener = opener_of(item) if is_file else None
                 members[name] = Member(name, item.size, item.offset, member_opener)
-            _check_end(tar.contents, archive.offset, file, allowance)
+            _check_end(contents, archive.offset, allowance)
     return [*replaced, *members.values()]
 
 
@@ -98,57 +104,49 @@ def _plain_name(name: str, is_folder: bool) -> str:
     return "/".join(parts)
 
 
-def _check_end(
-    contents: IO[bytes] | GzipReader, last_header: int, file: str, allowance: Allowance
-) -> None:
+def _check_end(contents: Contents, last_header: int, allowance: Allowance) -> None:
     """Refuse a tar unless zeros end it, since `tarfile` takes any bad header for the end."""
     if contents.tell() < last_header + tarfile.BLOCKSIZE:
-        raise EOFError("it is cut short")
+        raise EOFError(CUT_SHORT)
     while padding := contents.read(BLOCK):
         if padding.count(0) < len(padding):
             raise tarfile.ReadError("a header is corrupt")
-        allowance.count(file, contents.tell() - last_header)
+        allowance.count(last_header, contents.tell() - last_header)
 
 
-class _PlainTar:
-    """A tar that is not compressed, so that a member is simply sought."""
+def _way_back(
+    opener: Opener, contents: Contents, held: ExitStack
+) -> Callable[[tarfile.TarInfo], Opener]:
+    """What gives a member its opener, at the moment when `contents` has come to that member."""
+    if not isinstance(contents, Decompressed):
+        return lambda item: partial(_open_member, opener, None, item.offset_data, item.size)
+    if contents.is_gzip:
+        return _Bookmarks(opener, contents).opener_of
+    folder = Path(held.enter_context(tempfile.TemporaryDirectory()))
+    return partial(_repack, contents, folder / "members.gz")
 
-    def __init__(self, opener: Opener, contents: IO[bytes]) -> None:
+
+class _Bookmarks:
+    """Opens each member of a tar in gzip from a bookmark that was left shortly before it."""
+
+    def __init__(self, opener: Opener, contents: Decompressed) -> None:
         self._opener = opener
-        self.contents = contents
+        self._contents = contents
+        self._latest = contents.bookmark()
 
     def opener_of(self, item: tarfile.TarInfo) -> Opener:
-        return partial(_open_member, self._opener, None, item.offset_data, item.size)
+        if self._contents.tell() - self._latest.position > _BOOKMARK_SPACING:
+            self._latest = self._contents.bookmark()
+        return partial(_open_member, self._opener, self._latest, item.offset_data, item.size)
 
 
-class _GzipTar:
-    """A tar in gzip. A member is read from a bookmark that was left shortly before it."""
-
-    def __init__(self, opener: Opener, packed: IO[bytes]) -> None:
-        self._opener = opener
-        self._bookmark = Bookmark.at_header(0)
-        self.contents = GzipReader(packed, self._bookmark)
-
-    def opener_of(self, item: tarfile.TarInfo) -> Opener:
-        if self.contents.tell() - self._bookmark.position > _BOOKMARK_SPACING:
-            self._bookmark = self.contents.bookmark()
-        return partial(_open_member, self._opener, self._bookmark, item.offset_data, item.size)
-
-
-class _RepackedTar:
-    """A tar in xz or bzip2. These allow no bookmarks, so members go to a temporary gzip file."""
-
-    def __init__(self, contents: IO[bytes], held: ExitStack) -> None:
-        self.contents = contents
-        self._path = Path(held.enter_context(tempfile.TemporaryDirectory())) / "members.gz"
-
-    def opener_of(self, item: tarfile.TarInfo) -> Opener:
-        with self._path.open("ab") as repacked:
-            start = repacked.tell()
-            with gzip.GzipFile(fileobj=repacked, mode="wb", compresslevel=1) as part:
-                shutil.copyfileobj(_Stretch(self.contents, item.size), part)
-        opener = partial(self._path.open, "rb")
-        return partial(_open_member, opener, Bookmark.at_header(start), 0, item.size)
+def _repack(contents: Decompressed, temporary: Path, item: tarfile.TarInfo) -> Opener:
+    """Add the member to a temporary gzip file, since xz and bzip2 allow no bookmarks."""
+    with temporary.open("ab") as repacked:
+        start = Bookmark.at_header(repacked.tell())
+        with gzip.GzipFile(fileobj=repacked, mode="wb", compresslevel=1) as part:
+            shutil.copyfileobj(_Stretch(contents, item.size), part)
+    return partial(_open_member, partial(open_file, temporary), start, 0, item.size)
 
 
 @contextmanager
@@ -156,7 +154,7 @@ def _open_member(
     opener: Opener, bookmark: Bookmark | None, offset: int, size: int
 ) -> Iterator[IO[bytes]]:
     with opener() as packed:
-        contents = GzipReader(packed, bookmark) if bookmark else packed
+        contents = Decompressed.from_bookmark(packed, bookmark) if bookmark else packed
         contents.seek(offset)
         with io.BufferedReader(_Stretch(contents, size)) as member:
             yield member
@@ -165,7 +163,7 @@ def _open_member(
 class _Stretch(io.RawIOBase):
     """The next `size` bytes of a stream, as a stream of their own."""
 
-    def __init__(self, stream: IO[bytes] | GzipReader, size: int) -> None:
+    def __init__(self, stream: Contents, size: int) -> None:
         self._stream = stream
         self._left = size
 
@@ -176,7 +174,7 @@ class _Stretch(io.RawIOBase):
         size = min(len(buffer), self._left)
         data = self._stream.read(size)
         if len(data) < size:
-            raise EOFError("it is cut short")
+            raise EOFError(CUT_SHORT)
         buffer[:size] = data
         self._left -= size
         return size

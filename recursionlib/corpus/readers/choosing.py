@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 from recursionlib.corpus.paths import CONLLU_SUFFIXES
 from recursionlib.corpus.readers import formats
 from recursionlib.corpus.readers.chat import ADVICE
-from recursionlib.corpus.readers.compression import UnpackingError
+from recursionlib.corpus.readers.compression import MOST_IN_FILE, UnpackingError
 from recursionlib.corpus.readers.listing import NOT_TO_RELEASE, Source, is_shut
 from recursionlib.errors import InputError, InputWarning, LimitError
 
@@ -47,7 +47,7 @@ def corpus_files(listing: list[Source], where: Path) -> list[Source]:
     wanted = (found - _LAST_RESORTS) or found
     others = [source for source in listing if source.format not in wanted]
     if not wanted:
-        raise InputError(_no_corpus_among(_names(others)), where)
+        raise InputError(_no_corpus_among(_names(others), where), where)
     if wanted - _LAST_RESORTS:
         others = without_paperwork(others, listing)
     warn_passed_over(others, where)
@@ -91,12 +91,14 @@ def _names(listing: list[Source]) -> list[str]:
     return [source.place for source in listing if source.place and not source.place.endswith("/")]
 
 
-def _no_corpus_among(names: list[str]) -> str:
+def _no_corpus_among(names: list[str], where: Path) -> str:
     """What to tell a user whose folder or archive holds only these files."""
     cause = "holds no .cha files"
     if any(name.lower().endswith(".xml") for name in names):
         cause = "holds XML, but no .cha files"
     message = f"{cause}; {ADVICE}. It holds no other corpus either"
+    if where.name.startswith(UD_PREFIX):
+        message = "holds no .conllu files, nor any other corpus"
     if len(names) > _MOST_NAMED:
         names = [*names[:_MOST_NAMED], "..."]
     if names:
@@ -144,6 +146,9 @@ def _format_inside(source: Source) -> str:
         return formats.detect(source.head(), source.file)  # meant as a corpus, so errors stand
     if suffix in _DOCUMENT_SUFFIXES or _PAPERWORK.fullmatch(name.name):
         return ""
+    has_foreign_suffix = bool(suffix) and suffix not in formats.SUFFIXES
+    if has_foreign_suffix and source.size > MOST_IN_FILE:  # a recording, most likely
+        return ""
     try:
         head = source.head()
         found = formats.detect(head, source.file)
@@ -151,7 +156,6 @@ def _format_inside(source: Source) -> str:
         raise
     except InputError:
         return ""
-    has_foreign_suffix = bool(suffix) and suffix not in formats.SUFFIXES
     if found == formats.PLAIN and (has_foreign_suffix or formats.is_prose(head)):
         return ""
     return found

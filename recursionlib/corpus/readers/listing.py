@@ -13,15 +13,21 @@ from typing import IO
 
 from recursionlib.corpus import paths
 from recursionlib.corpus.readers import archives, compression
-from recursionlib.corpus.readers.compression import Allowance, errors_named
+from recursionlib.corpus.readers.compression import (
+    BLOCK,
+    Allowance,
+    Contents,
+    Decompressed,
+    errors_named,
+)
 from recursionlib.corpus.readers.tagged import LINES_SURVEYED
 from recursionlib.errors import InputError
-from recursionlib.files import blocks_of, decode_lines
+from recursionlib.files import decode_lines
 
 # What an operating system leaves in folders and archives.
 _LITTER = re.compile(r"__MACOSX|\._.*|\.DS_Store|Thumbs\.db|desktop\.ini")
 NOT_TO_RELEASE = "not-to-release"  # where a UD treebank keeps drafts and copies of its trees
-_READ_UNMEASURED = 2**24  # bytes of a compressed file
+_READ_UNMEASURED = 2**24  # bytes of a compressed file, after which its size is found out
 
 
 @dataclass
@@ -37,6 +43,7 @@ class Source:
     opener: archives.Opener | None = None
     size: int = 0  # as it is stored in its folder, or declared in its archive
     allowance: Allowance | None = None  # its archive's
+    offset: int = 0  # in its archive
     error: InputError | None = None  # why it could not be listed
     format: str = ""
     transcript: str = ""  # its name in a corpus
@@ -61,45 +68,35 @@ class Source:
 
     def blocks(self) -> Iterator[bytes]:
         """The file's unpacked bytes, a block at a time."""
-        with self._open() as (contents, is_compressed):
-            if not is_compressed:
-                yield from blocks_of(contents)
-                return
-            is_measured = False
-            for block in blocks_of(contents):
-                # A large file is refused before its reader has spent time and memory on it.
-                if contents.tell() > _READ_UNMEASURED and not is_measured:
-                    self._measure()
-                    is_measured = True
-                self._count(contents.tell())
+        if self.allowance:
+            self._check_size(self.size)
+        with self.open() as contents:
+            is_size_known = not isinstance(contents, Decompressed)
+            while block := contents.read(BLOCK):
+                if not is_size_known:
+                    self._check_size(contents.tell())
+                    if contents.tell() > _READ_UNMEASURED:
+                        self._measure()
+                        is_size_known = True
                 yield block
 
-    def start(self) -> bytes:
-        """Enough of the first unpacked bytes to tell an archive by."""
-        with self._open() as (contents, _):
-            return contents.read(tarfile.BLOCKSIZE)
-
     @contextmanager
-    def _open(self) -> Iterator[tuple[IO[bytes], bool]]:
-        """The file's contents, and whether they had to be decompressed."""
+    def open(self) -> Iterator[Contents]:
+        """The file's unpacked bytes, with no limit on them."""
         assert self.opener
-        if self.allowance:
-            self._count(self.size)
-        with (
-            errors_named(self.file),
-            self.opener() as stored,
-            compression.decompressed(stored) as contents,
-        ):
-            yield contents, contents is not stored
+        with errors_named(self.file), self.opener() as stored:
+            yield compression.decompressed(stored)
 
     def _measure(self) -> None:
-        with self._open() as (contents, _):
-            while contents.read(compression.BLOCK):
-                self._count(contents.tell())
+        """Unpack it and keep nothing, so that a refusal comes before the reader fills memory."""
+        with self.open() as contents:
+            while contents.read(BLOCK):
+                self._check_size(contents.tell())
 
-    def _count(self, size: int) -> None:
-        allowance = self.allowance or Allowance(self.file)
-        allowance.count_read(self.file, size)
+    def _check_size(self, size: int) -> None:
+        compression.check_file_size(size, self.file)
+        if self.allowance:
+            self.allowance.count(self.offset, size)
 
 
 def listed(path: Path, held: ExitStack) -> list[Source] | Source:
@@ -107,10 +104,12 @@ def listed(path: Path, held: ExitStack) -> list[Source] | Source:
     if path.is_dir():
         return list(_walk(path, "", set(), held))
     source = _file(path, path.name)
-    start = source.start()
+    with source.open() as contents:
+        start = contents.read(tarfile.BLOCKSIZE)
+    is_meant_as_zip = path.suffix.lower() == ".zip" and not isinstance(contents, Decompressed)
     if archives.is_tar(start):
         return _members(source, "", held, is_zip=False)
-    if start.startswith(archives.ZIP_SIGNATURE) or path.suffix.lower() == ".zip":
+    if start.startswith(archives.ZIP_SIGNATURE) or is_meant_as_zip:
         return _members(source, "", held, is_zip=True)
     return source
 
@@ -129,7 +128,8 @@ def _file(path: Path, place: str) -> Source:
         if path.is_file():
             inode = status.st_ino or path.resolve()  # some file systems give none
             identity = (status.st_dev, inode)
-            return Source(str(path), place, identity, partial(path.open, "rb"), status.st_size)
+            opener = partial(archives.open_file, path)
+            return Source(str(path), place, identity, opener, status.st_size)
         data = path.read_bytes()  # a pipe can be read only once
     return Source(str(path), place, (path,), partial(_open_bytes, data), len(data))
 
@@ -168,7 +168,8 @@ def _file_or_members(source: Source, held: ExitStack) -> list[Source]:
         return [source]
     is_tar = source.file.lower().endswith(paths.TAR_SUFFIXES)
     try:
-        is_tar = archives.is_tar(source.start())
+        with source.open() as contents:
+            is_tar = archives.is_tar(contents.read(tarfile.BLOCKSIZE))
         if is_tar:
             return _members(source, f"{source.place}/", held, is_zip=False)
     except InputError as error:
@@ -181,9 +182,11 @@ def _members(archive: Source, place: str, held: ExitStack, is_zip: bool) -> list
     """What an archive holds, in order of name. Their places begin with `place`."""
     assert archive.opener
     allowance = Allowance(archive.file)
-    list_members = archives.zip_members if is_zip else archives.tar_members
     with errors_named(archive.file):
-        members = list_members(archive.opener, archive.file, allowance, held)
+        if is_zip:
+            members = archives.zip_members(archive.opener, archive.file, allowance, held)
+        else:
+            members = archives.tar_members(archive.opener, allowance, held)
     return [
         Source(
             file=f"{archive.file}/{member.name}",
@@ -192,6 +195,7 @@ def _members(archive: Source, place: str, held: ExitStack, is_zip: bool) -> list
             opener=member.opener,
             size=member.size,
             allowance=allowance,
+            offset=member.offset,
         )
         for member in sorted(members, key=lambda member: member.name)
         if not any(map(_LITTER.fullmatch, member.name.split("/")))

@@ -42,21 +42,35 @@ def treebanks(path: Path) -> Iterator[dict[str, Callable[[], list[Source]]]]:
         is_ud_folder = path.is_dir() and name.startswith(choosing.UD_PREFIX)
         if isinstance(listing, Source) or is_ud_folder:
             yield {name: partial(_treebank_files, listing, path)}
-            return
-        by_folder = _by_ud_folder(listing)
-        rest = by_folder.pop("", [])
-        found: dict[str, Callable[[], list[Source]]] = {}
-        if not by_folder or choosing.has_trees_or_transcripts(rest):
-            found[name] = partial(_treebank_files, rest, path)
         else:
-            choosing.warn_passed_over(choosing.without_paperwork(rest, rest), path)
-        times_used = Counter([*found, *(PurePath(folder).name for folder in by_folder)])
-        for folder, files in by_folder.items():
-            name = PurePath(folder).name
-            if times_used[name] > 1:  # as in two releases side by side
-                name = f"{name_of(path)}/{folder}"
-            found[name] = partial(_treebank_files, files, path / folder)
-        yield found
+            by_folder = _by_treebank(listing, path)
+            names = _treebank_names(list(by_folder), name)
+            yield {
+                names[folder]: partial(_treebank_files, files, path / folder)
+                for folder, files in by_folder.items()
+            }
+
+
+def _by_treebank(listing: list[Source], path: Path) -> dict[str, list[Source]]:
+    """The files of each treebank, by its folder below `path`. Paperwork alone makes none."""
+    by_folder = _by_ud_folder(listing)
+    around_others = {_ud_folder(folder) for folder in by_folder if folder}
+    for folder in sorted(around_others.intersection(by_folder)):
+        files = by_folder[folder]
+        if not choosing.has_trees_or_transcripts(files):
+            choosing.warn_passed_over(choosing.without_paperwork(files, files), path / folder)
+            del by_folder[folder]
+    return by_folder or {"": []}
+
+
+def _treebank_names(folders: list[str], outer_name: str) -> dict[str, str]:
+    """Each folder's own name, or its path if another has that name, as in two releases of UD."""
+    names = {folder: PurePath(folder).name or outer_name for folder in folders}
+    times_used = Counter(names.values())
+    for folder in folders:
+        if folder and times_used[names[folder]] > 1:
+            names[folder] = f"{outer_name}/{folder}"
+    return names
 
 
 def _by_ud_folder(listing: list[Source]) -> dict[str, list[Source]]:
