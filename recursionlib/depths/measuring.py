@@ -260,7 +260,7 @@ def _shared_notes(counts: list[Count]) -> list[str]:
 
 def _overlap(counts: list[Count]) -> list[str]:
     times = Counter(identity for one in counts for identity in one.treebank.files)
-    again = set()
+    again: set[str] = set()
     for one in counts:
         again.update(file for identity, file in one.treebank.files.items() if times[identity] > 1)
     if not again:

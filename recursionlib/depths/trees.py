@@ -245,7 +245,7 @@ def link_name(relation: str) -> str:
 @lru_cache(maxsize=65536)
 def feature_values(features: str) -> frozenset[str]:
     """Each of a word's features as name=value, in lower case. PronType=Int,Rel gives two."""
-    found = set()
+    found: set[str] = set()
     for feature in features.lower().split("|"):
         name, _, values = feature.partition("=")
         found.update(f"{name}={value}" for value in values.split(",") if value)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import chain
 from typing import Literal, NamedTuple
@@ -110,7 +110,7 @@ def sentences(
         yield Sentence(utterance, comments, columns)
 
 
-def opens_document(comments: dict[str, str]) -> bool:
+def opens_document(comments: Mapping[str, str]) -> bool:
     return "newdoc id" in comments or "newdoc" in comments
 
 
