@@ -17,6 +17,7 @@ from recursionlib.depths.trees import (
     link_name,
 )
 from recursionlib.grammar.graph import reachable
+from recursionlib.tables import counted
 
 ALL_POSSESSORS = "possessor,nmod[Case=Gen]"
 FROM_TAGS = (
@@ -121,13 +122,13 @@ def notes(treebank: Treebank, site: Site, links: pd.DataFrame, genitives: int) -
         found.append(Note(text))
     if treebank.ledger[BAD_HEADS]:
         text = f"Left out: sentences whose {BAD_HEADS}."
-        found.append(Note(text, f"There are {treebank.ledger[BAD_HEADS]:,}."))
+        found.append(Note(text, f"That is {counted(treebank.ledger[BAD_HEADS], 'sentence')}."))
     if genitives:
         text = (
             "Genitive nmods are left out, though they may be possessors; "
             f"the site {ALL_POSSESSORS} counts them."
         )
-        found.append(Note(text, f"There are {genitives:,}."))
+        found.append(Note(text, f"That is {counted(genitives, 'more link')}."))
     return found + _on_relations(treebank, site, links) + _on_brackets(treebank, site)
 
 

@@ -15,6 +15,7 @@ from recursionlib.depths.reading import Sentence, Treebank
 from recursionlib.depths.sites import Site
 from recursionlib.depths.tallying import Tables, Tally
 from recursionlib.errors import InputError
+from recursionlib.tables import counted
 
 NOT_MARKED = "the annotation does not mark the site"
 
@@ -94,7 +95,7 @@ def _finished(
     notes = cautions.notes(treebank, site, tables.links, genitives)
     if ledger[NOT_MARKED]:
         text = f"Left out: trees for which the site {site.name} is not defined."
-        detail = f"There are {ledger[NOT_MARKED]:,}, and their annotation does not mark it."
+        detail = f"The annotation of {counted(ledger[NOT_MARKED], 'tree')} does not mark it."
         notes.append(Note(text, detail))
     return Count(treebank, tables, dict((+ledger).most_common()), notes)
 

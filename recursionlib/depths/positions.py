@@ -1,6 +1,6 @@
 """Where a subordinate clause stands in the clause next above it: initial, central or final."""
 
-from functools import lru_cache
+from functools import cache
 
 from recursionlib.depths.sites import CLAUSES, TOP, Link, main_relation
 from recursionlib.depths.trees import ROOT, Analysis, feature_values
@@ -12,7 +12,7 @@ FINAL = "final"
 # What these relations bring in is no part of the clause that they hang from.
 _APART = {*CLAUSES, "punct", "discourse", "vocative", "reparandum", "dep", "parataxis"}
 _OF_A_NOUN = {"case", "det", "nmod", "amod", "nummod", "compound"}
-_main_relation = lru_cache(maxsize=4096)(main_relation)
+_main_relation = cache(main_relation)
 
 
 def positions(analysis: Analysis, links: list[Link]) -> list[str]:

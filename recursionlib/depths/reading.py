@@ -118,7 +118,7 @@ class Treebank:
 
     def _tree_of(self, columns: conllu.Columns, file: str, line: int | None) -> Analysis | None:
         """The tree of a sentence of CoNLL-U, or None if the sentence has gone on the ledger."""
-        if all(tag in conllu.SILENT for tag in columns.tags):
+        if conllu.SILENT.issuperset(columns.tags):
             self.ledger[conllu.NO_WORDS] += 1
             return None
         if _UNLABELLED.issuperset(columns.relations):

@@ -94,10 +94,11 @@ class Member:
 
     def allows(self, analysis: Analysis, node: int) -> bool:
         """Whether the link into a node meets the conditions."""
-        if any(side != analysis.side(node) for side in self.sides):
-            return False
+        for side in self.sides:
+            if side != analysis.side(node):
+                return False
         has = feature_values(analysis.features[node])
-        return all(wanted & has for wanted in self.features)
+        return not any(map(has.isdisjoint, self.features))
 
 
 def main_relation(link: str) -> str:
@@ -140,11 +141,11 @@ class Site:
     def find(self, analysis: Analysis) -> list[Link]:
         """The site's links in a tree, each after the one above it."""
         candidates = self._candidates[analysis.scheme]
-        nodes = [node for node in analysis.top_down if candidates[analysis.links[node]]]
+        fitting = list(map(candidates.__getitem__, analysis.links))  # for each node
         links: list[Link] = []
         place_of = {ROOT: TOP}  # for the node of each link so far, its place among them
-        for node in nodes:
-            relation = _relation(candidates[analysis.links[node]], analysis, node)
+        for node in filter(fitting.__getitem__, analysis.top_down):
+            relation = _relation(fitting[node], analysis, node)
             if not relation:
                 continue
             ancestor = analysis.parents[node]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -181,8 +182,12 @@ def comment_column(key: str) -> str:
     return f"# {key}" if is_taken else key
 
 
-def _frame(rows: list[tuple[Any, ...]], columns: dict[str, Any]) -> pd.DataFrame:
-    return pd.DataFrame(rows, columns=list(columns)).astype(columns)  # typed, even with no rows
+def _frame(rows: list[tuple[Any, ...]], kinds: dict[str, Any]) -> pd.DataFrame:
+    """The rows as a table whose columns have their kinds even if there are no rows."""
+    columns = {}
+    for place, (name, kind) in enumerate(kinds.items()):
+        columns[name] = pd.Series(list(map(itemgetter(place), rows)), dtype=kind)
+    return pd.DataFrame(columns, copy=False)
 
 
 def _longest_chain(analysis: Analysis, links: list[Link], lengths: list[int]) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from recursionlib.corpus.readers.conllu import SILENT, Columns, spoken_head
@@ -48,21 +48,7 @@ class Analysis:
     tags: Sequence[str]
     features: Sequence[str]  # as in CoNLL-U: Case=Gen|Number=Sing
     spans: Spans
-
-    @cached_property
-    def top_down(self) -> list[int]:
-        """The nodes, each after its parent. Any whose heads form a cycle are missing."""
-        roots: list[int] = []
-        children: list[list[int]] = [[] for _ in self.parents]
-        for node, parent in enumerate(self.parents):
-            if parent == ROOT:
-                roots.append(node)
-            else:
-                children[parent].append(node)
-        order = roots
-        for node in order:  # the list grows as it is read
-            order += children[node]
-        return order
+    top_down: list[int]  # the nodes, each after its parent, less any whose heads form a cycle
 
     def side(self, node: int) -> str:
         """Whether a node stands to the "left" or to the "right" of its head."""
@@ -79,6 +65,16 @@ class Analysis:
             words[first[node]] = "[" + words[first[node]]
             words[last[node]] += "]"
         return " ".join(words)
+
+
+def _top_down(parents: list[int]) -> list[int]:
+    children: list[list[int]] = [[] for _ in range(len(parents) + 1)]  # the last list is ROOT's
+    for node, parent in enumerate(parents):
+        children[parent].append(node)
+    order = children[ROOT]
+    for node in order:  # the list grows as it is read
+        order += children[node]
+    return order
 
 
 class Dependencies(Analysis):
@@ -107,18 +103,17 @@ class Dependencies(Analysis):
         for node in silent:
             if self.parents[node] not in silent:  # a cycle stays, to be reported
                 self.parents[node] = ROOT
-        for node, parent in enumerate(self.parents):
-            if parent == ROOT:
-                self.links[node] = NO_LINK
+        self.top_down = _top_down(self.parents)
+        for root in self.top_down[: self.parents.count(ROOT)]:
+            self.links[root] = NO_LINK
 
     @cached_property
     def spans(self) -> Spans:  # type: ignore[override]
         first = list(range(len(self.words)))
         last = list(range(len(self.words)))
-        for node in reversed(self.top_down):
+        below_roots = self.top_down[self.parents.count(ROOT) :]
+        for node in reversed(below_roots):
             parent = self.parents[node]
-            if parent == ROOT:
-                continue
             if first[node] < first[parent]:
                 first[parent] = first[node]
             if last[node] > last[parent]:
@@ -154,6 +149,7 @@ class Brackets(Analysis):
                     self.links[adopted] = f"{node.label}>{child.label}"
                     self._places[adopted] = place
             orphans.append(number)
+        self.top_down = _top_down(self.parents)
 
     @cached_property
     def spans(self) -> Spans:  # type: ignore[override]
@@ -209,7 +205,7 @@ def of_columns(columns: Columns) -> Dependencies | None:
     """The tree of a sentence of CoNLL-U, or None if a head is missing or outside the sentence."""
     if "_" in columns.heads:
         return None
-    parents = [int(head) - 1 for head in columns.heads]
+    parents = list(map(_node_with_id, columns.heads))
     if max(parents) >= len(parents):
         return None
     links = list(map(link_name, columns.relations))
@@ -236,7 +232,13 @@ def of_words(words: tuple[Word, ...]) -> Dependencies:
     )
 
 
-@lru_cache(maxsize=4096)
+@cache
+def _node_with_id(word_id: str) -> int:
+    """CoNLL-U counts words from 1, and gives a root the head 0, which so becomes ROOT."""
+    return int(word_id) - 1
+
+
+@cache
 def link_name(relation: str) -> str:
     """A relation as sites spell it. CHAT writes acl:relcl as ACL-RELCL."""
     return relation.lower().replace("-", ":")

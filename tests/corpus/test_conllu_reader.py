@@ -2,7 +2,7 @@
 
 import pytest
 
-from recursionlib import InputError
+from recursionlib import InputError, load_corpus
 from recursionlib.corpus.english import mapping
 from recursionlib.corpus.readers import conllu
 from recursionlib.corpus.utterance import Word
@@ -50,7 +50,7 @@ def test_speaker_role_age_and_text_come_from_each_sentences_comments():
     [
         SWIMS + "\n\n \n",
         SWIMS.rstrip(),
-        "\ufeff" + SWIMS.replace("\n", "\r\n"),
+        SWIMS.replace("\n", "\r\n"),
         SWIMS.replace("2\totter", "2-3\totterswims" + "\t_" * 8 + "\n2\totter"),
         SWIMS.replace("4\t.", "3.1\tdives\tdive\tVERB" + "\t_" * 6 + "\n4\t."),
         "# newdoc\n\n" + SWIMS + "\n# the end\n",
@@ -129,3 +129,10 @@ def test_the_treebanks_are_read_whole_with_no_unknown_tag(shared, folder, senten
     assert not any(
         mapping.UNKNOWN_TAG in mapping.categorize(utterance.words)[1] for utterance in found
     )
+
+
+def test_a_byte_order_mark_changes_nothing_even_where_files_were_joined(tmp_path):
+    file = tmp_path / "joined.conllu"
+    file.write_text(f"\ufeff{SWIMS}\n" * 2, encoding="utf-8")
+    corpus = load_corpus(file, tags="source")
+    assert (corpus.types, corpus.tokens) == (1, 2)

@@ -230,6 +230,7 @@ def test_the_reference_values(shared, path, site, sentences, links, holding, fac
     assert round(found.bayes_factor, 3) == factor and not found.bounded
 
 
+@pytest.mark.filterwarnings("ignore:toy. Left out")
 def test_deep_brackets_without_a_cycle_give_no_verdict(file, tmp_path):
     (flat := tmp_path / "flat.mrg").write_text("(S (VP (V a) (NP (N b))))\n" * 500)
     for paths in [flat], [flat, conllu(file, CHAIN)]:

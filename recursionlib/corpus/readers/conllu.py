@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
-from itertools import chain
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from recursionlib.corpus.speakers import ROLES
@@ -16,31 +16,28 @@ UNTAGGED = "no UPOS tag"
 NO_WORDS = "no words"
 
 _COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
+_WIDTH = len(_COLUMNS)
 _ID = _COLUMNS.index("ID")
 _HEAD = _COLUMNS.index("HEAD")
 
-SILENT = ("PUNCT", "SPACE")  # the tags of what is not spoken; the second is spaCy's
+SILENT = {"PUNCT", "SPACE"}  # the tags of what is not spoken; the second is spaCy's
 _RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+")  # an ID such as 2-3 or 3.1
 _PAUSE = re.compile(r"[,;:…–—]|--+|\.\.+")  # noqa: RUF001
 _BROKEN_OFF = re.compile(r"[…–—-]+|\.\.+")  # noqa: RUF001
 _UNINTELLIGIBLE = {"xxx", "yyy", "www", "xx", "yy"}
 
-Row = list[str]
-
 
 class Columns(NamedTuple):
-    """A sentence's words and punctuation marks, without multiword ranges and empty nodes."""
+    """The first eight columns of a sentence, without its multiword ranges and empty nodes."""
 
-    ids: tuple[str, ...]
-    forms: tuple[str, ...]
-    lemmas: tuple[str, ...]
-    tags: tuple[str, ...]  # UPOS
-    xpos: tuple[str, ...]
-    features: tuple[str, ...]
-    heads: tuple[str, ...]
-    relations: tuple[str, ...]
-    enhanced: tuple[str, ...]
-    misc: tuple[str, ...]
+    ids: list[str]
+    forms: list[str]
+    lemmas: list[str]
+    tags: list[str]  # UPOS
+    xpos: list[str]
+    features: list[str]
+    heads: list[str]
+    relations: list[str]
 
 
 class Sentence(NamedTuple):
@@ -49,7 +46,17 @@ class Sentence(NamedTuple):
     columns: Columns | None  # None if it is malformed
 
 
-_NO_WORDS = Columns(*[()] * len(_COLUMNS))
+class _Block(NamedTuple):
+    """The lines between two blank ones."""
+
+    comments: dict[str, str]
+    word_lines: list[str]
+    lines: list[str]
+    first_line: int
+
+    def numbers(self) -> list[int]:
+        """The number in the file of each of the `word_lines`."""
+        return [n for n, line in enumerate(self.lines, self.first_line) if line[0] != "#"]
 
 
 def read(
@@ -81,14 +88,16 @@ def sentences(
     """Each sentence of one file as it is written, with its columns checked."""
     names = _COLUMNS
     document = ""
-    for comments, numbers, word_lines in _blocks(lines):
+    for block in _blocks(lines):
+        comments = block.comments
+        line = block.first_line + block.lines.index(block.word_lines[0])
         if comments.get("global.columns"):  # CoNLL-U Plus names its own
             names = comments["global.columns"].upper().split()
         if opens_document(comments):
-            document = comments.get("newdoc id") or f"line {numbers[0]}"
+            document = comments.get("newdoc id") or f"line {line}"
         columns = None
         try:
-            columns = _columns(word_lines, numbers, names, file)
+            columns = _columns(block, names, file)
         except InputError:
             if on_error == "raise":
                 raise
@@ -103,7 +112,7 @@ def sentences(
             text=text,
             id=comments.get("sent_id", ""),
             document=document,
-            line=numbers[0],
+            line=line,
             child=comments.get("child_name") or comments.get("child", ""),
             corpus=comments.get("corpus_name", ""),
         )
@@ -127,25 +136,26 @@ def spoken_head(heads: Sequence[int], silent: Container[int], word: int) -> int:
     return head
 
 
-def _blocks(lines: Iterable[str]) -> Iterator[tuple[dict[str, str], list[int], list[str]]]:
-    """Each sentence's comments by key, the numbers of its other lines, and those lines."""
+def _blocks(lines: Iterable[str]) -> Iterator[_Block]:
+    """Each sentence's lines. Comments that stand apart belong to the next sentence."""
     comments: dict[str, str] = {}
-    numbers: list[int] = []
-    word_lines: list[str] = []
-    for number, line in enumerate(chain(lines, [""]), 1):
-        line = line.lstrip("\ufeff").strip()
-        if not line:
-            if word_lines:
-                yield comments, numbers, word_lines
-                comments = {}
-                numbers = []
-                word_lines = []
-        elif line[0] == "#":
-            key, _, value = line[1:].partition("=")
-            comments[key.strip()] = value.strip()
-        else:
-            numbers.append(number)
-            word_lines.append(line)
+    next_line = 1
+    for is_filled, run in groupby(map(str.strip, lines), key=bool):
+        block = list(run)
+        first_line = next_line
+        next_line += len(block)
+        if not is_filled:
+            continue
+        word_lines = []
+        for line in block:
+            if line[0] == "#":
+                key, _, value = line[1:].partition("=")
+                comments[key.strip()] = value.strip()
+            else:
+                word_lines.append(line)
+        if word_lines:
+            yield _Block(comments, word_lines, block, first_line)
+            comments = {}
 
 
 def _childs_age(comments: dict[str, str]) -> float | None:
@@ -159,48 +169,55 @@ def _childs_age(comments: dict[str, str]) -> float | None:
     return round(months, 2) if math.isfinite(months) else None
 
 
-def _columns(lines: list[str], numbers: list[int], names: list[str], file: str) -> Columns:
-    """A sentence's columns. They are checked whole, and line by line only to name a fault."""
-    rows = [line.split("\t") for line in lines]
-    if set(map(len, rows)) != {len(names)}:
-        _check_widths(rows, numbers, len(names), file)
+def _columns(block: _Block, names: list[str], file: str) -> Columns:
+    """A sentence's columns. They are checked whole, and line by line only if that leaves doubt."""
+    lines = block.word_lines
     if names != _COLUMNS:
-        rows = [_standard_row(row, names, place) for place, row in enumerate(rows, 1)]
+        _check_widths(block, len(names), file)
+        lines = [_standard_line(line, names, place) for place, line in enumerate(lines, 1)]
+    cells = "\t".join(lines).split("\t")
+    if len(cells) != _WIDTH * len(lines):
+        _check_widths(block, _WIDTH, file)
 
-    columns = Columns(*zip(*rows, strict=True))
-    if columns.ids != _counting_to(len(rows)):
-        words = [row for row in rows if not _RANGE_OR_EMPTY_NODE.fullmatch(row[_ID])]
-        if not words:
-            return _NO_WORDS
-        columns = Columns(*zip(*words, strict=True))
-    if columns.ids != _counting_to(len(columns.ids)) or not all(map(str.isdecimal, columns.heads)):
-        _check_numbers(rows, numbers, file)
+    ids = cells[_ID::_WIDTH]
+    if ids != _counting_to(len(ids)):
+        for row in reversed(range(len(ids))):
+            if not ids[row].isdecimal() and _RANGE_OR_EMPTY_NODE.fullmatch(ids[row]):
+                del cells[row * _WIDTH : (row + 1) * _WIDTH]
+    columns = Columns(*[cells[column::_WIDTH] for column in range(len(Columns._fields))])
+
+    has_numbered_heads = all(map(str.isdecimal, columns.heads))
+    if columns.ids != _counting_to(len(columns.ids)) or not has_numbered_heads:
+        _check_widths(block, len(names), file)
+        _check_numbers(lines, block.numbers(), file)
     return columns
 
 
 @cache
-def _counting_to(length: int) -> tuple[str, ...]:
-    return tuple(str(number) for number in range(1, length + 1))
+def _counting_to(length: int) -> list[str]:
+    return [str(number) for number in range(1, length + 1)]
 
 
-def _standard_row(row: Row, names: list[str], place: int) -> Row:
-    """The ten standard columns of a row of CoNLL-U Plus."""
-    cells = dict(zip(names, row, strict=True))
+def _standard_line(line: str, names: list[str], place: int) -> str:
+    """A line of CoNLL-U Plus, with the ten standard columns."""
+    cells = dict(zip(names, line.split("\t"), strict=True))
     cells.setdefault("ID", str(place))
-    return [cells.get(name, "_") for name in _COLUMNS]
+    return "\t".join(cells.get(name, "_") for name in _COLUMNS)
 
 
-def _check_widths(rows: list[Row], numbers: list[int], width: int, file: str) -> None:
-    for number, row in zip(numbers, rows, strict=True):
-        if len(row) != width:
-            cause = f"a CoNLL-U line has {width} columns between tabs, not {len(row)}"
+def _check_widths(block: _Block, width: int, file: str) -> None:
+    for number, line in zip(block.numbers(), block.word_lines, strict=True):
+        found = line.count("\t") + 1
+        if found != width:
+            cause = f"a CoNLL-U line has {width} columns between tabs, not {found}"
             raise InputError(f"{cause}; {GO_ON}", file, number)
 
 
-def _check_numbers(rows: list[Row], numbers: list[int], file: str) -> None:
+def _check_numbers(lines: list[str], numbers: list[int], file: str) -> None:
     """Refuse an ID that is out of order, or a HEAD that is neither a number nor left blank."""
     expected = 1
-    for number, row in zip(numbers, rows, strict=True):
+    for number, line in zip(numbers, lines, strict=True):
+        row = line.split("\t")
         if _RANGE_OR_EMPTY_NODE.fullmatch(row[_ID]):
             continue
         if row[_ID] != str(expected):
@@ -257,7 +274,7 @@ def _fault(columns: Columns) -> str:
         return UNTAGGED
     if any(map(_is_unintelligible, columns.forms, columns.tags)):
         return "unintelligible"
-    if all(tag in SILENT for tag in columns.tags):
+    if SILENT.issuperset(columns.tags):
         return NO_WORDS
     if _BROKEN_OFF.fullmatch(columns.forms[-1]):
         return "broken off"
