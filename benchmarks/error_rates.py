@@ -5,6 +5,7 @@ Usage: error_rates.py [RUNS]
 
 import sys
 import warnings
+from concurrent.futures import ProcessPoolExecutor
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
@@ -190,20 +191,33 @@ def group_errors(setting: Setting, runs: int, seed: int = 0) -> dict[str, float]
     }
 
 
-def print_groups(runs: int) -> None:
+def group_table(runs: int) -> pd.DataFrame:
+    """A row of error rates for each setting, as text."""
     settings = product([0.15, 0.01], [0.5, 1], ["equal", "unequal"], [3, 8, 20])
+    rows = []
     for seed, values in enumerate(settings):
         setting = Setting(*values)
-        errors = group_errors(setting, runs, seed)
-        if seed == 0:
-            header("Rate", "Spread", "Sizes", "Units", *errors)
-        shares = [f"{share:.1%}" for share in errors.values()]
-        row(f"{setting.rate:.0%}", setting.spread, setting.sizes, setting.units, *shares)
+        cells = {
+            "Rate": f"{setting.rate:.0%}",
+            "Spread": str(setting.spread),
+            "Sizes": setting.sizes,
+            "Units": str(setting.units),
+        }
+        for name, share in group_errors(setting, runs, seed).items():
+            cells[name] = f"{share:.1%}"
+        rows.append(cells)
+    return pd.DataFrame(rows)
 
 
 def main(runs: int = 500) -> None:
-    print_bounds(runs)
-    print_groups(runs)
+    # The two tables take about as long as each other, so each gets a core.
+    with ProcessPoolExecutor(max_workers=1) as pool:
+        groups = pool.submit(group_table, runs)
+        print_bounds(runs)
+        table = groups.result()
+    header(*table.columns)
+    for cells in table.itertuples(index=False):
+        row(*cells)
 
 
 if __name__ == "__main__":
