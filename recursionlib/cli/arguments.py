@@ -1,6 +1,7 @@
 """The commands' arguments. An option left out is None, so that the defaults stay in the library."""
 
 from argparse import (
+    SUPPRESS,
     Action,
     ArgumentParser,
     Namespace,
@@ -130,10 +131,12 @@ def _depth(subparsers: _Subparsers) -> None:
     command = _command(
         subparsers,
         commands.depth,
-        "count how deep a kind of phrase goes in real trees, and test for a bound",
+        "count how deep a kind of phrase goes in real trees, and compare groups",
         examples=[
             "fr_rhapsodie-ud-train.conllu --site noun",
             "UD_French-Rhapsodie UD_English-PUD --site clause --out results",
+            "Brown/Adam Brown/Eve --site clause --speakers child --by child,age",
+            "ud-treebanks.tgz --site 'nmod[Case=Gen][left]' --on-error ledger --out results",
             "wsj.mrg --site 'NP>PP,NP>SBAR' --json",
         ],
     )
@@ -141,19 +144,28 @@ def _depth(subparsers: _Subparsers) -> None:
         "paths",
         metavar="PATH",
         nargs="+",
-        help="a treebank: CoNLL-U, bracketed trees or CHAT, in a file, folder or ZIP",
+        help="a treebank: CoNLL-U, bracketed trees or CHAT, in a file, folder or archive "
+        "(.zip, .tgz, .gz, .xz, .bz2); each subfolder named UD_* is a treebank of its own",
     )
     command.add_argument(
         "--site",
         required=True,
-        help="noun, possessor, clause, or links such as nmod,acl or 'NP>PP,NP>S'",
+        help="noun, possessor, clause, or links such as nmod,acl or 'NP>PP,NP>S'; a link may have "
+        "conditions, as in 'nmod[Case=Gen]' or 'advcl[left]'",
+    )
+    command.add_argument(
+        "--by",
+        metavar="KEY",
+        action="append",
+        help="group the sentences by treebank, file, speaker, child, age, or the key of a CoNLL-U "
+        "comment; may be repeated, or joined by commas",
     )
     command.add_argument("--json", action="store_true", help="print the result as JSON")
     command.add_argument(
-        "--out", metavar="DIR", help="write the figure, the tables and a page here"
+        "--out", metavar="DIR", help="write the figures, the tables and a page here"
     )
     command.add_argument("--seed", metavar="N", type=int, help="for the intervals (default: 0)")
-    _add_reading(command, also=False)
+    _add_reading(command, also=False, alters_trees=False)
 
 
 def _search(subparsers: _Subparsers) -> None:
@@ -257,7 +269,8 @@ def _add_comparison(command: ArgumentParser) -> None:
     _add_fitting(command)
 
 
-def _add_reading(command: ArgumentParser, also: bool = True) -> None:
+def _add_reading(command: ArgumentParser, also: bool = True, alters_trees: bool = True) -> None:
+    """Unless the command `alters_trees`, the options that would are accepted but not listed."""
     group = command.add_argument_group("reading the corpus")
     if also:
         group.add_argument(
@@ -279,18 +292,23 @@ def _add_reading(command: ArgumentParser, also: bool = True) -> None:
         type=_age,
         help="the child's age, in months or as '2;6'; either may be any",
     )
-    group.add_argument(
+    exclude = group.add_argument(
         "--exclude",
         metavar="KINDS",
         help="all, none, or some of complement, subordinate, conjunction, serial, topicalized, "
         "joined by commas",
     )
-    group.add_argument("--tags", help="paper (default for transcripts), source, or a mapping file")
-    group.add_argument(
+    tags = group.add_argument(
+        "--tags", help="paper (default for transcripts), source, or a mapping file"
+    )
+    division = group.add_argument(
         "--division",
         choices=["sentences", "utterances"],
         help="the unit of the Piraha trees (default: sentences)",
     )
+    if not alters_trees:
+        for option in (exclude, tags, division):
+            option.help = SUPPRESS
     group.add_argument(
         "--on-error",
         choices=["raise", "ledger"],

@@ -124,8 +124,10 @@ def depth(args: Namespace) -> None:
         )
     if args.out is not None:
         check_out(args.out, args.paths)
-    paths = [located(path) for path in args.paths]
-    result = rl.depth(paths, args.site, **_given(args, "speakers", "ages", "on_error", "seed"))
+    options = _given(args, "speakers", "ages", "on_error", "seed")
+    if args.by:
+        options["by"] = ",".join(args.by)
+    result = rl.depth(args.paths, args.site, **options)
     if args.json:
         printing.print_json(result.to_dict())
     else:

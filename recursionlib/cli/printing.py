@@ -6,6 +6,7 @@ import json
 import math
 import unicodedata
 from collections.abc import Iterable
+from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
     from recursionlib.corpus import Corpus
     from recursionlib.depths.result import Depth
+    from recursionlib.depths.showing import Section
     from recursionlib.grammar.tree import Tree
     from recursionlib.inference.comparison import Row
     from recursionlib.searching.result import Search
@@ -22,7 +24,7 @@ _INTERVAL = ["behind", "low", "high", "win_share"]
 _EVIDENCE = ["bound", "evidence", "standard_error", "evidence_posterior"]
 _TIE = 0.05  # nats: a grammar nearer than this to the best shares its place
 _FAILURES_SHOWN = 5  # for each grammar; --json has them all
-_SENTENCES_SHOWN = 3
+_LINE_WIDTH = 100
 _MOVES_SHOWN = 8
 
 
@@ -114,44 +116,40 @@ def print_search(found: Search) -> None:
 
 
 def print_depth(result: Depth) -> None:
-    """Each treebank's counts, and a summary if there are several treebanks."""
-    if not result.parts:
-        _print_treebank(result)
-        return
-    for part in result.parts:
-        _print_treebank(part)
-    _print_frame(result.summary().drop(columns="verdict"))
+    """Each treebank in full if there are few, then all side by side, and then the groups."""
+    from recursionlib.depths import showing
+
+    is_few = len(result.parts) <= showing.FEW_TREEBANKS
+    if is_few:
+        for one in result.parts or [result]:
+            _print_prose(showing.opening(one))
+            for section in showing.details(one):
+                _print_section(section)
+    if result.parts:
+        _print_section(showing.overview(result))
+        _print_prose(showing.opening(result))
+    if groups := showing.groups(result):
+        _print_section(groups)
+    if not is_few:
+        print("--out and --json give each treebank's verdict, rates and examples.")
 
 
-def _print_treebank(result: Depth) -> None:
-    from recursionlib.tables import counted
+def _print_prose(text: str, end: str = "\n\n") -> None:
+    print(fill(_printable(text), _LINE_WIDTH, break_on_hyphens=False), end=end)
 
-    size = counted(sum(result.sentences), "sentence")
-    print(f"{result.name}, site {result.site}: {size}\n{result.verdict}\n")
-    _print_table([["depth", *range(len(result.sentences))], ["sentences", *result.sentences]])
-    if result.links:
-        print("\nOf the links at each level, those that hold another, with 95% intervals:")
-        _print_frame(result.shown_rates())
-        print("\nThe deepest sentences:")
-        _print_examples(result.examples.head(_SENTENCES_SHOWN))
-    if result.centre is not None:
-        print(
-            "\nCentre embedding: runs of central clauses, "
-            "and the number expected if levels were independent:"
-        )
-        _print_frame(result.centre)
-        _print_examples(result.centre_examples.query("degree > 1"))
-    if result.ledger:
-        lines = [f"{reason}, {count:,}" for reason, count in result.ledger.items()]
-        print("\nLeft out:", "; ".join(lines))
+
+def _print_section(section: Section) -> None:
+    _print_prose(f"{section.heading}. {section.caption}", end="\n")
+    if section.table is not None:
+        _print_frame(section.table)
+    for label, text in section.examples:
+        print(_printable(f"  {label}: {text}"))
     print()
 
 
-def _print_examples(examples: pd.DataFrame) -> None:
-    measure = examples.columns[0]  # depth, or degree
-    for value, name, text in examples.itertuples(index=False):
-        printable = "".join(filter(str.isprintable, text))
-        print(f"  {measure} {value}, {name}: {printable}")
+def _printable(text: str) -> str:
+    """The text without the control characters that a terminal would obey."""
+    return "".join(letter for letter in text if unicodedata.category(letter) != "Cc")
 
 
 def _print_frame(frame: pd.DataFrame) -> None:
@@ -170,7 +168,7 @@ def _print_table(rows: list[list[Any]]) -> None:
 
 
 def _cell(value: Any) -> str:
-    return f"{value:z.2f}" if isinstance(value, float) else str(value)
+    return f"{value:z.2f}" if isinstance(value, float) else _printable(str(value))
 
 
 def _width(text: str) -> int:

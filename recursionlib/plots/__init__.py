@@ -4,7 +4,7 @@ from pathlib import Path
 
 from recursionlib.plots.grammars import nine_way, trace, tradeoff
 from recursionlib.plots.layout import bars, legend, lines, panels, plain_ticks
-from recursionlib.plots.nesting import depths
+from recursionlib.plots.nesting import depths, groups
 
 STYLE = Path(__file__).parent / "house.mplstyle"
 
@@ -12,6 +12,7 @@ __all__ = [
     "STYLE",
     "bars",
     "depths",
+    "groups",
     "legend",
     "lines",
     "nine_way",

@@ -1,7 +1,8 @@
-"""The rate at which phrases go one level deeper, for one treebank or for several side by side."""
+"""Figures of depth: the rate of going one level deeper, and the nested sentences of groups."""
 
 import math
 from collections.abc import Iterable
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from recursionlib.plots.layout import (
     Colours,
     blank,
     borrow,
+    canvas,
     choose_title,
     drawable,
     legend,
@@ -26,7 +28,17 @@ from recursionlib.plots.layout import (
 _ALL = "all"  # the line for all relations together
 _MOST_LINES = 6  # in a panel: that one, and the five commonest relations
 _SPACING = 0.09  # of a level, between lines, so that their intervals do not hide each other
-_ENOUGH_LINKS = 20  # for a level's interval to set the scale
+ENOUGH_LINKS = 20  # a level with fewer is faded, and does not set the scale
+_FADED = 0.4  # opacity
+_LEVELS_ALWAYS_SHOWN = 8
+_HEADING_LETTERS = 24  # in a line over one of several panels
+_MOST_NAMED_GROUPS = 60
+_GROUP_LETTERS = 44  # in a group's name; a narrow figure has room for half
+_WIDEST_SCALE = 2.5  # times the greatest share, so that one wide interval does not crush the rest
+_UNCLIPPED: dict[str, Any] = {
+    "clip_on": False,
+    "in_layout": False,  # or a line with no points would stretch the layout to the corner
+}
 
 
 def depths(
@@ -41,20 +53,24 @@ def depths(
     """For each treebank, the share of links at each level that hold another, with 95% intervals.
 
     `found` is a result of `depth`, a list of them, or a table like their `rates`, whose column `by`
-    names the lines.
+    names the lines. Levels with few links are faded, and do not set the scale.
     """
     if isinstance(found, pd.DataFrame):
         table = found
         treebanks = []
+        unmarked = []
         default_title = ""
     else:
         results = _single_results(found)
         table = pd.concat([result.rates for result in results], ignore_index=True)
         treebanks = [result.name for result in results]  # one with no links still gets a panel
+        unmarked = [result.name for result in results if not result.sentences]
         sites = dict.fromkeys(result.site for result in results)
         default_title = "Site: " + "; ".join(sites)
-    _check(table, by)
+    _check(table, {"treebank", by, "level", "links", "rate", "low", "high"}, "rates")
     treebanks = list(dict.fromkeys([*treebanks, *table["treebank"]]))
+    if not treebanks:
+        raise InputError("there are no rates to draw, as the site does not occur")
 
     aliases = stand_ins(treebanks, "Treebank")
     headings = [aliases.get(name, name) for name in treebanks]
@@ -73,15 +89,18 @@ def depths(
     shifts = np.linspace(0, spread, len(labels)) - spread / 2
     handles = {}
     for panel, treebank in zip(panels, treebanks, strict=True):
+        _set_scales(panel, table)
+        own = table[table["treebank"] == treebank]
         for label, shift in zip(labels, shifts, strict=True):
-            rows = table[(table["treebank"] == treebank) & (table[by] == label)]
+            rows = own[own[by] == label]
             if not rows.empty:
                 handles[label] = _line(panel, rows, shift, colours[label], label)
-        if not panel.lines:
-            panel.text(
-                0.5, 0.5, "No such links", ha="center", fontsize="small", transform=panel.transAxes
-            )
-        _set_scales(panel, table)
+        if treebank in unmarked:
+            _remark(panel, "Site not marked")
+        elif own.empty:
+            _remark(panel, "No such links")
+        elif own["level"].max() > panel.get_xlim()[1]:
+            _remark(panel, f"Goes on to level {own['level'].max()}")
     if len(handles) > 1:
         legend(panels[0], list(handles.values()))
     return figure
@@ -97,14 +116,12 @@ def _single_results(found: Any) -> list[Any]:
     return results
 
 
-def _check(table: pd.DataFrame, by: str) -> None:
-    missing = {"treebank", by, "level", "links", "rate", "low", "high"} - set(table)
+def _check(table: pd.DataFrame, columns: set[str], member: str) -> None:
+    missing = columns - set(table)
     if missing:
         raise InputError(
-            f"this figure needs the rates of rl.depth; the column {min(missing)} is missing"
+            f"this figure needs the {member} of rl.depth; the column {min(missing)} is missing"
         )
-    if table.empty:
-        raise InputError("there are no rates to draw, as the site does not occur")
 
 
 def _commonest(table: pd.DataFrame, by: str) -> list[Any]:
@@ -125,41 +142,45 @@ def _colours(labels: list[Any], chosen: Colours) -> dict[Any, Any]:
 
 
 def _line(panel: Axes, rows: pd.DataFrame, shift: float, colour: Any, label: str) -> Line2D:
-    """Draw one relation's rates and intervals, and return the line for the key."""
+    """Draw one relation's rates and intervals on a scaled panel, and return the key's line."""
+    top = panel.get_ylim()[1]
+    rows = rows[rows["level"] < panel.get_xlim()[1]]
     levels = (rows["level"] + shift).to_numpy()
     rates = rows["rate"].to_numpy()
+    is_thin = (rows["links"] < ENOUGH_LINKS).to_numpy()
+    is_above = rates > top
     width = 1.8 if label == _ALL else 1
-    panel.vlines(levels, rows["low"], rows["high"], color=colour, linewidth=width / 2, alpha=0.6)
-    if rates[-1] == 0:  # a rate of zero ends the line, so the step down to it is only dotted
-        solid = slice(None, -1)
-        dotted = slice(-2, None)
-    else:
-        solid = slice(None)
-        dotted = slice(0, 0)
-    style: dict[str, Any] = {
-        "color": colour,
-        "markersize": 2 + width,
-        "clip_on": False,
-        "in_layout": False,  # or a line with no points would stretch the layout to the corner
-    }
-    (line,) = panel.plot(
-        levels[solid], rates[solid], "o-", linewidth=width, label=drawable(label), **style
-    )
-    panel.plot(levels[dotted], rates[dotted], "o:", linewidth=0.7, fillstyle="none", **style)
+    style = {"color": colour, "markersize": 2 + width, **_UNCLIPPED}
+
+    for chosen, opacity in (~is_thin, 0.6), (is_thin, _FADED / 2):
+        low = rows["low"][chosen]
+        high = rows["high"][chosen]
+        panel.vlines(levels[chosen], low, high, color=colour, linewidth=width / 2, alpha=opacity)
+    firm = np.where(is_thin, np.nan, rates)  # matplotlib leaves a gap at NaN
+    (line,) = panel.plot(levels, firm, "o-", linewidth=width, label=drawable(label), **style)
+    faded = {"alpha": _FADED, "fillstyle": "none", **style}
+    panel.plot(levels, np.where(is_above, np.nan, rates), "o:", linewidth=0.7, **faded)
+    if is_above.any():
+        panel.plot(levels[is_above], np.full(is_above.sum(), top), "^", **faded)
     return line
 
 
 def _set_scales(panel: Axes, table: pd.DataFrame) -> None:
-    """Scale the panel to the whole table, so that all panels are alike."""
-    deepest = table["level"].max()
-    step = 1 + deepest // 12  # a dozen ticks at most
-    # The deepest levels have few links, and their wide intervals would flatten all the rest.
-    enough = min(_ENOUGH_LINKS, table["links"].max())
-    highest_bound = float(table.loc[table["links"] >= enough, "high"].max())
-    highest_rate = float(table["rate"].max())
-    top = min(max(1.3 * highest_bound, 1.1 * highest_rate), 1.0)
-    panel.set(xticks=range(1, deepest + 1, step), xlim=(0.5, deepest + 0.5), ylim=(0, top))
+    """Scale the panel to the well-filled levels of the whole table, so that all are alike."""
+    firm = table[table["links"] >= ENOUGH_LINKS]
+    top = 1.0
+    last = _LEVELS_ALWAYS_SHOWN
+    if not firm.empty:
+        top = min(1.3 * float(firm["high"].max()), 1.0)
+        last = max(last, firm["level"].max() + 2)
+    last = min(last, max(table["level"], default=1))
+    step = 1 + last // 12  # a dozen ticks at most
+    panel.set(xticks=range(1, last + 1, step), xlim=(0.5, last + 0.5), ylim=(0, top))
     panel.yaxis.set_major_formatter(PercentFormatter(1))
+
+
+def _remark(panel: Axes, text: str) -> None:
+    panel.text(0.98, 0.92, text, ha="right", va="top", fontsize="small", transform=panel.transAxes)
 
 
 def _grid(headings: list[str], narrow: bool, title: str) -> tuple[Figure, list[Axes]]:
@@ -181,9 +202,105 @@ def _grid(headings: list[str], narrow: bool, title: str) -> tuple[Figure, list[A
     panels = list(grid.flat[:number])
     font = {"fontsize": "small"} if columns > 1 else {}
     for panel, heading in zip(panels, headings, strict=True):
+        if columns > 1:
+            heading = fill(heading, _HEADING_LETTERS)
         panel.set_title(heading, parse_math=False, **font)
     for panel in panels[-columns:]:
         panel.set_xlabel("Level")
     for panel in grid[:, 0]:
         panel.set_ylabel(ylabel)
     return figure, panels
+
+
+def groups(
+    found: Any,
+    narrow: bool = False,
+    *,
+    title: str | None = None,
+    colors: Colours = None,
+    axes: Axes | Iterable[Axes] | None = None,
+) -> Figure:
+    """Each group's share of nested sentences, with its 95% interval. A hollow dot has none.
+
+    `found` is a result of `depth` with `by`, or some rows of its `groups`. With several keys, the
+    first gives the colour. Groups that are too many to name are ranked by their share.
+    """
+    if isinstance(found, pd.DataFrame):
+        table = found
+        default_title = ""
+    else:
+        table = found.groups
+        keys = ["age in months" if key == "age" else key for key in found._by]
+        default_title = f"Site: {found.site}, by {' and '.join(keys)}"
+    if table is None or table.empty:
+        raise InputError('there are no groups to draw; ask rl.depth for some, as in by="speaker"')
+    _check(table, {"group", "sentences", "nested", "share", "low", "high"}, "groups")
+
+    is_named = len(table) <= _MOST_NAMED_GROUPS
+    height = 0.8 + 0.19 * len(table) if is_named else 3.2
+    figure, (panel,) = canvas(axes, [""], height, narrow, choose_title(title, default_title, axes))
+    figure.set_label("Each group's share of nested sentences, with 95% intervals")
+    if is_named:
+        _name_rows(panel, table, narrow)
+    else:
+        table = table.sort_values("share", ascending=False, kind="stable")
+        panel.set(yticks=[], ylabel=f"{len(table):,} groups, ranked by share")
+    _dots(panel, table, _group_colours(table, colors), size=22 if is_named else 4)
+    panel.set(ylim=(len(table) - 0.4, -0.6), xlabel="Sentences of depth 2 or more")
+    panel.xaxis.set_major_formatter(PercentFormatter(1))
+    panel.locator_params(axis="x", nbins=3 if narrow else 6)
+    return figure
+
+
+def _name_rows(panel: Axes, table: pd.DataFrame, narrow: bool) -> None:
+    """Name each group on the left and, where there is room, give its counts on the right."""
+    most = _GROUP_LETTERS // 2 if narrow else _GROUP_LETTERS
+    names = []
+    for name in map(str, table["group"]):
+        if len(name) > most:
+            name = f"{name[: most // 2 - 1]}…{name[-most // 2 :]}"
+        names.append(name)
+    labels = []
+    for number, name in enumerate(names, 1):
+        is_legible = drawable(name) == name and names.count(name) == 1
+        labels.append(name if is_legible else f"Group {number}")
+    rows = range(len(table))
+    panel.set_yticks(rows, labels, parse_math=False)
+    panel.grid(axis="y", color="0.92", linewidth=0.5)
+    panel.set_axisbelow(True)
+    if not narrow:
+        counts = table[["nested", "sentences"]].itertuples(index=False)
+        right = panel.secondary_yaxis("right")
+        right.set_ticks(rows, [f"{nested:,} of {total:,}" for nested, total in counts])
+        right.tick_params(labelsize="small", length=0, pad=8)
+        right.spines["right"].set_visible(False)
+
+
+def _group_colours(table: pd.DataFrame, chosen: Colours) -> list[Any]:
+    """A colour for each row: that of its first key if it has several, or else one for all."""
+    keys = table.loc[:, "unit":].columns[1:] if "unit" in table else []  # they follow `unit`
+    if len(keys):
+        names = table[keys[0]]
+    else:
+        names = table["group"]
+        chosen = "C0" if chosen is None else chosen
+    colours = palette(names.unique(), chosen)
+    return [colours[name] for name in names]
+
+
+def _dots(panel: Axes, table: pd.DataFrame, colours: list[Any], size: float) -> None:
+    """Draw the shares and their intervals, with an arrowhead on any that runs off the scale."""
+    right = table[["share", "high"]].max(axis=None)
+    if table["share"].max() > 0:
+        right = min(right, _WIDEST_SCALE * table["share"].max())
+    right = min(1.05 * right, 1.0) or 1.0
+    rows = np.arange(len(table))
+    panel.hlines(rows, table["low"], table["high"], colors=colours, linewidth=size**0.5 / 4)
+    fills = [
+        "white" if math.isnan(low) else colour
+        for low, colour in zip(table["low"], colours, strict=True)
+    ]
+    panel.scatter(table["share"], rows, size, fills, edgecolors=colours, zorder=3, **_UNCLIPPED)
+    for row in rows[table["high"] > right]:
+        panel.plot(right, row, ">", color=colours[row], markersize=size**0.5, **_UNCLIPPED)
+    panel.set_xlim(0, right)
