@@ -12,6 +12,7 @@ from unicodedata import bidirectional
 import pandas as pd
 
 from recursionlib.depths.groups import NESTED_DEPTH
+from recursionlib.depths.rates import POOLED
 from recursionlib.tables import counted, html_block, html_frame
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ TOGETHER = (
 _MISSING = "\N{EN DASH}"
 _MOST_PANELS = 16
 _MOST_LEVELS = 10  # in the table of rates
+_ENOUGH_LINKS = 20  # for a row of one relation in it
 _MOST_GROUPS = 400
 _SIZES_COMPARED = (100, 1000)  # sentences
 _CONTEXT_WORDS = 6  # on each side of a chain
@@ -101,7 +103,7 @@ def overview(result: Depth) -> Section:
         "The share of sentences of depth 2 or more, and the deepest level. More text goes deeper, "
         "so compare the last columns: the deepest level to expect in so many sentences."
     )
-    return Section("The treebanks side by side", caption, table.fillna(_MISSING))
+    return Section("The treebanks side by side", caption, table.astype(object).fillna(_MISSING))
 
 
 def groups(result: Depth) -> Section | None:
@@ -147,7 +149,10 @@ def details(result: Depth, examples: int = 3) -> list[Section]:
         sections += [_depths(result), _rates(result)]
     if result.links and len(result.growth):
         caption = "The deepest level to expect in so many sentences, drawn at random from these."
-        sections.append(Section("Growth with the amount of text", caption, result.growth))
+        sizes = result.growth["sentences"].map("{:,}".format)
+        levels = result.growth["deepest"].map("{:.1f}".format)
+        growth = pd.DataFrame({"sentences": sizes, "deepest": levels})
+        sections.append(Section("Growth with the amount of text", caption, growth))
     if result.centre is not None:
         caption = (
             "A central clause has words of the clause above on both sides, and the degree counts "
@@ -175,10 +180,15 @@ def _depths(result: Depth) -> Section:
 
 
 def _rates(result: Depth) -> Section:
-    shown = result.shown_rates().query(f"level <= {_MOST_LEVELS}")
-    exact = result.rates.loc[shown.index]
-    table = shown.assign(**{name: exact[name].map(_percent) for name in ("rate", "low", "high")})
+    rates = result.rates.drop(columns="treebank")
+    is_pooled = rates["relation"] == POOLED
+    has_one_relation = rates.loc[~is_pooled, "relation"].nunique() == 1
+    is_telling = (rates["links"] >= _ENOUGH_LINKS) & (not has_one_relation)
+    shown = rates[(is_pooled | is_telling) & (rates["level"] <= _MOST_LEVELS)]
+    table = shown.assign(**{name: shown[name].map(_percent) for name in ("rate", "low", "high")})
     caption = "Of the links at each level, those with another below them, with a 95% interval."
+    if not has_one_relation:
+        caption += f" A relation has rows of its own where it has {_ENOUGH_LINKS} links or more."
     if result.deepest > _MOST_LEVELS:
         caption += f" These are the first {_MOST_LEVELS} of {result.deepest} levels."
     return Section("Links that hold another", caption, table)
@@ -211,8 +221,8 @@ def _shortened(text: str) -> str:
 
 def _percent(share: float) -> str:
     """A share with at least two digits that are not leading zeros, so that 0.02% is not lost."""
-    if share == 0:
-        return "0%"
+    if share in (0, 1):
+        return f"{share:.0%}"
     decimals = max(1, 1 - math.floor(math.log10(100 * share)))
     return f"{share:.{decimals}%}"
 

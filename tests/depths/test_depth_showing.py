@@ -183,10 +183,10 @@ def test_the_figure_draws_each_rate():
 
 
 def test_thin_levels_are_faded_and_set_neither_scale():
-    text = conllu(*[chain(1)] * 200, *[chain(2)] * 20, chain(76))
+    text = conllu(*[chain(1)] * 900, *[chain(2)] * 100, chain(76))
     (axes,) = rl.plots.depths(rl.depth(saved("a.conllu", text), "noun")).axes
     firm, faded, above = axes.lines
-    assert firm.get_ydata()[:2] == pytest.approx([21 / 221, 1 / 21])
+    assert firm.get_ydata()[:2] == pytest.approx([101 / 1001, 1 / 101])
     assert np.isnan(firm.get_ydata()[2:]).all()
     assert firm.get_alpha() is None and faded.get_alpha() < 0.5
     assert list(above.get_xdata()) == [3, 4, 5, 6, 7, 8]
