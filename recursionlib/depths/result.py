@@ -179,9 +179,9 @@ class Depth:
         return f"<Depth of {self.site} in {self.name}: {size}. {self.verdict}>"
 
     def _repr_html_(self) -> str:
-        from recursionlib.tables import html_block, html_frame
+        from recursionlib.depths.showing import in_jupyter
 
-        return html_block(self.verdict, html_frame(self.summary()))
+        return in_jupyter(self)
 
 
 def _counts(values: pd.Series, least: int = 0) -> list[int]:

@@ -1,12 +1,10 @@
 """A result of `depth` written out for a reader, alike in Jupyter, on a page and in a terminal."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from html import escape
 from statistics import median
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 from unicodedata import bidirectional
 
 import pandas as pd
@@ -15,8 +13,7 @@ from recursionlib.depths.groups import NESTED_DEPTH
 from recursionlib.depths.rates import POOLED
 from recursionlib.tables import counted, html_block, html_frame
 
-if TYPE_CHECKING:
-    from recursionlib.depths.result import Depth
+Depth: TypeAlias = Any  # the class in result.py, which imports this file
 
 FEW_TREEBANKS = 6  # more than this are summed up, and not each shown in full
 LONG_TABLE = 20  # rows, over which a table is folded
@@ -66,8 +63,8 @@ def opening(result: Depth) -> str:
     marking = [part for part in result.parts if part.sentences]
     nesting = [part for part in marking if part.deepest >= NESTED_DEPTH]
     said = [
-        f"Site {result.site}: {size} in {counted(len(marking), 'treebank')}, "
-        f"with nesting in {len(nesting):,} of the treebanks."
+        f"Site {result.site}: {size} in {counted(len(marking), 'treebank')}. "
+        f"Nesting is seen in {len(nesting):,} of these treebanks."
     ]
     if len(marking) > FEW_TREEBANKS:
         deepest = max(marking, key=lambda part: part.deepest)
@@ -122,13 +119,13 @@ def groups(result: Depth) -> Section | None:
                 "nested": f"{group['nested']:,}",
                 "share": _percent(group["share"]),
                 "interval": interval,
-                "units": counted(group["units"], group["unit"]).replace("childs", "children"),
             }
         )
+    kinds = " or ".join(result.groups["unit"].unique())
+    unit = kinds.replace("run", "run of sentences")
     caption = (
         "The share of each group's sentences that have depth 2 or more. Its 95% interval comes "
-        "from leaving out one unit at a time (a child, a document or a run of sentences), and "
-        "needs three units."
+        f"from leaving out one {unit} at a time, so a group needs three of those to have one."
     )
     if "age" in result._by:
         caption += " Ages are the child's, in months."

@@ -266,6 +266,7 @@ def _name_rows(panel: Axes, table: pd.DataFrame, narrow: bool) -> None:
         labels.append(name if is_legible else f"Group {number}")
     rows = range(len(table))
     panel.set_yticks(rows, labels, parse_math=False)
+    panel.tick_params(axis="y", pad=6)  # clear of a dot at zero
     panel.grid(axis="y", color="0.92", linewidth=0.5)
     panel.set_axisbelow(True)
     if not narrow:
@@ -290,7 +291,7 @@ def _group_colours(table: pd.DataFrame, chosen: Colours) -> list[Any]:
 
 def _dots(panel: Axes, table: pd.DataFrame, colours: list[Any], size: float) -> None:
     """Draw the shares and their intervals, with an arrowhead on any that runs off the scale."""
-    right = table[["share", "high"]].max(axis=None)
+    right = float(table["high"].fillna(table["share"]).max())
     if table["share"].max() > 0:
         right = min(right, _WIDEST_SCALE * table["share"].max())
     right = min(1.05 * right, 1.0) or 1.0

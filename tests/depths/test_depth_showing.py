@@ -155,7 +155,7 @@ def test_many_treebanks_are_summed_up(capsys):
     paths = [saved(f"t{size}.conllu", conllu(*[CHAIN] * size)) for size in range(1, 19)]
     depth(*paths)
     printed = capsys.readouterr().out
-    assert "nesting in 18 of the treebanks" in printed and len(printed.splitlines()) < 30
+    assert "is seen in 18 of these treebanks" in printed and len(printed.splitlines()) < 30
     drawn, title = showing.drawn(rl.depth(paths, "noun"))
     assert {one.name for one in drawn} == {f"t{size}" for size in range(3, 19)}
     assert "16 of 18" in title
@@ -209,7 +209,7 @@ def test_the_figure_of_groups_draws_each_share_and_interval():
     (axes,) = rl.plots.groups(found, colors={"chat": "red"}).axes
     intervals, dots = axes.collections
     assert dots.get_offsets().tolist() == [[0.0002, 0], [0.5, 1]]
-    assert intervals.get_segments()[0][:, 0].tolist() == [0, found.groups.high[0]]
+    assert intervals.get_segments()[0][:, 0].tolist() == [found.groups.low[0], found.groups.high[0]]
     assert dots.get_facecolors()[1].tolist() == [1, 1, 1, 1]  # hollow, for want of an interval
     assert dots.get_edgecolors()[1].tolist() == [1, 0, 0, 1]
     assert [label.get_text() for label in axes.get_yticklabels()] == list(found.groups.group)

@@ -133,7 +133,7 @@ def test_the_treebank_is_too_small_to_show_a_bound(run):
     says(run, "cover nearly the whole scale")
     assert (nouns.rates.high - nouns.rates.low).min() > 0.9
     assert rl.depth(run.trees[3:4], "noun").links == [2]
-    assert "no sign of one at 3" in shown(run, "rl.depth(")["text/html"]
+    assert "no sign of an abrupt end" in shown(run, "rl.depth(")["text/html"]
     assert run.larger.bounded and run.larger.deepest == 3
 
 
@@ -154,11 +154,17 @@ def test_the_search_finds_the_noun_phrase_and_its_recursion(run):
     assert run.recovered.behind.max() < 10 and len(run.found.climbs) == 2
 
 
-@pytest.mark.parametrize(("code", "trees"), [("rl.parse(recursive", 2), ("rl.depth(", 3)])
-def test_trees_are_images_which_an_untrusted_notebook_keeps(run, code, trees):
-    html = shown(run, code)["text/html"]
+def test_trees_are_images_which_an_untrusted_notebook_keeps(run):
+    html = shown(run, "rl.parse(recursive")["text/html"]
     drawings = re.findall(
         r'<img class="drawing"[^>]* src="data:image/svg\+xml;base64,([^"]+)"', html
     )
-    assert "<svg" not in html and len(drawings) == trees
+    assert "<svg" not in html and len(drawings) == 2
     assert all(b">NP</text>" in b64decode(drawing) for drawing in drawings)
+
+
+def test_chains_need_no_style_sheet_which_an_untrusted_notebook_would_lose(run):
+    says(run, "its chain of links is shown as steps")
+    html = shown(run, "rl.depth(")["text/html"]
+    assert html.count('class="chain"') == 3 and "[by rivers]]]" in html
+    assert "<style" not in html and "<svg" not in html
