@@ -279,9 +279,8 @@ def _name_rows(panel: Axes, table: pd.DataFrame, narrow: bool) -> None:
 
 def _group_colours(table: pd.DataFrame, chosen: Colours) -> list[Any]:
     """A colour for each row: that of its first key if it has several, or else one for all."""
-    keys = table.loc[:, "unit":].columns[1:] if "unit" in table else []  # they follow `unit`
-    if len(keys):
-        names = table[keys[0]]
+    if "unit" in table.columns[:-1]:  # the keys' own columns follow it
+        names = table.loc[:, "unit":].iloc[:, 1]
     else:
         names = table["group"]
         chosen = "C0" if chosen is None else chosen
