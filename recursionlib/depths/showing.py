@@ -29,6 +29,7 @@ _MOST_GROUPS = 400
 _SIZES_COMPARED = (100, 1000)  # sentences
 _CONTEXT_WORDS = 6  # on each side of a chain
 _LINES_AT_EACH_END = 8  # of a long chain, whose middle is folded
+_SHADES = 5  # a shorter chain does not reach the darkest
 _INDENT_STEP = 4  # percent of the width, for each level
 _WIDEST_INDENT = 40  # likewise, for the deepest
 
@@ -196,7 +197,7 @@ def _examples(result: Depth, measure: str, marked: str, least: int, most: int) -
     highest = result.sentence_table.nlargest(most, measure)
     examples = []
     for row in highest[highest[measure] >= least].to_dict("records"):
-        facts = [f"{measure.capitalize()} {row[measure]}", row["id"], row["speaker"]]
+        facts = [f"{measure.capitalize()} {row[measure]}", f"sentence {row['id']}", row["speaker"]]
         if not math.isnan(row["age"]):
             facts.append(f"child at {int(row['age'])} months")
         examples.append(Example(", ".join(filter(None, facts)), _shortened(row[marked])))
@@ -248,7 +249,7 @@ def staircase(text: str) -> str:
         style = f"margin-{side}:{level * step:.1f}%;padding:1px 6px"
         number = ""
         if level:
-            opacity = 0.04 + 0.26 * level / deepest
+            opacity = 0.04 + 0.26 * level / max(deepest, _SHADES)
             style += f";background-color:rgba(0,114,178,{opacity:.2f})"
             number = f'<small style="margin:0 4px">{level}</small> '
         rows.append(f'<div style="{style}">{number}<span>{escape(" ".join(words))}</span></div>')
@@ -295,6 +296,7 @@ def in_jupyter(result: Depth) -> str:
     if result.links:
         each, title = drawn(result)
         html.append(embedded(plots.depths(each, title=title)))
+        html.append("<p><small>Lines are 95% intervals. A faded level has few links.</small></p>")
 
     if not result.parts:
         html += map(_section, details(result))
