@@ -26,6 +26,7 @@ _MOST_PANELS = 16
 _MOST_LEVELS = 10  # in the table of rates
 _ENOUGH_LINKS = 20  # for a row of one relation in it
 _MOST_GROUPS = 400
+_SMALLEST_SHARE = 1e-6  # that is written out; the low end of an interval can be far smaller
 _SIZES_COMPARED = (100, 1000)  # sentences
 _CONTEXT_WORDS = 6  # on each side of a chain
 _LINES_AT_EACH_END = 8  # of a long chain, whose middle is folded
@@ -221,6 +222,8 @@ def _percent(share: float) -> str:
     """A share with at least two digits that are not leading zeros, so that 0.02% is not lost."""
     if share in (0, 1):
         return f"{share:.0%}"
+    if share < _SMALLEST_SHARE:
+        return f"<{_SMALLEST_SHARE:.4%}"
     decimals = max(1, 1 - math.floor(math.log10(100 * share)))
     return f"{share:.{decimals}%}"
 

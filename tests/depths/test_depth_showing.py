@@ -234,3 +234,8 @@ def test_awkward_groups_make_a_figure_of_a_usable_size(narrow, count):
 def test_the_figure_of_groups_says_how_to_get_some():
     with pytest.raises(rl.InputError, match="by="):
         rl.plots.groups(rl.depth(saved("a.conllu", conllu(CHAIN)), "noun"))
+
+
+def test_a_small_share_keeps_two_digits_within_reason():
+    written = [showing._percent(share) for share in (0, 1e-40, 0.0002, 0.123, 1)]
+    assert written == ["0%", "<0.0001%", "0.020%", "12.3%", "100%"]
