@@ -66,6 +66,11 @@ class Speakers:
 
     def check(self) -> None:
         """Once all is read, refuse a name that matched nobody, and warn of presumed adults."""
+        if doubt := self.doubt():
+            warnings.warn(doubt, InputWarning, stacklevel=4)  # the caller of load_corpus
+
+    def doubt(self) -> str:
+        """Like `check`, but return the warning, or "" if there is none."""
         if self._unmatched and self._faults:
             unmatched = ", ".join(sorted(self._unmatched))
             raise InputError(
@@ -75,15 +80,16 @@ class Speakers:
         roles = ", ".join(sorted({role for _, role in self.presumed if role}))
         codes = ", ".join(sorted(code for code, _ in self.presumed if code))
         if roles:
-            _warn(
+            return (
                 f"the roles {roles} are not CHILDES's, so all speakers are kept; "
                 'name the roles to keep as speakers, or use speakers="all"'
             )
-        elif codes and not self._is_default:
-            _warn(
+        if codes and not self._is_default:
+            return (
                 f"no roles are given for {codes}, so all are kept as adults; "
                 "to leave out the children, give the adults' codes as speakers"
             )
+        return ""
 
     def _who_was_met(self) -> str:
         met = set()
@@ -103,7 +109,3 @@ def _matches(name: str, code: str, role: str) -> bool:
     if name == "child":
         return role == "Target_Child"
     return name == "all" or name.lower() in (code.lower(), role.lower())
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, InputWarning, stacklevel=5)  # the caller of load_corpus

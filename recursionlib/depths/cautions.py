@@ -115,6 +115,8 @@ def _lies_on_a_cycle(own: list[str], links: Counter[str]) -> bool:
 def notes(treebank: Treebank, site: Site, links: pd.DataFrame, genitives: int) -> list[Note]:
     """The cautions about one treebank, in which the site has these `links`."""
     found = []
+    if doubt := treebank.doubt_about_speakers:
+        found.append(Note(f"{doubt[0].upper()}{doubt[1:]}."))
     if treebank.has_transcripts:
         text = (
             "The parses on %gra tiers are mostly automatic, so some of this depth is the parser's."

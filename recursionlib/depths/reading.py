@@ -57,6 +57,7 @@ class Treebank:
         self.ledger: Counter[str] = Counter()
         self.files: dict[tuple[object, ...], str] = {}  # by identity
         self.files_with_roles: set[str] = set()
+        self.doubt_about_speakers = ""
         self.has_transcripts = False
         self.has_parses_of_tags = False
         # What the annotation uses, by scheme. In CoNLL-U that takes in the speakers not chosen.
@@ -79,7 +80,7 @@ class Treebank:
                 yield from self._conllu(source)
             else:
                 yield from self._transcript_or_brackets(source)
-        self._speakers.check()
+        self.doubt_about_speakers = self._speakers.doubt()
 
     def _conllu(self, source: Source) -> Iterator[Sentence]:
         """Read straight from the columns, a sentence at a time, since such files can be huge."""

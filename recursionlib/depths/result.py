@@ -12,7 +12,7 @@ import pandas as pd
 from recursionlib.depths import summaries
 from recursionlib.depths.bounds import BoundTest, bound_test
 from recursionlib.depths.groups import BUILT_IN, Grouping
-from recursionlib.depths.rates import POOLED, rate_table
+from recursionlib.depths.rates import rate_table
 from recursionlib.depths.tallying import Tables, comment_column
 from recursionlib.errors import InputError
 from recursionlib.tables import counted
@@ -155,14 +155,6 @@ class Depth:
         counts = counts.fillna(0).astype(int).add_prefix("depth ")
         counts.insert(0, "treebank", [one.name for one in each])
         return counts.assign(verdict=[one.verdict for one in each])
-
-    def shown_rates(self) -> pd.DataFrame:
-        """`rates`, written out for a reader."""
-        rates = self.rates.drop(columns="treebank")
-        if rates["relation"].nunique() <= 2:  # the only relation would repeat the pooled rows
-            rates = rates[rates["relation"] == POOLED]
-        written = {name: rates[name].map("{:.1%}".format) for name in ("rate", "low", "high")}
-        return rates.assign(**written)
 
     def to_dict(self) -> dict[str, Any]:
         """All but the two long tables, as plain values."""

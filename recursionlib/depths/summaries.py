@@ -96,9 +96,9 @@ def verdict(sentences: list[int], links: list[int], holding: list[int], test: Bo
         return f"The site does not occur in {total}."
     if test.deepest == 1:
         return test.verdict
+    nested = f"{sum(sentences[2:]):,} of {total}" if sum(sentences) > 1 else "their one sentence"
     said = [
-        f"The trees go {test.deepest} levels deep, with nesting in {sum(sentences[2:]):,} of "
-        f"{total}.",
+        f"The trees go {test.deepest} levels deep, with nesting in {nested}.",
         _on_rates(links, holding),
         _on_growth(sentences),
         abrupt_end(test),
@@ -107,10 +107,10 @@ def verdict(sentences: list[int], links: list[int], holding: list[int], test: Bo
 
 
 def _on_rates(links: list[int], holding: list[int]) -> str:
+    if links[0] == 1:
+        return ""
     if links[0] < _ENOUGH_LINKS:
-        return (
-            f"Another link lies below {holding[0]} of the {counted(links[0], 'link')} at level 1."
-        )
+        return f"Another link lies below {holding[0]} of the {links[0]} links at level 1."
     rates = []
     for level, (count, held) in enumerate(zip(links, holding, strict=True), 1):
         if count >= _ENOUGH_LINKS and level <= _LEVELS_QUOTED:
