@@ -3,106 +3,211 @@
 Usage: derive.py RAW_FOLDER OUT
 """
 
+import gzip
 import sys
 import warnings
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
+import roles
+import strata
 
-import recursionlib as rl
 from recursionlib.corpus.options import Options
-from recursionlib.depths.analyses import Analysis, top_down
-from recursionlib.depths.reading import Treebank
-from recursionlib.depths.sites import Links
+from recursionlib.corpus.readers.sources import treebanks
+from recursionlib.depths import cautions, summaries
+from recursionlib.depths.counting import NOT_MARKED, Count, count
+from recursionlib.depths.rates import rate_table
+from recursionlib.depths.reading import Sentence, Treebank
+from recursionlib.depths.sites import Site
+from recursionlib.errors import InputWarning
 
-SITES = ["noun", "possessor", "clause"]
-_CLAUSES = {"S", "SQ", "SINV"}
+SITES = {name: Site(name) for name in ("noun", "possessor", "clause")}
+FULL_POSSESSOR = "full possessor"  # one that is no pronoun or determiner
+EVERYONE = Options.of("all", None, None, None, "raise", "sentences")
+
+Tables = dict[str, pd.DataFrame]  # by the name of the file
 
 
-def roles(analysis: Analysis) -> dict[int, str]:
-    """The role of each whole noun phrase that has a word.
+class Job(NamedTuple):
+    """One treebank, and the function that makes its rows of the tables."""
 
-    One inside another NP is a part of that one.
+    derive: Callable[[Treebank], Tables]
+    folder: str  # that its tables go to
+    name: str
+    path: Path
 
-    A subject is the first noun phrase directly under a clause. A bare one has nothing over it but
-    fragments. Any other is an object, as in the split grammars.
-    """
-    labels = [link.partition(">")[2] for link in analysis.links]
-    is_bare: dict[int | None, bool] = {None: True}
-    found, with_subject = {}, set()
-    for node in top_down(analysis.parents):  # sisters come from left to right
-        parent, above = analysis.parents[node], analysis.links[node].partition(">")[0]
-        is_bare[node] = is_bare[parent] and above in ("", "ROOT", "FRAG")
-        if labels[node] == "NP" and above != "NP":
-            is_subject = above in _CLAUSES and parent not in with_subject
-            found[node] = "subject" if is_subject else "bare" if is_bare[node] else "object"
-            with_subject.add(parent)
+
+def jobs(raw: Path) -> list[Job]:
+    studied = pd.read_csv(Path(__file__).with_name("treebanks.csv"))[["treebank", "path"]]
+    found = [Job(studied_closely, "", name, raw / path) for name, path in studied.to_numpy()]
+    for folder in sorted((raw / "childes-2025").glob("*/")):
+        found.append(Job(children, "children/", folder.name, folder))
+    for name in credits(raw)["treebank"]:
+        found.append(Job(language, "ud/", name, raw / "ud-all" / f"UD_{name}"))
     return found
 
 
-def role_counts(treebank: Treebank) -> pd.DataFrame:
-    """The noun `phrases` of each role, by the depth of the site `noun` inside them."""
-    site, counts = Links("noun"), Counter[tuple[str, int]]()
-    for analysis in treebank:
-        links = site.find(analysis)[1]
-        for top, role in roles(analysis).items():
-            inside = [link for link in links if top in _ancestors(analysis, link.node)]
-            levels = [link.level for link in inside]
-            counts[role, max(levels) - min(levels) + 1 if levels else 0] += 1
-    rows = [(role, depth, n) for (role, depth), n in sorted(counts.items())]
-    return pd.DataFrame(rows, columns=["role", "depth", "phrases"])
+def credits(raw: Path) -> pd.DataFrame:
+    """Each UD treebank's language, family, makers and licence, as UD states them."""
+    stated = pd.read_csv(raw / "ud-all/treebanks.csv", dtype=str)
+    return stated.drop(columns=["genus", "genre", "parallel"])
 
 
-def _ancestors(analysis: Analysis, node: int) -> list[int]:
-    found = []
-    while (parent := analysis.parents[node]) is not None:
-        found.append(node := parent)
-    return found
+def studied_closely(treebank: Treebank) -> Tables:
+    """The rows of one of the treebanks that treebanks.csv lists."""
+    trees: list[Sentence] = []
+    counts = _count_sites(treebank, trees.append)
+    by_depth = {}
+    rates = {}
+    for site, one in _marked(counts).items():
+        can_nest = not cautions.no_verdict(treebank, SITES[site])
+        by_depth[site] = strata.by_depth(one.tables.sentences).assign(can_nest=can_nest)
+        rates[site] = rate_table(*one.tables, seed=0).round(4)
+    tables = {
+        "sentences.csv": _stacked(by_depth, "site"),
+        "rates.csv": _stacked(rates, "site"),
+        "centre.csv": _centre(counts["clause"]),
+        "cautions.csv": _cautions(counts),
+    }
+    if treebank.name == "Adam":
+        tables["adam_roles.csv"] = roles.bracketed_counts(trees)
+    if treebank.name == "Pirahã":
+        pairs = Counter(link for tree in trees for link in tree.analysis.links if link)
+        rows = [(*link.split(">"), links) for link, links in sorted(pairs.items())]
+        tables["piraha_links.csv"] = pd.DataFrame(rows, columns=["parent", "child", "links"])
+    return tables
 
 
-def tables(raw: Path) -> dict[str, pd.DataFrame]:
-    sentences, rates, centre = [], [], []
-    for name, path in pd.read_csv(Path(__file__).with_name("treebanks.csv"))[
-        ["treebank", "path"]
-    ].to_numpy():
-        for site in SITES:
-            try:
-                found = rl.depth(raw / path, site, speakers="all")
-            except rl.InputError as error:
-                if "occurs nowhere" not in str(error):
-                    raise
-                continue
-            label = {"treebank": name, "site": site}
-            can_nest = "cannot show" not in found.verdict
-            sentences += [
-                label | {"depth": d, "sentences": n, "can_nest": can_nest}
-                for d, n in enumerate(found.sentences)
-            ]
-            rates += [label | row | label for row in found.rates.round(4).to_dict("records")]
-            if found.centre is not None:
-                centre += [label | row for row in found.centre.round(3).to_dict("records")]
-    gold = Treebank(
-        raw / "childes-treebank", Options.of(None, None, None, None, "raise", "sentences")
-    )
-    piraha = Treebank(
-        raw / "piraha/corpus.txt", Options.of(None, None, None, None, "raise", "sentences")
-    )
-    pairs = Counter(link for analysis in piraha for link in analysis.links if link)
+def children(treebank: Treebank) -> Tables:
+    """The rows of one corpus of CHILDES."""
+    counts = {"clause": count(treebank, [SITES["clause"]])[0]}
     return {
-        "sentences": pd.DataFrame(sentences),
-        "rates": pd.DataFrame(rates),
-        "centre": pd.DataFrame(centre).drop(columns="site"),
-        "adam_roles": role_counts(gold),
-        "piraha_links": pd.DataFrame(
-            [(*link.split(">"), n) for link, n in sorted(pairs.items())],
-            columns=["parent", "child", "links"],
-        ),
+        "ages.csv": strata.by_age(counts["clause"].tables.sentences),
+        "cautions.csv": _cautions(counts),
     }
 
 
+class Visitor:
+    """What the tables of a UD treebank need of each tree, besides the rows of its links."""
+
+    def __init__(self) -> None:
+        self.arguments: Counter[roles.Argument] = Counter()
+        self.clause_sizes: list[int] = []
+        self.full_possessors: list[bool] = []  # for each at level 1, whether it holds another
+
+    def __call__(self, sentence: Sentence) -> None:
+        tree = sentence.analysis
+        self.arguments.update(roles.arguments(tree))
+        self.clause_sizes += strata.clause_sizes(tree, SITES["clause"].find(tree))
+        possessors = SITES["possessor"].find(tree)
+        holders = {link.above for link in possessors}
+        for place, link in enumerate(possessors):
+            if link.level == 1 and tree.tags[link.node] not in roles.LIGHT_TAGS:
+                self.full_possessors.append(place in holders)
+
+
+def language(treebank: Treebank) -> Tables:
+    """The rows of one treebank of Universal Dependencies."""
+    visitor = Visitor()
+    counts = _count_sites(treebank, visitor)
+    by_depth = {}
+    by_stratum = {}
+    stretches = {}
+    for site, one in _marked(counts).items():
+        sentences, links = one.tables
+        by_depth[site] = strata.by_depth(sentences)
+        by_stratum[site] = strata.by_stratum(links)
+        stretches[site] = strata.stretches(links["holding"][links["level"] == 1])
+    if "possessor" in stretches:
+        stretches[FULL_POSSESSOR] = strata.stretches(visitor.full_possessors)
+    clauses = counts["clause"].tables.links
+    return {
+        "sentences.csv.gz": _stacked(by_depth, "site"),
+        "links.csv.gz": _stacked(by_stratum, "site"),
+        "stretches.csv.gz": _stacked(stretches, "site"),
+        "inner_clauses.csv.gz": strata.inner_clauses(clauses, visitor.clause_sizes),
+        "centre.csv.gz": _centre(counts["clause"]),
+        "roles.csv.gz": roles.argument_counts(visitor.arguments),
+        "cautions.csv": _cautions(counts),
+    }
+
+
+def _count_sites(treebank: Treebank, visit: Callable[[Sentence], None]) -> dict[str, Count]:
+    counts = count(treebank, list(SITES.values()), visit=visit)
+    return dict(zip(SITES, counts, strict=True))
+
+
+def _marked(counts: dict[str, Count]) -> dict[str, Count]:
+    """A site that the annotation does not mark is missing, not zero."""
+    return {site: one for site, one in counts.items() if one.is_defined}
+
+
+def _centre(clauses: Count) -> pd.DataFrame:
+    runs = summaries.centre(*clauses.tables)
+    if runs is None:
+        return pd.DataFrame()
+    return runs.round(3)
+
+
+def _cautions(counts: dict[str, Count]) -> pd.DataFrame:
+    """Every doubt about a treebank, and every tree that it left out."""
+    rows = []
+    for site, one in counts.items():
+        rows += [(site, note.text, note.detail) for note in one.notes]
+        for reason, trees in one.ledger.items():
+            if reason != NOT_MARKED:  # which has a note
+                rows.append((site, f"Left out: {reason}.", f"There are {trees:,}."))
+    return pd.DataFrame(rows, columns=["site", "caution", "detail"])
+
+
+def _stacked(tables: Tables, column: str) -> pd.DataFrame:
+    """The tables one under another, with their names in a new first column."""
+    with_rows = {name: table for name, table in tables.items() if len(table)}
+    if not with_rows:
+        return pd.DataFrame()
+    return pd.concat(with_rows, names=[column]).reset_index(column).reset_index(drop=True)
+
+
+def run(job: Job) -> Tables:
+    """Read one treebank, once. Any warning about its files joins its cautions."""
+    recording = warnings.catch_warnings(record=True, action="always", category=InputWarning)
+    with recording as given, treebanks(job.path) as found:
+        (find_files,) = found.values()
+        rows = job.derive(Treebank(job.name, find_files, EVERYONE))
+    for warning in given:
+        text = str(warning.message).replace(str(job.path), job.path.name)
+        rows["cautions.csv"].loc[len(rows["cautions.csv"])] = ["", text, ""]
+    return {job.folder + file: table for file, table in rows.items()}
+
+
+def tables(chosen: Iterable[Job]) -> Tables:
+    """Run the jobs on all cores, and join their rows in the order of the jobs."""
+    chosen = list(chosen)
+    parts: defaultdict[str, Tables] = defaultdict(dict)
+    with ProcessPoolExecutor() as pool:
+        for job, rows in zip(chosen, pool.map(run, chosen), strict=True):
+            for file, table in rows.items():
+                parts[file][job.name] = table
+    joined = {file: _stacked(each, "treebank") for file, each in parts.items()}
+    for file in joined.keys() & {"adam_roles.csv", "piraha_links.csv"}:
+        del joined[file]["treebank"]  # the file's name says which
+    return joined
+
+
+def main(raw: Path, out: Path) -> None:
+    derived = tables(jobs(raw))
+    derived["ud/treebanks.csv"] = credits(raw)
+    for file, table in derived.items():
+        (out / file).parent.mkdir(parents=True, exist_ok=True)
+        contents = table.to_csv(index=False, lineterminator="\n").encode()
+        if file.endswith(".gz"):
+            contents = gzip.compress(contents, mtime=0)  # with no date, so that the bytes repeat
+        (out / file).write_bytes(contents)
+
+
 if __name__ == "__main__":
-    warnings.simplefilter("error", rl.InputWarning)  # no doubt about a treebank may pass unread
-    raw, out = map(Path, sys.argv[1:])
-    for name, table in tables(raw).items():
-        table.to_csv(out / f"{name}.csv", index=False, lineterminator="\n")
+    main(*map(Path, sys.argv[1:]))
