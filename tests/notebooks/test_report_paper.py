@@ -317,3 +317,6 @@ def test_the_readme_gives_the_committed_result():
         in readme
     )
     assert f"{claims.holds.sum()} of the paper's {len(claims)} claims hold" in readme
+    nouns = pd.read_csv(ROOT / "figures/nesting_by_language.csv").query("site == 'noun'")
+    large = nouns.query("links >= 100")
+    assert (large.holding > 0).all() and f"all {len(large)} with enough data" in readme

@@ -1,0 +1,139 @@
+"""The committed counts of depth, and the statistics that notebook 13 does on them."""
+
+from itertools import combinations
+
+import derive
+import numpy as np
+import pandas as pd
+import pytest
+import roles
+import strata
+from cells import run_cells
+
+from recursionlib.depths.groups import Grouping
+from recursionlib.depths.reading import Treebank
+from recursionlib.files import bundled
+
+DEPTHS = bundled("data") / "depths"
+HANDFUL = {"Abaza-ATB", "German-PUD", "Irish-Cadhan", "Xavante-XDT", "Xibe-XDT", "Eve"}
+
+
+@pytest.fixture(scope="module")
+def notebook():
+    return run_cells("13-nesting", "counts", "growth", "ratios", "runs", "jackknife", "roles")
+
+
+def test_the_committed_tables_are_those_that_the_treebanks_give(shared):
+    raw = shared / "corpora"
+    jobs = [job for job in derive.jobs(raw) if not job.folder or job.name in HANDFUL]
+    derived = derive.tables(jobs)
+    committed = {path.relative_to(DEPTHS).as_posix() for path in DEPTHS.rglob("*.csv*")}
+    assert committed == {*derived, "treebanks.csv", "ud/treebanks.csv"}
+    for file, table in derived.items():
+        expected = pd.read_csv(DEPTHS / file, keep_default_na=False)
+        if "/" in file:
+            expected = expected[expected.treebank.isin(HANDFUL)]
+        assert table.to_csv(index=False) == expected.to_csv(index=False), file
+    credits = pd.read_csv(DEPTHS / "ud/treebanks.csv", dtype=str)
+    pd.testing.assert_frame_equal(derive.credits(raw), credits)
+
+
+def test_every_treebank_has_the_same_degrees():
+    centre = pd.read_csv(DEPTHS / "centre.csv")
+    assert centre.groupby("treebank").degree.agg(tuple).nunique() == 1
+
+
+def test_the_tables_of_all_languages_agree_with_one_another(notebook):
+    keys = ["treebank", "site"]
+    top = notebook.links.query("level == 1").groupby(keys)[["links", "holding"]].sum()
+    stretches = notebook.counts("stretches").eval("links = length * stretches")
+    sums = stretches.groupby(keys)[["links", "stretches"]].sum().loc[top.index]
+    assert (sums.links == top.links - top.holding).all()
+    assert (sums.stretches == top.holding + 1).all()
+
+    deepest = notebook.by_depth.query("depth > 0").groupby(keys).depth.max()
+    assert deepest.equals(notebook.links.groupby(keys)["level"].max())
+    doubles = notebook.counts("inner_clauses").query("outer_central").central.sum()
+    assert doubles == notebook.counts("centre").query("degree == 2").observed.sum()
+    assert notebook.ud[["credit", "licence"]].notna().all(axis=None)
+
+
+def test_claims_9_and_10_in_trees(notebook):
+    modified = "(NP (NP (NN hat)) (PP (IN on) (NP (NN goose))))"
+    nested = f"(NP (NP (NN hat)) (PP (IN on) {modified}))"
+    trees = [
+        f"(ROOT (SQ (COP is) {modified} {nested}))",
+        f"(ROOT (FRAG {modified}))",
+        f"(ROOT (S (VP (VB see) {nested})))",
+    ]
+
+    def claims(trees):
+        counts = roles.bracketed_counts(Treebank("trees", trees, derive.EVERYONE))
+        return notebook.claims_in(counts)[["holds_in_trees", "value"]].to_numpy().tolist()
+
+    assert claims(trees) == [[True, 1], [True, 2]]
+    assert claims([*trees, f"(ROOT (S {nested} (VP (VBZ fits))))"]) == [[False, 2], [False, 5 / 3]]
+
+
+def test_subjects_and_objects_of_an_invented_tree(tmp_path):
+    words = "my/PRON/2/nmod:poss otter/NOUN/3/nsubj wore/VERB/0/root hats/NOUN/3/obj "
+    words += "feathers/NOUN/4/nmod geese/NOUN/5/nmod"
+    lines = []
+    for number, word in enumerate(words.split(), 1):
+        form, tag, head, relation = word.split("/")
+        lines.append(f"{number}\t{form}\t_\t{tag}\t_\t_\t{head}\t{relation}\t_\t_\n")
+    path = tmp_path / "otter.conllu"
+    path.write_text("".join(lines))
+    tables = derive.run(derive.Job(derive.language, "", "otter", path))
+    assert tables["roles.csv.gz"].to_numpy().tolist() == [
+        ["object", "NOUN", "right", 1, 1, 1, 1],
+        ["subject", "NOUN", "left", 1, 1, 0, 0],
+    ]
+
+
+@pytest.mark.parametrize("cut", [None, 2])
+def test_the_expected_deepest_level_is_the_mean_over_all_samples(notebook, cut):
+    depths = np.clip([0, 0, 0, 1, 1, 2, 2, 4], 0, cut)
+    sizes = [1, 3, 8]
+    means = [np.mean([max(sample) for sample in combinations(depths, size)]) for size in sizes]
+    assert notebook.expected_deepest([3, 2, 2, 0, 1], sizes, cut) == pytest.approx(means)
+
+
+def test_stratifying_finds_a_ratio_that_pooling_reverses(notebook):
+    where = {"language": "L", "treebank": "T", "relation": ["acl", "nmod"]}
+    first = pd.DataFrame(where | {"holding": [400, 5], "links": [1000, 100]})
+    second = pd.DataFrame(where | {"holding": [80, 100], "links": [100, 1000]})
+    assert notebook.risk_ratios(first, second, ["relation"])["L"] == pytest.approx(0.5)
+    assert notebook.risk_ratios(first, second, [])["L"] == pytest.approx(405 / 180)
+    assert notebook.risk_ratios(first.assign(holding=1), second.assign(holding=1), []).empty
+
+
+def test_a_steady_rate_does_not_seem_to_fade(notebook):
+    nouns = notebook.links.query("site == 'noun' and level <= 2")
+    sums = nouns.groupby(["treebank", "relation"])[["holding", "links"]].transform("sum")
+    drawn = np.random.default_rng(0).binomial(nouns.links, sums.holding / sums.links)
+    steady = nouns.assign(holding=drawn)
+    levels = [steady.query("level == 2"), steady.query("level == 1")]
+    found = notebook.median_of(notebook.risk_ratios(*levels, ["relation"]))
+    assert found["ratio"] == pytest.approx(1, abs=0.03)
+
+
+@pytest.mark.parametrize("n", [1, 4, 9, 60])
+def test_runs_without_nesting_are_those_that_a_sliding_window_finds(notebook, n):
+    holding = np.random.default_rng(1).random(60) < 0.15
+    windows = np.lib.stride_tricks.sliding_window_view(holding, n)
+    stretches = strata.stretches(holding).assign(language="L", treebank="T")
+    share = notebook.share_without_nesting(stretches, n)["L"]
+    assert share == pytest.approx((~windows.any(axis=1)).mean())
+
+
+def test_the_interval_for_children_is_the_librarys(notebook):
+    children = pd.DataFrame({"nested": [1, 9, 0, 4], "sentences": [50, 80, 30, 100]})
+    rows = []
+    for child, nested, sentences in children.itertuples():
+        rows += [(str(child), 2 * (place < nested)) for place in range(sentences)]
+    sentences = pd.DataFrame(rows, columns=["child", "depth"])
+    sentences = sentences.assign(treebank="T", file="F", document="")
+    columns = ["share", "low", "high"]
+    expected = Grouping(sentences, ("treebank",)).table.loc[0, columns]
+    assert list(notebook.share_nested(children)[columns]) == pytest.approx(list(expected))
