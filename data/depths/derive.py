@@ -3,7 +3,6 @@
 Usage: derive.py RAW_FOLDER OUT
 """
 
-import gzip
 import sys
 import warnings
 from collections import Counter, defaultdict
@@ -24,6 +23,7 @@ from recursionlib.depths.rates import rate_table
 from recursionlib.depths.reading import Sentence, Treebank
 from recursionlib.depths.sites import Site
 from recursionlib.errors import InputWarning
+from recursionlib.files import write_text
 
 SITES = {name: Site(name) for name in ("noun", "possessor", "clause")}
 FULL_POSSESSOR = "full possessor"  # one that is no pronoun or determiner
@@ -126,12 +126,12 @@ def language(treebank: Treebank) -> Tables:
         stretches[FULL_POSSESSOR] = strata.stretches(visitor.full_possessors)
     clauses = counts["clause"].tables.links
     return {
-        "sentences.csv.gz": _stacked(by_depth, "site"),
-        "links.csv.gz": _stacked(by_stratum, "site"),
-        "stretches.csv.gz": _stacked(stretches, "site"),
-        "inner_clauses.csv.gz": strata.inner_clauses(clauses, visitor.clause_sizes),
-        "centre.csv.gz": _centre(counts["clause"]),
-        "roles.csv.gz": roles.argument_counts(visitor.arguments),
+        "sentences.csv": _stacked(by_depth, "site"),
+        "links.csv": _stacked(by_stratum, "site"),
+        "stretches.csv": _stacked(stretches, "site"),
+        "inner_clauses.csv": strata.inner_clauses(clauses, visitor.clause_sizes),
+        "centre.csv": _centre(counts["clause"]),
+        "roles.csv": roles.argument_counts(visitor.arguments),
         "cautions.csv": _cautions(counts),
     }
 
@@ -202,11 +202,7 @@ def main(raw: Path, out: Path) -> None:
     derived = tables(jobs(raw))
     derived["ud/treebanks.csv"] = credits(raw)
     for file, table in derived.items():
-        (out / file).parent.mkdir(parents=True, exist_ok=True)
-        contents = table.to_csv(index=False, lineterminator="\n").encode()
-        if file.endswith(".gz"):
-            contents = gzip.compress(contents, mtime=0)  # with no date, so that the bytes repeat
-        (out / file).write_bytes(contents)
+        write_text(out / file, table.to_csv(index=False, lineterminator="\n"))
 
 
 if __name__ == "__main__":

@@ -85,7 +85,7 @@ def test_subjects_and_objects_of_an_invented_tree(tmp_path):
     path = tmp_path / "otter.conllu"
     path.write_text("".join(lines))
     tables = derive.run(derive.Job(derive.language, "", "otter", path))
-    assert tables["roles.csv.gz"].to_numpy().tolist() == [
+    assert tables["roles.csv"].to_numpy().tolist() == [
         ["object", "NOUN", "right", 1, 1, 1, 1],
         ["subject", "NOUN", "left", 1, 1, 0, 0],
     ]
