@@ -1,7 +1,6 @@
 """The speed and memory of `depth`, beside udapi merely loading the same files."""
 
 import lzma
-import subprocess
 import sys
 import tempfile
 import time
@@ -15,7 +14,7 @@ from timing import SHARED, header, row
 import recursionlib as rl
 
 CORPORA = SHARED / "corpora"
-DERIVE = Path(__file__).parents[1] / "data" / "depths" / "derive.py"
+DERIVE_FOLDER = Path(__file__).parents[1] / "data" / "depths"
 REPEATS = 5
 JOINED_BYTES = 210e6
 
@@ -75,11 +74,22 @@ def at_scale(scratch: Path) -> None:
         seconds, peak = alone(time_and_peak, path)
         row(f"`noun` in {work}, one core", show(seconds), f"{peak:.0f} MB")
 
-    start = time.perf_counter()
-    subprocess.run([sys.executable, DERIVE, CORPORA, scratch], check=True)
-    row(
-        "All the tables of depth that `make corpora` derives", show(time.perf_counter() - start), ""
-    )
+
+def deriving() -> None:
+    """Time the two halves of what `make corpora` does for depth."""
+    sys.path.insert(0, str(DERIVE_FOLDER))
+    import derive
+
+    header("`make corpora`, on all cores", "Time")
+    jobs = derive.jobs(CORPORA)
+    halves = {
+        "`ud-all`: three sites, subjects and objects": [job for job in jobs if job.folder == "ud/"],
+        "The other treebanks, and the children": [job for job in jobs if job.folder != "ud/"],
+    }
+    for work, chosen in halves.items():
+        start = time.perf_counter()
+        derive.tables(chosen)
+        row(work, show(time.perf_counter() - start))
 
 
 def main() -> None:
@@ -91,6 +101,7 @@ def main() -> None:
     beside_udapi()
     with tempfile.TemporaryDirectory() as scratch:
         at_scale(Path(scratch))
+    deriving()
 
 
 if __name__ == "__main__":

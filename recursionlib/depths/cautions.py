@@ -7,6 +7,7 @@ import pandas as pd
 
 from recursionlib.depths.reading import BAD_HEADS, Treebank
 from recursionlib.depths.sites import NAMED, Member, Site, main_relation
+from recursionlib.depths.tallying import Tables
 from recursionlib.depths.trees import (
     CHAT_FEATURES,
     CLASSIC,
@@ -47,6 +48,8 @@ _PENN_PHRASES = {
 _NOMINAL_TAGS = ["NOUN", "PROPN", "PRON", "NUM", "_"]  # the last is no tag at all
 _FOREIGN_SHARE = 0.02  # of the links, over which the labels are taken to be another scheme's
 _NOT_NOMINAL_SHARE = 0.1
+_LIGHT_TAGS = ["PRON", "DET"]
+_NEARLY_ALL = 0.98
 _MOST_LISTED = 6
 
 
@@ -112,8 +115,8 @@ def _lies_on_a_cycle(own: list[str], links: Counter[str]) -> bool:
     return False
 
 
-def notes(treebank: Treebank, site: Site, links: pd.DataFrame, genitives: int) -> list[Note]:
-    """The cautions about one treebank, in which the site has these `links`."""
+def notes(treebank: Treebank, site: Site, tables: Tables, genitives: int) -> list[Note]:
+    """The cautions about one treebank. `genitives` are those that its possessors leave out."""
     found = []
     if doubt := treebank.doubt_about_speakers:
         found.append(Note(f"{doubt[0].upper()}{doubt[1:]}."))
@@ -125,13 +128,48 @@ def notes(treebank: Treebank, site: Site, links: pd.DataFrame, genitives: int) -
     if treebank.ledger[BAD_HEADS]:
         text = f"Left out: sentences whose {BAD_HEADS}."
         found.append(Note(text, f"That is {counted(treebank.ledger[BAD_HEADS], 'sentence')}."))
+    found += _on_possessors(treebank, site, tables.links, genitives)
+    found += _on_relations(treebank, site, tables.links)
+    found += _on_brackets(treebank, site)
+    return found + _on_folders(treebank, tables)
+
+
+def _on_possessors(
+    treebank: Treebank, site: Site, links: pd.DataFrame, genitives: int
+) -> list[Note]:
+    """Many treebanks mark only *my* as a possessor, and make *the king's* a plain nmod."""
+    seen = treebank.links.get(UD, Counter())
     if genitives:
+        wider = f"{ALL_POSSESSORS},nmod:gen" if seen["nmod:gen"] else ALL_POSSESSORS
         text = (
             "Genitive nmods are left out, though they may be possessors; "
-            f"the site {ALL_POSSESSORS} counts them."
+            f"the site {wider} counts them."
         )
-        found.append(Note(text, f"That is {counted(genitives, 'more link')}."))
-    return found + _on_relations(treebank, site, links) + _on_brackets(treebank, site)
+        return [Note(text, f"That is {counted(genitives, 'more link')}.")]
+    are_light = links["tag"].isin(_LIGHT_TAGS).mean() > _NEARLY_ALL
+    if site.has_name("possessor") and are_light and seen["nmod"]:
+        text = (
+            "Nearly all these possessors are pronouns or determiners, which cannot nest. Other "
+            "possessors may be marked as plain nmods, which the site nmod counts with the rest."
+        )
+        return [Note(text)]
+    return []
+
+
+def _on_folders(treebank: Treebank, tables: Tables) -> list[Note]:
+    """Subfolders count as one treebank, though each may have an annotation of its own."""
+    if treebank.has_transcripts or tables.links.empty:
+        return []
+    has_link = (tables.sentences["depth"] > 0).groupby(tables.sentences["file"]).any()
+    by_folder = has_link.groupby(lambda file: str(file).rpartition("/")[0]).any()
+    lacking = [folder for folder in by_folder.index[~by_folder] if folder]
+    if not lacking:
+        return []
+    text = (
+        "The site never occurs in some subfolders, whose sentences count as depth 0. If those are "
+        "treebanks of their own, which may not mark it, give each as a path."
+    )
+    return [Note(text, f"They include {', '.join(lacking[:_MOST_LISTED])}.")]
 
 
 def _on_relations(treebank: Treebank, site: Site, links: pd.DataFrame) -> list[Note]:

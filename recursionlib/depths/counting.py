@@ -1,6 +1,5 @@
 """Count sites in one treebank, in one reading: for each, the two tables, a ledger and cautions."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -14,10 +13,10 @@ from recursionlib.depths.cautions import Note
 from recursionlib.depths.reading import Sentence, Treebank
 from recursionlib.depths.sites import Site
 from recursionlib.depths.tallying import Tables, Tally
-from recursionlib.errors import InputError
 from recursionlib.tables import counted
 
 NOT_MARKED = "the annotation does not mark the site"
+NOTHING_LEFT = "No tree is left: every sentence is on the ledger."
 
 
 class Count(NamedTuple):
@@ -58,7 +57,7 @@ def count(
 
     counts = []
     for tally, all_possessors in zip(tallies, possessors, strict=True):
-        tables = tally.tables(treebank.name)
+        tables = tally.tables(treebank)
         genitives = max(all_possessors - len(tables.links), 0)
         counts.append(_finished(treebank, tally.site, tables, schemes, presumed, genitives))
     return counts
@@ -67,7 +66,7 @@ def count(
 def _with_genitives(site: Site) -> Site | None:
     """The site with genitive nmods too, if it is one of possessors that may be missing them."""
     if site.name.lower() == "possessor":
-        return Site(cautions.ALL_POSSESSORS)
+        return Site(f"{cautions.ALL_POSSESSORS},nmod:gen")
     return None
 
 
@@ -84,26 +83,17 @@ def _finished(
     has_roles = tables.sentences["file"].isin(treebank.files_with_roles).to_numpy()
     is_not_adult = np.array(presumed, bool) & has_roles
     ledger[NOT_ADULT] += int(is_not_adult.sum())
-    if is_not_adult.all():
-        raise _nothing_left(treebank.name, +ledger)
 
     marking = [scheme for scheme in set(schemes) if cautions.marks(treebank, scheme, site)]
     is_marked = pd.Series(schemes).isin(marking).to_numpy()
     ledger[NOT_MARKED] += int((~is_marked & ~is_not_adult).sum())
     tables = tables.only(is_marked & ~is_not_adult)
 
-    notes = cautions.notes(treebank, site, tables.links, genitives)
+    notes = cautions.notes(treebank, site, tables, genitives)
     if ledger[NOT_MARKED]:
         text = f"Left out: trees for which the site {site.name} is not defined."
         detail = f"The annotation of {counted(ledger[NOT_MARKED], 'tree')} does not mark it."
         notes.append(Note(text, detail))
+    elif tables.sentences.empty:
+        notes.append(Note(NOTHING_LEFT))
     return Count(treebank, tables, dict((+ledger).most_common()), notes)
-
-
-def _nothing_left(name: str, ledger: Counter[str]) -> InputError:
-    lines = ", ".join(f"{reason}: {count:,}" for reason, count in ledger.items())
-    return InputError(
-        f"no tree is left ({lines or 'it is empty'}); give trees or transcripts with %gra, "
-        'and check the speakers (speakers="all" keeps everyone)',
-        name,
-    )

@@ -4,13 +4,14 @@ Nesting clusters in children and documents, so sentences are not independent. Th
 from the jackknife, which leaves out one such unit at a time.
 """
 
+import warnings
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.special import betaincinv, stdtrit
 
-from recursionlib.errors import InputError, nearest_name
+from recursionlib.errors import InputError, InputWarning, nearest_name
 
 BUILT_IN = ("treebank", "file", "speaker", "child", "age")
 UNKNOWN = "unknown"
@@ -68,6 +69,9 @@ class Grouping:
             name = self._names[first_row]
             raise InputError(f"both groups are {name!r}. Name two different groups")
         interval = _difference(self._units[first_row], self._units[second_row])
+        if np.isnan(interval.low):
+            message = f"there is no interval, as a group has under {FEWEST_UNITS} units"
+            warnings.warn(message, InputWarning, stacklevel=3)
         return pd.Series(list(interval), index=["difference", "low", "high"])
 
     def _find(self, name: object) -> int:
@@ -129,7 +133,8 @@ def _no_values(key: str) -> InputError:
     if key in BUILT_IN:
         return InputError(
             f"cannot group by {key!r}: these files give no sentence's {key}. "
-            "Group by 'treebank', by 'file', or by the key of a '# key = value' comment"
+            "Group by 'treebank', by 'file', or by the key of a '# key = value' comment, "
+            f"as in by='# {key}'"
         )
     message = f"cannot group by {key!r}: no sentence has a comment '# {key} = ...'. "
     nearest = nearest_name(key, BUILT_IN)
@@ -158,7 +163,8 @@ def _count_units(sentences: pd.DataFrame, group: np.ndarray) -> list[Units]:
 def _assign_units(sentences: pd.DataFrame, group: np.ndarray) -> pd.DataFrame:
     """Each sentence's group and unit: its child, or else its document, or else its run.
 
-    A kind of unit is passed over if no group has more than one of it.
+    A kind of unit is passed over if no group has more than one of it. Where most groups lie within
+    one document, as the speakers in a set of conversations do, those groups keep their runs.
     """
     sentences = sentences.reset_index(drop=True)
     files = sentences.groupby(["treebank", "file"], observed=True)
@@ -171,7 +177,10 @@ def _assign_units(sentences: pd.DataFrame, group: np.ndarray) -> pd.DataFrame:
         is_known = sentences[kind] != ""
         unit = sentences.loc[is_known, columns].groupby(columns, observed=True).ngroup()
         units_per_group = unit.groupby(marked["group"]).nunique()
-        if (units_per_group > 1).any():
+        is_single = units_per_group == 1
+        if kind == "document" and is_single.mean() > 0.5:
+            is_known &= ~marked["group"].isin(units_per_group.index[is_single])
+        if not is_single.all():
             first_free_id = marked["unit"].max() + 1
             marked.loc[is_known, "unit"] = first_free_id + unit
             marked.loc[is_known, "kind"] = kind

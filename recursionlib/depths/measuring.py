@@ -14,12 +14,13 @@ from recursionlib.corpus.paths import existing_path
 from recursionlib.corpus.readers.sources import treebanks
 from recursionlib.depths import cautions
 from recursionlib.depths.cautions import Note
-from recursionlib.depths.counting import Count, count
+from recursionlib.depths.counting import NOT_MARKED, NOTHING_LEFT, Count, count
 from recursionlib.depths.groups import BUILT_IN
 from recursionlib.depths.reading import Treebank
 from recursionlib.depths.result import Depth
 from recursionlib.depths.sites import NAMED, Site
 from recursionlib.depths.tallying import joined
+from recursionlib.depths.trees import feature_values
 from recursionlib.errors import InputError, InputWarning, LimitError, nearest_name, whole_number
 from recursionlib.files import StrPath, bundled_corpora, exists
 from recursionlib.grammar.tree import Tree
@@ -52,9 +53,10 @@ def depth(
     seed = whole_number(seed, "the seed", 0)
     chosen = Site(site)
     keys = _keys(by)
-    comments = [key for key in keys if key not in BUILT_IN]
+    comments = [key.removeprefix("# ") for key in keys if key not in BUILT_IN]
 
     counts, unreadable = _count_all(treebank, chosen, comments, options)
+    _check_some_tree(counts)
     _check_site(counts, chosen)
     _check_comments(counts, comments)
     _tell_children_apart(counts)
@@ -142,10 +144,18 @@ def _keys(by: str | Iterable[str] | None) -> tuple[str, ...]:
         return ()
     if isinstance(by, str):
         by = by.split(",")
-    keys = [str(key).strip().removeprefix("#").strip() for key in by]
+    keys = [_key(str(key)) for key in by] if isinstance(by, Iterable) else [""]
     if "" in keys:
         raise InputError(f"by is {', '.join(BUILT_IN)}, a comment's key, or a list of these")
     return tuple(dict.fromkeys(keys))
+
+
+def _key(text: str) -> str:
+    """A key without its #, unless that is what tells the comment "# age" from the built-in age."""
+    bare = text.strip().removeprefix("#").strip()
+    if bare in BUILT_IN and "#" in text:
+        return f"# {bare}"
+    return bare
 
 
 def _tell_treebanks_apart(found: list[tuple[Path, Count]]) -> None:
@@ -171,11 +181,24 @@ def _tell_children_apart(counts: list[Count]) -> None:
         sentences["child"] = sentences["child"].mask(is_shared, corpus + "/" + sentences["child"])
 
 
+def _check_some_tree(counts: list[Count]) -> None:
+    if any(one.is_defined or NOT_MARKED in one.ledger for one in counts):
+        return
+    ledger = sum((Counter(one.ledger) for one in counts), Counter())
+    lines = ", ".join(f"{reason}: {count:,}" for reason, count in ledger.items())
+    raise InputError(
+        f"no tree is left ({lines or 'it is empty'}); give trees or transcripts with %gra, "
+        'and check the ages and the speakers (speakers="all" keeps everyone)',
+        _listed([one.treebank.name for one in counts]),
+    )
+
+
 def _check_site(counts: list[Count], site: Site) -> None:
     """Refuse a site that no treebank marks, and warn of a link of the user's that none has."""
     where = _listed([one.treebank.name for one in counts])
     if not any(one.is_defined for one in counts):
-        raise InputError(f"the site {site.name} occurs nowhere. {_what_they_have(counts)}", where)
+        advice = [*_unused_features(counts, site), _what_they_have(counts)]
+        raise InputError(f"the site {site.name} occurs nowhere. {' '.join(advice)}", where)
     for item in site.items:
         if item.label.lower() not in NAMED and not _occurs(Site(str(item)), counts):
             message = f"{where}: {item} occurs nowhere; is it spelt as in the trees?"
@@ -192,6 +215,23 @@ def _occurs(site: Site, counts: list[Count]) -> bool:
     return False
 
 
+def _unused_features(counts: list[Count], site: Site) -> Iterator[str]:
+    """Name each condition that no word meets, beside the values that its feature does take."""
+    in_use: set[str] = set()
+    for one in counts:
+        in_use.update(*map(feature_values, one.treebank.features))
+    for item in site.items:
+        for condition in item.conditions:
+            if "=" not in condition or feature_values(condition) & in_use:
+                continue
+            prefix = condition.lower().partition("=")[0] + "="
+            values = sorted(pair.removeprefix(prefix) for pair in in_use if pair.startswith(prefix))
+            if values:
+                yield f"No word has {condition}; that feature's values are {', '.join(values)}."
+            else:
+                yield f"No word has {condition}, or any value of that feature."
+
+
 def _what_they_have(counts: list[Count]) -> str:
     seen: Counter[str] = Counter()
     for one in counts:
@@ -204,11 +244,13 @@ def _what_they_have(counts: list[Count]) -> str:
     names = ", ".join(name for name in NAMED if _occurs(Site(name), counts))
     named = f"their named sites are {names}" if names else "no named site occurs in them"
     advice = dict.fromkeys(note.text for one in counts for note in one.notes[:-1])
-    return " ".join([f"These trees have the links {listed}; {named}.", *advice])
+    return " ".join([*advice, f"These trees have the links {listed}; {named}."])
 
 
 def _check_comments(counts: list[Count], comments: list[str]) -> None:
-    in_use = set().union(*(one.treebank.comment_keys for one in counts))
+    in_use: set[str] = set()
+    for one in counts:
+        in_use |= one.treebank.opening_keys | one.treebank.inner_keys
     for key in comments:
         if key in in_use:
             continue
@@ -221,7 +263,12 @@ def _check_comments(counts: list[Count], comments: list[str]) -> None:
 
 
 def _alone(one: Count, site: Site, by: tuple[str, ...], seed: int) -> Depth:
-    no_verdict = cautions.no_verdict(one.treebank, site) if one.is_defined else _UNDEFINED
+    if one.is_defined:
+        no_verdict = cautions.no_verdict(one.treebank, site)
+    elif NOT_MARKED in one.ledger:
+        no_verdict = _UNDEFINED
+    else:
+        no_verdict = NOTHING_LEFT
     notes = tuple(map(str, one.notes))
     return Depth(
         one.treebank.name, site.name, one.ledger, notes, (), one.tables, by, seed, no_verdict
@@ -234,7 +281,8 @@ def _together(
     """All the treebanks as one, with each alone as a part. Groups belong to the whole."""
     parts = tuple(_alone(one, site, (), seed) for one in counts)
     ledger = sum((Counter(one.ledger) for one in counts), Counter())
-    notes = [*map(str, unreadable), *_shared_notes(counts), *_overlap(counts)]
+    notes = [*map(str, unreadable), *_shared_notes(counts), *_partly_marked(counts, site)]
+    notes += _overlap(counts) or _copies(counts)
 
     defined = [one for one in counts if one.is_defined]
     reasons = [cautions.no_verdict(one.treebank, site) for one in defined if len(one.tables.links)]
@@ -256,6 +304,40 @@ def _shared_notes(counts: list[Count]) -> list[str]:
         _, first_note = cases[0]
         said.append(f"{names}: {first_note if len(cases) == 1 else text}")
     return said
+
+
+def _partly_marked(counts: list[Count], site: Site) -> list[str]:
+    """Say where only some of the user's links are marked, so that the counts are not alike."""
+    said = []
+    defined = [one.treebank for one in counts if one.is_defined]
+    for item in site.items:
+        alone = Site(str(item))
+        lacking = [treebank.name for treebank in defined if not _marks(treebank, alone)]
+        if 0 < len(lacking) < len(defined):
+            said.append(
+                f"{_listed(lacking)}: The annotation does not mark {item}, so only the rest of the "
+                "site counts, and the counts cannot be compared with the others."
+            )
+    return said
+
+
+def _marks(treebank: Treebank, site: Site) -> bool:
+    return any(cautions.marks(treebank, scheme, site) for scheme in list(treebank.links))
+
+
+def _copies(counts: list[Count]) -> list[str]:
+    """Name the treebanks that have the same sentences, as an archive has with its unpacked copy."""
+    by_contents: dict[int, list[str]] = {}
+    for one in counts:
+        sentences = one.tables.sentences
+        if len(sentences):
+            contents = hash((*sentences["id"].tolist(), *sentences["original"].tolist()))
+            by_contents.setdefault(contents, []).append(one.treebank.name)
+    return [
+        f"These have the same sentences, and each is counted in “together”: {_listed(names)}."
+        for names in by_contents.values()
+        if len(names) > 1
+    ]
 
 
 def _overlap(counts: list[Count]) -> list[str]:

@@ -33,7 +33,7 @@ def rate_table(sentences: pd.DataFrame, links: pd.DataFrame, seed: int) -> pd.Da
         for table in (links.assign(relation=POOLED), links):
             for (relation, level), group in table.groupby(["relation", "level"]):
                 by_unit = np.bincount(group["unit"], minlength=count).astype(float)
-                holding_by_unit = np.bincount(group["unit"], group["holding"], minlength=count)
+                holding_by_unit = np.bincount(group["unit"], group["holding"], count).astype(float)
                 low, high = _interval(holding_by_unit, by_unit, draws)
                 holding = group["holding"].sum()
                 rows.append((relation, level, len(group), holding, holding / len(group), low, high))
@@ -55,10 +55,12 @@ def binomial_interval(successes: int, trials: int) -> tuple[float, float]:
 def _units(sentences: pd.DataFrame) -> NDArray[np.int64]:
     """Number each sentence by its document, or by its run of sentences if documents are few."""
     documents = sentences.groupby(["treebank", "file", "document"], sort=False)
-    units: NDArray[np.int64] = documents.ngroup().to_numpy()
-    if documents.ngroups < _FEW_UNITS:
-        run = np.clip(len(sentences) // _LEAST_RUNS, 1, _LONGEST_RUN)
-        units = np.arange(len(sentences)) // run
+    units: NDArray[np.int64]
+    if documents.ngroups >= _FEW_UNITS:
+        units = documents.ngroup().to_numpy()
+    else:
+        run = min(max(len(sentences) // _LEAST_RUNS, 1), _LONGEST_RUN)
+        units = (np.arange(len(sentences)) // run).astype(np.int64)
     neighbours = int(units.max()) // _MOST_UNITS + 1
     return units // neighbours
 

@@ -41,6 +41,7 @@ class Sentence(NamedTuple):
     file: str = ""
     document: str = ""  # unique in the treebank; empty where the source marks none
     comments: Mapping[str, str] = {}
+    opening_comments: Mapping[str, str] = {}  # those of its document's first sentence
     is_presumed_adult: bool = False  # so long as nobody in its file has one of CHILDES's roles
 
 
@@ -63,7 +64,8 @@ class Treebank:
         # What the annotation uses, by scheme. In CoNLL-U that takes in the speakers not chosen.
         self.links: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self.features: set[str] = set()
-        self.comment_keys: set[str] = set()
+        self.opening_keys: set[str] = set()  # of the comments where a document opens
+        self.inner_keys: set[str] = set()  # and of all the others
 
     def __iter__(self) -> Iterator[Sentence]:
         if isinstance(self._source, list):
@@ -87,10 +89,15 @@ class Treebank:
         file = source.transcript
         is_split = bool(_UD_SPLIT.search(file))
         presumed = set()
+        opening: dict[str, str] = {}
         found = conllu.sentences(source.stream(), file, source.file, self._options.on_error)
         for number, (utterance, comments, columns) in enumerate(found, 1):
             speaker = (utterance.speaker, utterance.role)
-            self.comment_keys.update(comments)
+            if conllu.opens_document(comments):
+                opening = comments
+                self.opening_keys.update(comments)
+            else:
+                self.inner_keys.update(comments)
             if utterance.role in ROLES:
                 self.files_with_roles.add(file)
             if columns is None:
@@ -113,7 +120,9 @@ class Treebank:
             else:
                 document = "" if is_split else file
             name = utterance.id or f"{file}:{number}"
-            yield Sentence(analysis, utterance, name, file, document, comments, is_presumed)
+            yield Sentence(
+                analysis, utterance, name, file, document, comments, opening, is_presumed
+            )
         if file not in self.files_with_roles:
             self._speakers.presumed |= presumed
 

@@ -44,7 +44,7 @@ TOP = -1  # what a link has above it, if it has no other
 # A condition may hold one pair of brackets itself, as the layered feature Number[psor] does.
 _CONDITION = r"\[(?:[^\[\]]|\[[^\[\]]*\])*\]"
 _ITEM = re.compile(rf"([^,\s\[\]]+)((?:\s*{_CONDITION})*)")  # a label, and its conditions
-_FEATURE = re.compile(r"(?P<name>[^=|,]+)=(?P<values>[^=|,]+(,[^=|,]+)*)")
+_FEATURE = re.compile(r"\w+(\[\w+\])?=[^=|,]+(,[^=|,]+)*")  # Case=Dat,Gen
 _HOW_TO_WRITE = (
     f"a site is {', '.join(NAMED)}, or links joined by commas, such as nmod,acl or NP>PP; "
     "a link may have conditions, each in its own brackets, as in nmod[Case=Gen][left]"
@@ -188,7 +188,10 @@ def _parse(text: str) -> list[Member]:
             if condition.lower() not in ("left", "right") and not _FEATURE.fullmatch(condition):
                 cause = f"[{condition}] is neither left, right nor one feature"
                 raise InputError(f"{cause}; {_HOW_TO_WRITE}")
-        items.append(Member(label, tuple(conditions)))
+        item = Member(label, tuple(conditions))
+        if len(set(item.sides)) > 1:
+            raise InputError(f"no link is both left and right; for either, write just {label}")
+        items.append(item)
     if left_over:
         raise InputError(f"the brackets in {text!r} do not each follow a link; {_HOW_TO_WRITE}")
     if not items:

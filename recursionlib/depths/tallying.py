@@ -9,9 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from recursionlib.corpus.readers.conllu import opens_document
 from recursionlib.depths import positions
-from recursionlib.depths.reading import Sentence
+from recursionlib.depths.reading import Sentence, Treebank
 from recursionlib.depths.sites import TOP, Link, Site
 from recursionlib.depths.trees import UD, Analysis
 
@@ -39,6 +38,7 @@ _LINK_COLUMNS: dict[str, Any] = {
     "holding": bool,
     "side": str,
     "degree": int,
+    "tag": str,
     "head_tag": str,
     "above": int,  # the row of the next link up, or TOP
 }
@@ -91,8 +91,8 @@ class Tally:
         self._keys = keys
         self._sentences: list[tuple[Any, ...]] = []
         self._links: list[tuple[Any, ...]] = []
-        self._comments: dict[str, list[str]] = {key: [] for key in keys}
-        self._opens_document: list[bool] = []
+        self._own_values: dict[str, list[str]] = {key: [] for key in keys}
+        self._opening_values: dict[str, list[str]] = {key: [] for key in keys}
 
     def add(self, sentence: Sentence) -> None:
         analysis = sentence.analysis
@@ -122,10 +122,9 @@ class Tally:
                 _longest_chain(analysis, links, degrees),
             )
         )
-        if self._keys:
-            self._opens_document.append(opens_document(sentence.comments))
-            for key, values in self._comments.items():
-                values.append(sentence.comments.get(key, ""))
+        for key in self._keys:
+            self._own_values[key].append(sentence.comments.get(key, ""))
+            self._opening_values[key].append(sentence.opening_comments.get(key, ""))
 
     def _add_links(self, analysis: Analysis, links: list[Link]) -> list[int]:
         """Add a row for each link, and return each one's degree of centre embedding."""
@@ -142,43 +141,36 @@ class Tally:
         sentence = len(self._sentences)
         first_row = len(self._links)
         holders = {link.above for link in links}
-        for i, (node, relation, level, above) in enumerate(links):
-            head_tag = analysis.tags[analysis.parents[node]]
-            row_above = TOP if above == TOP else first_row + above
-            holding = i in holders
+        for i, link in enumerate(links):
             self._links.append(
                 (
                     sentence,
-                    relation,
-                    level,
+                    link.relation,
+                    link.level,
                     places[i],
-                    holding,
+                    i in holders,
                     sides[i],
                     degrees[i],
-                    head_tag,
-                    row_above,
+                    analysis.tags[link.node],
+                    analysis.tags[analysis.parents[link.node]],
+                    TOP if link.above == TOP else first_row + link.above,
                 )
             )
         return degrees
 
-    def tables(self, treebank: str) -> Tables:
+    def tables(self, treebank: Treebank) -> Tables:
         sentences = _frame(self._sentences, _SENTENCE_COLUMNS)
-        sentences.insert(0, "treebank", treebank)
-        for key, values in self._comments.items():
-            sentences[comment_column(key)] = self._spread(pd.Series(values), sentences["document"])
+        sentences.insert(0, "treebank", treebank.name)
+        for key in self._keys:
+            # A comment that is only ever given where a document opens holds for all of it.
+            values = self._own_values if key in treebank.inner_keys else self._opening_values
+            sentences[comment_column(key)] = pd.Series(values[key], dtype=str)
         return Tables(sentences, _frame(self._links, _LINK_COLUMNS))
-
-    def _spread(self, values: pd.Series, documents: pd.Series) -> pd.Series:
-        """A comment that is only ever given where a document opens holds for all of it."""
-        is_given = (values != "").to_numpy()
-        if not np.array(self._opens_document)[is_given].all():
-            return values
-        return values.where(is_given).groupby(documents).ffill().fillna("")
 
 
 def comment_column(key: str) -> str:
     """The column for a comment, which keeps its # if the table has another of that name."""
-    is_taken = key in _SENTENCE_COLUMNS or key == "group"
+    is_taken = key in _SENTENCE_COLUMNS or key in ("treebank", "group")
     return f"# {key}" if is_taken else key
 
 

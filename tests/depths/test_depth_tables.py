@@ -95,7 +95,9 @@ def test_conditions(file, site, words):
         ("nmod[Case=Gen|Number=Sing]", "each in its own brackets"),
         ("nmod[Case=Gen", "do not each follow a link"),
         ("[left]", "do not each follow a link"),
-        ("nmod[Case=Gne]", "occurs nowhere"),
+        ("nmod[Case=Gne]", "No word has Case=Gne; that feature's values are gen"),
+        ("nmod[Case!=Gen]", "nor one feature"),
+        ("nmod[left][right]", "both left and right"),
         (" , ", "a site is"),
     ],
 )
@@ -168,9 +170,35 @@ def test_a_comment_at_the_opening_of_a_document_holds_for_all_of_it(file):
     assert rows(moods, "group sentences") == [["glad", 6], ["sad", 1], ["unknown", 6]]
 
 
+def test_it_holds_even_if_the_opening_sentence_is_left_out(file):
+    opening = "# newdoc\n# genre = play\n# speaker_role = Target_Child\n"
+    child = conllu(file, FLAT, comments=opening).read_text()
+    later = "# speaker_role = Mother\n# speaker_age = 2;6\n"
+    file.write_text(child + conllu(file, CHAIN, comments=later).read_text())
+    found = rl.depth(file, "noun", by=["genre", "age"])
+    assert rows(found.groups, "group nested") == [["play, 30 to 36", 1]]
+
+
+def test_speakers_within_one_document_are_compared_by_runs(file):
+    lines = []
+    for document, speakers in enumerate(["AB", "AC", "DE"]):
+        lines.append(f"# newdoc id = {document}\n")
+        for speaker in speakers * 10:
+            comments = f"# speaker = {speaker}\n"
+            lines.append(conllu(file, CHAIN, *[FLAT] * 4, comments=comments).read_text())
+    file.write_text("".join(lines))
+    found = rl.depth(file, "noun", by="speaker")
+    assert list(found.groups.unit) == ["document", "run", "run", "run", "run"]
+    assert found.difference("D", "E").notna().all()
+    with pytest.warns(rl.InputWarning, match="no interval"):
+        found.difference("A", "B")
+
+
 def test_a_comment_may_have_the_name_of_a_column(file):
     found = rl.depth(conllu(file, CHAIN, comments="# depth = shallow\n"), "noun", by="depth")
     assert rows(found.groups, "group nested") == [["shallow", 1]]
+    found = rl.depth(conllu(file, CHAIN, comments="# age = 25\n"), "noun", by="# age")
+    assert rows(found.groups, "group nested") == [["25", 1]]
 
 
 def test_a_key_that_no_sentence_has_is_refused(file):
@@ -179,6 +207,8 @@ def test_a_key_that_no_sentence_has_is_refused(file):
         rl.depth(file, "noun", by="gnre")
     with pytest.raises(rl.InputError, match="age"):
         rl.depth(file, "noun", by="age")
+    with pytest.raises(rl.InputError, match="by is treebank"):
+        rl.depth(file, "noun", by=3)
     with pytest.raises(rl.InputError, match="no groups"):
         rl.depth(file, "noun").difference("news", "chat")
 

@@ -133,6 +133,7 @@ def test_nor_is_a_difference_that_every_shared_unit_repeats():
     assert found.low < 0 < found.difference < found.high
 
 
+@pytest.mark.filterwarnings("ignore:there is no interval")
 def test_under_three_units_there_is_no_interval():
     sentences = corpus(documents("a", [0, 0]), documents("b", [1, 5, 9]))
     grouping = Grouping(sentences, ("speaker",))

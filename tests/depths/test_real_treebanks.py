@@ -166,6 +166,55 @@ def test_one_unreadable_treebank_is_named_and_need_not_cost_the_others(release):
     assert [part.name for part in found.parts] == ["UD_B"]
 
 
+def test_a_folder_of_archives_named_like_their_treebanks(release, tmp_path):
+    (tmp_path / "archives").mkdir()
+    for name in "UD_A", "UD_B":
+        with tarfile.open(tmp_path / "archives" / f"{name}.tgz", "w:gz") as archive:
+            archive.add(release / name, name)
+    assert [part.name for part in rl.depth(tmp_path / "archives", "noun").parts] == ["UD_A", "UD_B"]
+
+
+def test_an_archive_beside_its_unpacked_copy_gets_a_warning(release):
+    with tarfile.open(release / "copy.tgz", "w:gz") as archive:
+        archive.add(release / "UD_A", "UD_A")
+    with pytest.warns(rl.InputWarning, match=r"the same sentences.*UD_A.*UD_A"):
+        rl.depth(release, "noun")
+
+
+def test_a_subfolder_without_the_site_gets_a_warning(tmp_path):
+    for name, sentence in [("Marked", "king/2/nmod:poss hat/0/root"), ("Plain", "hat/0/root")]:
+        (tmp_path / name).mkdir()
+        conllu(tmp_path / name / "a.conllu", sentence)
+    with pytest.warns(rl.InputWarning, match=r"some subfolders.*include Plain"):
+        rl.depth(tmp_path, "possessor")
+
+
+def test_possessors_with_no_case_get_a_warning(tmp_path):
+    file = conllu(tmp_path / "a.conllu", "my/2/nmod:poss hat/0/root", "hat/0/root king/1/nmod")
+    file.write_text(file.read_text().replace("my\t_\tNOUN", "my\t_\tPRON"))
+    with pytest.warns(rl.InputWarning, match="Nearly all these possessors are pronouns"):
+        rl.depth(file, "possessor")
+    conllu(file, "my/2/nmod:poss hat/0/root king/2/nmod:gen")
+    with pytest.warns(rl.InputWarning, match=r"nmod\[Case=Gen\],nmod:gen counts them"):
+        rl.depth(file, "possessor")
+
+
+def test_a_treebank_that_marks_only_part_of_the_site_is_named(tmp_path):
+    caseless = conllu(tmp_path / "caseless.conllu", "my/2/nmod:poss hat/0/root")
+    with pytest.warns(rl.InputWarning, match=r"^caseless: .* does not mark nmod\[Case=Gen\]"):
+        rl.depth([FAULTS / "genitive.conllu", caseless], "possessor,nmod[Case=Gen]")
+
+
+def test_a_transcript_outside_the_ages_costs_no_others(tmp_path):
+    turn = ("CHI", "noun|hat", "1|0|ROOT 2|1|PUNCT")
+    files = [chat(tmp_path / f"{years}.cha", turn, age=f"{years};00.00") for years in (2, 4)]
+    found = quietly(files, "clause", speakers="child", ages=(20, 30))
+    assert (found.sentences, found.ledger) == ([1], {"outside the age range": 1})
+    assert found.parts[1].verdict.startswith("No tree is left")
+    with pytest.raises(rl.InputError, match=r"no tree is left .outside the age range: 2.*the ages"):
+        rl.depth(files, "clause", speakers="child", ages=(60, 70))
+
+
 def test_a_mistyped_path_is_offered_no_bundled_corpus(release):
     with pytest.raises(rl.InputError, match="no such file") as caught:
         rl.depth(release / "adan", "noun")

@@ -1,12 +1,12 @@
 """CoNLL-U, the format of the Universal Dependencies treebanks."""
 
-import math
 import re
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import groupby
 from typing import Literal, NamedTuple
 
+from recursionlib.corpus.columns import read_age
 from recursionlib.corpus.speakers import ROLES
 from recursionlib.corpus.utterance import GO_ON, Screen, Utterance, Word
 from recursionlib.errors import InputError
@@ -163,10 +163,10 @@ def _childs_age(comments: dict[str, str]) -> float | None:
     if comments.get("speaker_role") not in ROLES:  # other treebanks give the speaker's years
         return None
     try:
-        months = float(comments.get("speaker_age", ""))
+        months = read_age(comments.get("speaker_age", ""))
     except ValueError:
         return None
-    return round(months, 2) if math.isfinite(months) else None
+    return None if months is None else round(months, 2)
 
 
 def _columns(block: _Block, names: list[str], file: str) -> Columns:

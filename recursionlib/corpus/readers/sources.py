@@ -55,6 +55,8 @@ def _by_treebank(listing: list[Source], path: Path) -> dict[str, list[Source]]:
     """The files of each treebank, by its folder below `path`. Paperwork alone makes none."""
     by_folder = _by_ud_folder(listing)
     around_others = {_ud_folder(folder) for folder in by_folder if folder}
+    if around_others:
+        around_others.add("")
     for folder in sorted(around_others.intersection(by_folder)):
         files = by_folder[folder]
         if not choosing.has_trees_or_transcripts(files):
