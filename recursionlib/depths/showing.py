@@ -156,8 +156,8 @@ def details(result: Depth, examples: int = 3) -> list[Section]:
         caption = (
             "A central clause has words of the clause above on both sides, and the degree counts "
             "such clauses one inside another. Beside the runs observed are those to expect by "
-            "chance: at one rate for all clauses (expected), and at a rate for each relation and "
-            "level (stratified)."
+            "chance: at one rate for all clauses (expected), and at a rate for each kind of "
+            "clause at each level (stratified)."
         )
         central = _examples(result, "degree", "central_text", least=2, most=examples)
         sections.append(Section("Centre embedding", caption, result.centre, central))

@@ -54,15 +54,17 @@ def growth(sentences: Sequence[int]) -> pd.DataFrame:
 def centre(sentences: pd.DataFrame, links: pd.DataFrame) -> pd.DataFrame | None:
     """For each degree: its `sentences`, and the runs of that many central clauses.
 
-    `expected` takes each clause to be central by chance, at one rate for all. `stratified` gives
-    each treebank, relation and level its own rate. None if the links are not clauses of UD.
+    `expected` takes each clause to be central by chance, at one rate for all. `stratified` gives a
+    rate to each treebank, relation, level and relation above. None if these are not UD's clauses.
     """
     is_clause = links["position"].isin([INITIAL, CENTRAL, FINAL])
     if not is_clause.any():
         return None
     is_central = links["position"] == CENTRAL
     treebanks = sentences["treebank"].to_numpy()[links["sentence"]]
-    strata = [treebanks, links["relation"], links["level"].clip(upper=_LAST_STRATUM)]
+    relations = links["relation"].to_numpy()
+    relations_above = np.where(links["above"] == TOP, "", relations[links["above"]])
+    strata = [treebanks, relations, links["level"].clip(upper=_LAST_STRATUM), relations_above]
     own_rates = is_central.groupby(strata).transform("mean").to_numpy(float)
     one_rate = np.where(is_clause, is_central.sum() / is_clause.sum(), 0)
 
