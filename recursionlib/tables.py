@@ -54,6 +54,16 @@ def _cell_number(value: Any, decimals: int) -> str:
     return number(value, f"z,.{decimals}f")
 
 
+def listed(items: Iterable[object]) -> str:
+    """The items as "a", "a and b" or "a, b and c"; "none" if there are none."""
+    words = [str(item) for item in items]
+    if not words:
+        return "none"
+    if len(words) == 1:
+        return words[0]
+    return f"{', '.join(words[:-1])} and {words[-1]}"
+
+
 def counted(number: int, noun: str) -> str:
     """The number with its noun, as in "1 tree" and "1,200 trees"."""
     ending = "" if number == 1 else "s"

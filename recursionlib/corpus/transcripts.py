@@ -1,6 +1,5 @@
 """From the utterances of a file with words (CHAT, CoNLL-U or trees) to counts and a ledger."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -18,7 +17,6 @@ from recursionlib.errors import InputError
 
 NOT_ENGLISH = "marked as another language"
 _EXAMPLES = 3  # kept of each type
-_TIME_STAMP = re.compile("\x15[^\x15]*\x15")  # CHAT's link to the recording
 
 Outcome = tuple[Sentence, str]  # a sentence, and the reason to leave it out or else ""
 
@@ -62,7 +60,7 @@ def read(source: Source, options: Options, speakers: Speakers, tally: Tally, alo
         if not alone and transcript != source.transcript:
             transcript = f"{source.transcript}/{transcript}"
         tally.counts[sentence, transcript, utterance.age] += 1
-        tally.add_example(sentence, _TIME_STAMP.sub("", utterance.text).strip())
+        tally.add_example(sentence, utterance.shown_text)
     if source.format == formats.CONLLU and not language.is_english(function_words, source.file):
         tally.not_english.append(source.file)
 

@@ -1,5 +1,6 @@
 """What a reader of transcripts yields, whatever the format and the tagging."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from recursionlib.grammar.tree import Tree
 
 GO_ON = 'to count it as malformed and go on, use on_error="ledger"'
 MALFORMED_LINE = "malformed line"
+_TIME_STAMP = re.compile("\x15[^\x15]*\x15")  # CHAT's link to the recording
 
 
 class Word(NamedTuple):
@@ -41,6 +43,11 @@ class Utterance(NamedTuple):
     corpus: str = ""  # and of the study that recorded that child
     stray_head: bool = False  # whether a word's head is missing or outside the sentence
     tree: Callable[[], Tree] | None = None  # builds a bracketed tree, for whoever wants it
+
+    @property
+    def shown_text(self) -> str:
+        """The text as a reader should see it, without CHAT's time stamps."""
+        return _TIME_STAMP.sub("", self.text).strip()
 
 
 # A screen sees an utterance before its words are read, and gives a reason to pass over it, or "".

@@ -13,6 +13,8 @@ One reading makes two tables, with a row for each sentence and a row for each li
     tallying.py    the rows of the two tables
     counting.py    one treebank's tables, with its ledger and cautions
     cautions.py    where a treebank's labels do not mean what a site assumes
+    refusals.py    what to say if the trees lack the site, or the key to group by
+    pooling.py     the result for one treebank, or for several together
 
 All else is computed from those tables:
 

@@ -12,22 +12,17 @@ import pandas as pd
 from recursionlib.corpus.options import Ages, Names, Options
 from recursionlib.corpus.paths import existing_path
 from recursionlib.corpus.readers.sources import treebanks
-from recursionlib.depths import cautions
 from recursionlib.depths.cautions import Note
-from recursionlib.depths.counting import NOT_MARKED, NOTHING_LEFT, Count, count
+from recursionlib.depths.counting import Count, count
 from recursionlib.depths.groups import BUILT_IN
+from recursionlib.depths.pooling import alone, together
 from recursionlib.depths.reading import Treebank
+from recursionlib.depths.refusals import check_comments, check_site, check_some_tree
 from recursionlib.depths.result import Depth
-from recursionlib.depths.sites import NAMED, Site
-from recursionlib.depths.tallying import joined
-from recursionlib.depths.trees import feature_values
-from recursionlib.errors import InputError, InputWarning, LimitError, nearest_name, whole_number
+from recursionlib.depths.sites import Site
+from recursionlib.errors import InputError, InputWarning, LimitError, whole_number
 from recursionlib.files import StrPath, bundled_corpora, exists
 from recursionlib.grammar.tree import Tree
-
-_UNDEFINED = "The site is not defined for these trees, since their annotation does not mark it."
-_MOST_LINKS_LISTED = 60
-_MOST_NAMES_LISTED = 8
 
 
 def depth(
@@ -56,14 +51,14 @@ def depth(
     comments = [key.removeprefix("# ") for key in keys if key not in BUILT_IN]
 
     counts, unreadable = _count_all(treebank, chosen, comments, options)
-    _check_some_tree(counts)
-    _check_site(counts, chosen)
-    _check_comments(counts, comments)
+    check_some_tree(counts)
+    check_site(counts, chosen)
+    check_comments(counts, comments)
     _tell_children_apart(counts)
     if len(counts) == 1 and not unreadable:
-        result = _alone(counts[0], chosen, keys, seed)
+        result = alone(counts[0], chosen, keys, seed)
     else:
-        result = _together(counts, unreadable, chosen, keys, seed)
+        result = together(counts, unreadable, chosen, keys, seed)
     _ = result.groups  # so that a key with no values is refused now
     for note in result.notes:
         warnings.warn(note, InputWarning, stacklevel=2)
@@ -179,180 +174,3 @@ def _tell_children_apart(counts: list[Count]) -> None:
         corpus = sentences.pop("corpus")
         is_shared = sentences["child"].isin(shared)
         sentences["child"] = sentences["child"].mask(is_shared, corpus + "/" + sentences["child"])
-
-
-def _check_some_tree(counts: list[Count]) -> None:
-    if any(one.is_defined or NOT_MARKED in one.ledger for one in counts):
-        return
-    ledger = sum((Counter(one.ledger) for one in counts), Counter())
-    lines = ", ".join(f"{reason}: {count:,}" for reason, count in ledger.items())
-    raise InputError(
-        f"no tree is left ({lines or 'it is empty'}); give trees or transcripts with %gra, "
-        'and check the ages and the speakers (speakers="all" keeps everyone)',
-        _listed([one.treebank.name for one in counts]),
-    )
-
-
-def _check_site(counts: list[Count], site: Site) -> None:
-    """Refuse a site that no treebank marks, and warn of a link of the user's that none has."""
-    where = _listed([one.treebank.name for one in counts])
-    if not any(one.is_defined for one in counts):
-        advice = [*_unused_features(counts, site), _what_they_have(counts)]
-        raise InputError(f"the site {site.name} occurs nowhere. {' '.join(advice)}", where)
-    for item in site.items:
-        if item.label.lower() not in NAMED and not _occurs(Site(str(item)), counts):
-            message = f"{where}: {item} occurs nowhere; is it spelt as in the trees?"
-            warnings.warn(message, InputWarning, stacklevel=3)
-
-
-def _occurs(site: Site, counts: list[Count]) -> bool:
-    """Whether some tree has a link with the site's label, and some word each of its features."""
-    for one in counts:
-        for scheme, links in one.treebank.links.items():
-            has_label = any(site.names(scheme, link) for link in links)
-            if has_label and cautions.marks(one.treebank, scheme, site):
-                return True
-    return False
-
-
-def _unused_features(counts: list[Count], site: Site) -> Iterator[str]:
-    """Name each condition that no word meets, beside the values that its feature does take."""
-    in_use: set[str] = set()
-    for one in counts:
-        in_use.update(*map(feature_values, one.treebank.features))
-    for item in site.items:
-        for condition in item.conditions:
-            if "=" not in condition or feature_values(condition) & in_use:
-                continue
-            prefix = condition.lower().partition("=")[0] + "="
-            values = sorted(pair.removeprefix(prefix) for pair in in_use if pair.startswith(prefix))
-            if values:
-                yield f"No word has {condition}; that feature's values are {', '.join(values)}."
-            else:
-                yield f"No word has {condition}, or any value of that feature."
-
-
-def _what_they_have(counts: list[Count]) -> str:
-    seen: Counter[str] = Counter()
-    for one in counts:
-        for links in one.treebank.links.values():
-            seen.update(links)
-    common = [f"{link} ({count:,})" for link, count in seen.most_common() if link]
-    listed = ", ".join(common[:_MOST_LINKS_LISTED])
-    if len(common) > _MOST_LINKS_LISTED:
-        listed += " and rarer ones"
-    names = ", ".join(name for name in NAMED if _occurs(Site(name), counts))
-    named = f"their named sites are {names}" if names else "no named site occurs in them"
-    advice = dict.fromkeys(note.text for one in counts for note in one.notes[:-1])
-    return " ".join([*advice, f"These trees have the links {listed}; {named}."])
-
-
-def _check_comments(counts: list[Count], comments: list[str]) -> None:
-    in_use: set[str] = set()
-    for one in counts:
-        in_use |= one.treebank.opening_keys | one.treebank.inner_keys
-    for key in comments:
-        if key in in_use:
-            continue
-        known = [*BUILT_IN, *sorted(in_use - set(BUILT_IN))[:_MOST_LINKS_LISTED]]
-        meant = nearest_name(key, [*BUILT_IN, *in_use])
-        guess = f" Did you mean {meant}?" if meant else ""
-        raise InputError(
-            f"no sentence has a comment '# {key} = ...'.{guess} You can group by {', '.join(known)}"
-        )
-
-
-def _alone(one: Count, site: Site, by: tuple[str, ...], seed: int) -> Depth:
-    if one.is_defined:
-        no_verdict = cautions.no_verdict(one.treebank, site)
-    elif NOT_MARKED in one.ledger:
-        no_verdict = _UNDEFINED
-    else:
-        no_verdict = NOTHING_LEFT
-    notes = tuple(map(str, one.notes))
-    return Depth(
-        one.treebank.name, site.name, one.ledger, notes, (), one.tables, by, seed, no_verdict
-    )
-
-
-def _together(
-    counts: list[Count], unreadable: list[Note], site: Site, by: tuple[str, ...], seed: int
-) -> Depth:
-    """All the treebanks as one, with each alone as a part. Groups belong to the whole."""
-    parts = tuple(_alone(one, site, (), seed) for one in counts)
-    ledger = sum((Counter(one.ledger) for one in counts), Counter())
-    notes = [*map(str, unreadable), *_shared_notes(counts), *_partly_marked(counts, site)]
-    notes += _overlap(counts) or _copies(counts)
-
-    defined = [one for one in counts if one.is_defined]
-    reasons = [cautions.no_verdict(one.treebank, site) for one in defined if len(one.tables.links)]
-    no_verdict = reasons[0] if reasons and all(reasons) else ""
-    tables = joined([one.tables for one in defined])
-    lines = dict(ledger.most_common())
-    return Depth("together", site.name, lines, tuple(notes), parts, tables, by, seed, no_verdict)
-
-
-def _shared_notes(counts: list[Count]) -> list[str]:
-    """Each caution once, after the names of the treebanks that it is about."""
-    about: dict[str, list[tuple[str, Note]]] = {}
-    for one in counts:
-        for note in one.notes:
-            about.setdefault(note.text, []).append((one.treebank.name, note))
-    said = []
-    for text, cases in about.items():
-        names = _listed([name for name, _ in cases])
-        _, first_note = cases[0]
-        said.append(f"{names}: {first_note if len(cases) == 1 else text}")
-    return said
-
-
-def _partly_marked(counts: list[Count], site: Site) -> list[str]:
-    """Say where only some of the user's links are marked, so that the counts are not alike."""
-    said = []
-    defined = [one.treebank for one in counts if one.is_defined]
-    for item in site.items:
-        alone = Site(str(item))
-        lacking = [treebank.name for treebank in defined if not _marks(treebank, alone)]
-        if 0 < len(lacking) < len(defined):
-            said.append(
-                f"{_listed(lacking)}: The annotation does not mark {item}, so only the rest of the "
-                "site counts, and the counts cannot be compared with the others."
-            )
-    return said
-
-
-def _marks(treebank: Treebank, site: Site) -> bool:
-    return any(cautions.marks(treebank, scheme, site) for scheme in list(treebank.links))
-
-
-def _copies(counts: list[Count]) -> list[str]:
-    """Name the treebanks that have the same sentences, as an archive has with its unpacked copy."""
-    by_contents: dict[int, list[str]] = {}
-    for one in counts:
-        sentences = one.tables.sentences
-        if len(sentences):
-            contents = hash((*sentences["id"].tolist(), *sentences["original"].tolist()))
-            by_contents.setdefault(contents, []).append(one.treebank.name)
-    return [
-        f"These have the same sentences, and each is counted in “together”: {_listed(names)}."
-        for names in by_contents.values()
-        if len(names) > 1
-    ]
-
-
-def _overlap(counts: list[Count]) -> list[str]:
-    times = Counter(identity for one in counts for identity in one.treebank.files)
-    again: set[str] = set()
-    for one in counts:
-        again.update(file for identity, file in one.treebank.files.items() if times[identity] > 1)
-    if not again:
-        return []
-    files = _listed(sorted(again))
-    return [f"Given more than once, and counted each time in “together”: {files}."]
-
-
-def _listed(names: list[str]) -> str:
-    listed = ", ".join(names[:_MOST_NAMES_LISTED])
-    if len(names) > _MOST_NAMES_LISTED:
-        listed += f" and {len(names) - _MOST_NAMES_LISTED:,} more"
-    return listed

@@ -57,7 +57,7 @@ def _units(sentences: pd.DataFrame) -> NDArray[np.int64]:
     documents = sentences.groupby(["treebank", "file", "document"], sort=False)
     units: NDArray[np.int64]
     if documents.ngroups >= _FEW_UNITS:
-        units = documents.ngroup().to_numpy()
+        units = np.asarray(documents.ngroup(), np.int64)
     else:
         run = min(max(len(sentences) // _LEAST_RUNS, 1), _LONGEST_RUN)
         units = (np.arange(len(sentences)) // run).astype(np.int64)

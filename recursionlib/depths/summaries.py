@@ -10,7 +10,7 @@ from scipy.special import gammaln
 from recursionlib.depths.bounds import BoundTest, abrupt_end
 from recursionlib.depths.positions import CENTRAL, FINAL, INITIAL
 from recursionlib.depths.sites import TOP
-from recursionlib.tables import counted
+from recursionlib.tables import counted, listed
 
 _LEAST_DEGREES = 4  # rows of the table of centre embedding, so that treebanks can be summed
 _LAST_STRATUM = 4  # deeper levels are too thin to have a rate of their own
@@ -117,7 +117,7 @@ def _on_rates(links: list[int], holding: list[int]) -> str:
     for level, (count, held) in enumerate(zip(links, holding, strict=True), 1):
         if count >= _ENOUGH_LINKS and level <= _LEVELS_QUOTED:
             rates.append(f"{held / count:.1%} at level {level}")
-    return f"The share of links that hold another is {_listed(rates)}."
+    return f"The share of links that hold another is {listed(rates)}."
 
 
 def _on_growth(sentences: list[int]) -> str:
@@ -126,9 +126,4 @@ def _on_growth(sentences: list[int]) -> str:
         return ""
     steps = [f"{deepest:.1f} in {size:,}" for size, deepest in table.itertuples(index=False)]
     steps[0] += " sentences"
-    return f"On average, the deepest level is {_listed(steps)}."
-
-
-def _listed(items: list[str]) -> str:
-    *others, last = items
-    return f"{', '.join(others)} and {last}" if others else last
+    return f"On average, the deepest level is {listed(steps)}."

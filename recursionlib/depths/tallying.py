@@ -1,6 +1,5 @@
 """The two tables from which all else is computed: a row for each sentence, and for each link."""
 
-import re
 from collections.abc import Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -42,7 +41,6 @@ _LINK_COLUMNS: dict[str, Any] = {
     "head_tag": str,
     "above": int,  # the row of the next link up, or TOP
 }
-_TIME_STAMP = re.compile("\x15[^\x15]*\x15")  # CHAT's link to the recording
 
 
 class Tables(NamedTuple):
@@ -97,9 +95,7 @@ class Tally:
     def add(self, sentence: Sentence) -> None:
         analysis = sentence.analysis
         utterance = sentence.utterance
-        original = utterance.text
-        if "\x15" in original:
-            original = _TIME_STAMP.sub("", original).strip()
+        original = utterance.shown_text
 
         links = self.site.find(analysis)
         levels = [link.level for link in links]

@@ -6,7 +6,7 @@ from itertools import pairwise
 from string import Formatter
 from typing import Any
 
-from recursionlib.tables import number
+from recursionlib.tables import listed, number
 
 __all__ = ["fill", "listed", "literal", "number", "out_of", "ranking"]
 
@@ -33,16 +33,6 @@ class _Filler(Formatter):
 def fill(template: str, /, *numbered: Any, **values: Any) -> str:
     """`str.format` for Markdown: the template is markup, and the values never are."""
     return _Filler().format(template, *numbered, **values)
-
-
-def listed(items: Iterable[object]) -> str:
-    """The items as "a", "a and b" or "a, b and c"; "none" if there are none."""
-    words = [str(item) for item in items]
-    if not words:
-        return "none"
-    if len(words) == 1:
-        return words[0]
-    return f"{', '.join(words[:-1])} and {words[-1]}"
 
 
 def out_of(part: int, whole: int) -> str:
