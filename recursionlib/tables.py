@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from base64 import b64encode
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
@@ -62,6 +62,14 @@ def listed(items: Iterable[object]) -> str:
     if len(words) == 1:
         return words[0]
     return f"{', '.join(words[:-1])} and {words[-1]}"
+
+
+def first_few(items: Sequence[Any], most: int, spell: Callable[[Any], str] = str) -> str:
+    """Name at most so many items, and count the rest: "a, b and 3 more"."""
+    named = ", ".join(map(spell, items[:most]))
+    if len(items) > most:
+        named += f" and {len(items) - most:,} more"
+    return named
 
 
 def counted(number: int, noun: str) -> str:

@@ -12,6 +12,7 @@ import pandas as pd
 from scipy.special import betaincinv, stdtrit
 
 from recursionlib.errors import InputError, InputWarning, nearest_name
+from recursionlib.tables import first_few
 
 BUILT_IN = ("treebank", "file", "speaker", "child", "age")
 UNKNOWN = "unknown"
@@ -91,9 +92,7 @@ class Grouping:
         nearest = nearest_name(label, self._names)
         if nearest is not None:
             message += f"Did you mean {nearest!r}? "
-        message += "The groups are " + ", ".join(map(repr, self._names[:MOST_LISTED]))
-        if len(self._names) > MOST_LISTED:
-            message += f" and {len(self._names) - MOST_LISTED:,} more"
+        message += f"The groups are {first_few(self._names, MOST_LISTED, repr)}"
         raise InputError(message)
 
 

@@ -9,6 +9,7 @@ from recursionlib.depths.reading import Treebank
 from recursionlib.depths.result import Depth
 from recursionlib.depths.sites import Site
 from recursionlib.depths.tallying import joined
+from recursionlib.tables import first_few
 
 _UNDEFINED = "The site is not defined for these trees, since their annotation does not mark it."
 _MOST_NAMES = 8
@@ -104,7 +105,4 @@ def _overlap(counts: list[Count]) -> list[str]:
 
 
 def some_names(names: list[str]) -> str:
-    listed = ", ".join(names[:_MOST_NAMES])
-    if len(names) > _MOST_NAMES:
-        listed += f" and {len(names) - _MOST_NAMES:,} more"
-    return listed
+    return first_few(names, _MOST_NAMES)

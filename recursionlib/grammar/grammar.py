@@ -27,7 +27,7 @@ from recursionlib.grammar.rules import (
     with_weight,
 )
 from recursionlib.grammar.writing import show_rules, write_rules
-from recursionlib.tables import Markup, html_block, html_table
+from recursionlib.tables import Markup, first_few, html_block, html_table
 
 Sources = Mapping[str, frozenset[str]]  # for each copy of a non-terminal, what it descends from
 _MOST_NAMED = 8  # recursive symbols that a note lists
@@ -227,10 +227,7 @@ def _what_is_bounded(bound: Bound, still_nested: set[str]) -> str:
 def _what_remains(recursive: list[str]) -> str:
     if not recursive:
         return "No recursion remains."
-    named = ", ".join(recursive[:_MOST_NAMED])
-    if len(recursive) > _MOST_NAMED:
-        named += f" and {len(recursive) - _MOST_NAMED:,} more"
-    return f"Recursion remains through {named}."
+    return f"Recursion remains through {first_few(recursive, _MOST_NAMED)}."
 
 
 def _rule_from_nltk(production: Any) -> Rule:

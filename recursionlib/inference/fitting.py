@@ -19,6 +19,7 @@ from recursionlib.errors import InputError, InputWarning
 from recursionlib.grammar import Grammar, GrammarLike, load_grammar
 from recursionlib.parser import Forest
 from recursionlib.parser.native import Floats
+from recursionlib.tables import first_few
 
 RESTARTS = 15
 
@@ -176,10 +177,7 @@ class Fit:
 
 def name_sentences(sentences: tuple[Sentence, ...], most: int = 3) -> str:
     """Quote the first few sentences for a message, and count the rest."""
-    named = ", ".join(f"'{' '.join(sentence)}'" for sentence in sentences[:most])
-    if len(sentences) > most:
-        named += f" and {len(sentences) - most:,} more"
-    return named
+    return first_few(sentences, most, lambda sentence: f"'{' '.join(sentence)}'")
 
 
 def _log_probabilities(forest: Forest, probabilities: Floats) -> Floats:

@@ -1,11 +1,12 @@
 """Where grammars' terminals and a corpus's tags do not match, since a typo can decide a verdict."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
 from recursionlib.corpus import Corpus
 from recursionlib.grammar import Grammar
+from recursionlib.tables import first_few
 
 _MOST_NAMED = 20
 
@@ -30,20 +31,13 @@ def mismatches(grammars: Iterable[Grammar], corpus: Corpus) -> list[str]:
     messages = []
     if absent:
         messages.append(
-            f"Terminals not in the corpus: {_list_some(absent, with_hint)}. "
+            f"Terminals not in the corpus: {first_few(absent, _MOST_NAMED, with_hint)}. "
             "A rule with such a terminal is never used and only lowers the prior, "
             "which is no evidence against it."
         )
     if unused:
-        messages.append(f"Tags that no grammar has: {_list_some(unused, with_count)}.")
+        messages.append(f"Tags that no grammar has: {first_few(unused, _MOST_NAMED, with_count)}.")
     return messages
-
-
-def _list_some(names: Sequence[str], annotate: Callable[[str], str]) -> str:
-    listed = ", ".join(annotate(name) for name in names[:_MOST_NAMED])
-    if len(names) > _MOST_NAMED:
-        listed += f" and {len(names) - _MOST_NAMED:,} more"
-    return listed
 
 
 def _hint(terminal: str, tags: Sequence[str], nonterminals: Sequence[str]) -> str:
