@@ -24,7 +24,7 @@ from .grammar.transformations import split_symbol as split_symbol
 from .grammar.tree import Tree as Tree
 from .inference.comparison import Comparison as Comparison
 from .inference.comparison import fit_grammars as fit_grammars
-from .inference.explaining import describe as describe
+from .inference.describing import describe as describe
 from .inference.explaining import explain as explain
 from .inference.explaining import uncovered as uncovered
 from .inference.fitting import Fit as Fit

@@ -1,9 +1,8 @@
-"""Why a grammar wins, what it misses, and what its symbols stand for."""
+"""Why a grammar wins, and what it misses."""
 
 from __future__ import annotations
 
 import warnings
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from html import escape
@@ -17,7 +16,7 @@ from recursionlib.grammar import GrammarLike, load_grammar
 from recursionlib.grammar.lookup import load_grammars
 from recursionlib.inference.comparison import Comparison, fit_grammars
 from recursionlib.inference.fitting import RESTARTS
-from recursionlib.inference.parsing import best_parses, why_not
+from recursionlib.inference.parsing import why_not
 from recursionlib.parser import parses
 from recursionlib.prior import Prior
 from recursionlib.tables import html_block, html_frame
@@ -125,24 +124,6 @@ def uncovered(grammar: GrammarLike, corpus: CorpusLike) -> pd.DataFrame:
     parsed = parses(grammar, corpus.sentences)
     failures = list(compress(corpus.sentences, ~parsed))
     return sentence_table(corpus, failures, {"why": why_not(grammar, failures)})
-
-
-def describe(grammar: GrammarLike, corpus: CorpusLike, most: int = 3) -> pd.DataFrame:
-    """Show what each symbol stands for.
-
-    The table gives its `rules`, its `uses` in the best parses, and its `most` common `yields`.
-    """
-    grammar = load_grammar(grammar)
-    yields: dict[str, Counter[str]] = {head: Counter() for head in grammar.nonterminals}
-    for tree in best_parses(grammar, corpus).values():
-        for node in tree.subtrees():
-            yields[node.label][" ".join(node.leaves())] += 1
-    rows = []
-    for head, counts in yields.items():
-        bodies = [" ".join(map(str, rule.body)) for rule in grammar.rules_for(head)]
-        commonest = [text for text, _ in counts.most_common(most)]
-        rows.append((head, " | ".join(bodies), counts.total(), "; ".join(commonest)))
-    return pd.DataFrame(rows, columns=["symbol", "rules", "uses", "yields"])
 
 
 def sentence_table(

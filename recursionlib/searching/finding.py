@@ -1,24 +1,23 @@
 """`search`: from a corpus, and perhaps a grammar to start from, to the best grammar found."""
 
 import math
-import re
 import warnings
-from collections.abc import Collection
 from itertools import count
 
 import pandas as pd
 
 from recursionlib.corpus import Corpus, CorpusLike, load_corpus
 from recursionlib.errors import InputError, InputWarning, LimitError, whole_number
-from recursionlib.grammar import Grammar, GrammarLike, Rule, load_grammar
+from recursionlib.grammar import Grammar, GrammarLike, load_grammar
 from recursionlib.grammar.graph import useful
 from recursionlib.inference.comparison import coverage, doubts, which_parse
 from recursionlib.inference.fitting import fit
 from recursionlib.inference.streams import Stream, scaled
 from recursionlib.prior import Prior, log_prior
 from recursionlib.searching.climbing import Climb, Step
-from recursionlib.searching.drafts import Draft, from_grammar, self_embeds, totals_of
+from recursionlib.searching.drafts import from_grammar, rules_of, self_embeds
 from recursionlib.searching.moves import Situation
+from recursionlib.searching.naming import readable
 from recursionlib.searching.result import Search
 from recursionlib.searching.running import run
 from recursionlib.searching.scoring import Problem
@@ -103,9 +102,7 @@ def search(
     # Fitted as `compare` fits, so that it gives the same score. A start with long rules may be the
     # best as it stands.
     rivals = [
-        _readable(
-            found[table["climb"][0]].draft, root, origin.nonterminals if origin else (), tags
-        ),
+        readable(Grammar(rules_of(found[table["climb"][0]].draft), root), scored, origin),
         *filter(None, [origin]),
     ]
     fitted = max(
@@ -162,30 +159,3 @@ def _scorable(read: Corpus, origin: Grammar | None, max_length: int | None) -> C
             " ".join([notice, *(doubts([origin], read, scored) if origin else [])]), InputWarning, 3
         )
     return scored
-
-
-def _readable(draft: Draft, root: str, given: Collection[str], tags: Collection[str]) -> Grammar:
-    """The commonest symbols and rules first, and each new symbol numbered afresh after the one that
-    it came from.
-    """
-    totals = totals_of(draft)
-    heads = sorted(totals, key=lambda head: (head != root, -totals[head]))
-    names = {head: head for head in heads if head in given or head == root}
-    for head in heads:
-        stem, taken = re.sub(r"\d+$", "", head), {*names.values(), *tags}
-        names.setdefault(
-            head,
-            next(name for n in count(1) if (name := f"{stem}{n if n > 1 else ''}") not in taken),
-        )
-    keys = sorted(draft, key=lambda key: (heads.index(key[0]), -draft[key]))
-    return Grammar(
-        [
-            Rule(
-                names[head],
-                tuple(names[s] if isinstance(s, str) else s for s in body),
-                draft[head, body],
-            )
-            for head, body in keys
-        ],
-        root,
-    )

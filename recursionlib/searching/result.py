@@ -7,7 +7,8 @@ import pandas as pd
 
 from recursionlib.corpus import Corpus
 from recursionlib.grammar import Grammar
-from recursionlib.inference.explaining import describe, titled_table
+from recursionlib.inference.describing import describe
+from recursionlib.inference.explaining import titled_table
 from recursionlib.tables import counted, html_block, html_frame
 
 
@@ -23,6 +24,7 @@ class Search:
     climbs: pd.DataFrame  # a row for each independent climb, the best first
     trace: pd.DataFrame  # a row for each move that a climb kept
     interrupted: bool
+    count: str = "types"  # or "tokens": what the likelihood counts
 
     @property
     def log_posterior(self) -> float:
