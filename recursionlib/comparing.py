@@ -16,6 +16,7 @@ from recursionlib.errors import InputError
 from recursionlib.grammar import GrammarLike
 from recursionlib.grammar.lookup import load_grammars
 from recursionlib.inference.comparison import Comparison, Row, fit_grammars
+from recursionlib.inference.counting import refuse_unless_types
 from recursionlib.inference.fitting import RESTARTS
 from recursionlib.prior import Prior
 
@@ -35,6 +36,7 @@ def compare(
     tol: float = TOL,
     restarts: int = RESTARTS,
     seed: int = 0,
+    count: str = "types",
 ) -> pd.DataFrame:
     """Give each grammar's log prior, log likelihood and their sum, best first.
 
@@ -42,12 +44,15 @@ def compare(
     fails on any other is eliminated, with log likelihood -inf, unless `common` restricts all of
     them to what all parse. A warning reports each of these.
 
+    `count` is "types" or "tokens".
+
     `interval` adds `low` and `high`, a 95% bootstrap interval for `behind`, and `win_share`.
     `evidence` adds the log marginal likelihood (`evidence`, `standard_error`, `bound`), and
-    `evidence_posterior`: its sum with the prior less the theta term.
+    `evidence_posterior`: its sum with the prior less the theta term. Both need types.
     """
     import pandas as pd
 
+    check_options(count, interval, evidence)
     comparison = fit_grammars(
         load_grammars(grammars),
         corpus,
@@ -57,14 +62,24 @@ def compare(
         tol=tol,
         restarts=restarts,
         seed=seed,
+        count=count,
     )
     table = pd.DataFrame(full_rows(comparison, interval, evidence))
     table.attrs["coverage"] = comparison.coverage
     return table
 
 
+def check_options(count: str, interval: bool, evidence: bool) -> None:
+    """Refuse a check that cannot honour `count`, which is best done before anything is fitted."""
+    if interval:
+        refuse_unless_types(count, "the bootstrap interval")
+    if evidence:
+        refuse_unless_types(count, "the evidence")
+
+
 def full_rows(comparison: Comparison, interval: bool = False, evidence: bool = False) -> list[Row]:
     """Give the rows of `compare` as dictionaries: the scores, what was scored, and the checks."""
+    check_options(comparison.count, interval, evidence)
     rows = comparison.rows()
     checked = _checked(comparison, interval, evidence) if interval or evidence else {}
     for row in rows:

@@ -20,6 +20,7 @@ from recursionlib.em import MAX_ITER, TOL
 from recursionlib.errors import InputError, InputWarning
 from recursionlib.grammar import Grammar, GrammarLike
 from recursionlib.grammar.lookup import load_grammars
+from recursionlib.inference.counting import check_count, how_counted
 from recursionlib.inference.fitting import RESTARTS, Fit, fit, name_sentences
 from recursionlib.inference.mismatches import mismatches
 from recursionlib.inference.parsing import why_not
@@ -46,13 +47,15 @@ def fit_grammars(
     tol: float = TOL,
     restarts: int = RESTARTS,
     seed: int = 0,
+    count: str = "types",
 ) -> Comparison:
     """Fit every grammar to the same sentences, with a warning if those are not the whole corpus.
 
     Sentences that no grammar parses are set aside. A grammar that fails on any other is eliminated,
-    unless `common` restricts all of them to what all parse. A `Fit` to just those sentences is not
-    made again.
+    unless `common` restricts all of them to what all parse. `count` is as in `fit`. A `Fit` to just
+    those sentences, counted in that way, is not made again.
     """
+    check_count(count)
     if isinstance(grammars, str | os.PathLike | Grammar | Fit):
         grammars = [grammars]
     given = list(grammars)
@@ -72,9 +75,12 @@ def fit_grammars(
     scored = scored.without(left_out, "not parsed by every grammar")
 
     entrants = [
-        _reuse_fit(source, grammar, scored) for source, grammar in zip(given, loaded, strict=True)
+        _reuse_fit(source, grammar, scored, count)
+        for source, grammar in zip(given, loaded, strict=True)
     ]
-    comparison = fit_each(entrants, scored, prior, restarts, seed, max_iter=max_iter, tol=tol)
+    comparison = fit_each(
+        entrants, scored, prior, restarts, seed, count, max_iter=max_iter, tol=tol
+    )
     comparison = replace(
         comparison, corpus=corpus, set_aside=set_aside, left_out=left_out, unparsed=unparsed
     )
@@ -94,6 +100,7 @@ def fit_each(
     prior: Prior | None,
     restarts: int,
     seed: int,
+    count: str = "types",
     **stopping: Any,
 ) -> Comparison:
     """Fit each grammar to the whole corpus, keeping any that is a `Fit` already.
@@ -105,9 +112,17 @@ def fit_each(
         if isinstance(grammar, Fit):
             fits[grammar.initial.name] = grammar
         else:
-            fits[grammar.name] = fit(grammar, corpus, restarts=restarts, seed=seed, **stopping)
+            fits[grammar.name] = fit(
+                grammar, corpus, restarts=restarts, seed=seed, count=count, **stopping
+            )
     return Comparison(
-        fits, corpus, scored=corpus, prior=prior or Prior(), restarts=restarts, seed=seed
+        fits,
+        corpus,
+        scored=corpus,
+        prior=prior or Prior(),
+        restarts=restarts,
+        seed=seed,
+        count=count,
     )
 
 
@@ -125,6 +140,7 @@ class Comparison:
     left_out: tuple[Sentence, ...] = ()  # what only some parse, in a comparison on common ground
     # For each grammar, what it does not parse though another does.
     unparsed: Mapping[str, tuple[Sentence, ...]] = field(default_factory=dict)
+    count: str = "types"
 
     @property
     def scores(self) -> pd.DataFrame:
@@ -189,7 +205,7 @@ class Comparison:
 
     @property
     def coverage(self) -> str:
-        return coverage(self.corpus, self.scored)
+        return coverage(self.corpus, self.scored, self.count)
 
     @property
     def doubts(self) -> list[str]:
@@ -252,14 +268,15 @@ def which_parse(grammars: list[Grammar], corpus: Corpus, common: bool) -> Flags:
     return parsed
 
 
-def coverage(corpus: Corpus, scored: Corpus) -> str:
-    """Say in a few words which corpus was scored, and how much of it."""
+def coverage(corpus: Corpus, scored: Corpus, count: str = "types") -> str:
+    """Say in a few words which corpus was scored, how much of it, and how it was counted."""
+    counted = how_counted(scored, count)
     if scored.types == corpus.types:
-        return f"{corpus.name}: all {corpus.types:,} types scored"
+        return f"{corpus.name}: all {corpus.types:,} types scored{counted}"
     types_lost = 1 - scored.types / corpus.types
     tokens_lost = 1 - scored.tokens / corpus.tokens
     return (
-        f"{corpus.name}: {scored.types:,} of {corpus.types:,} types scored; "
+        f"{corpus.name}: {scored.types:,} of {corpus.types:,} types scored{counted}; "
         f"{types_lost:.1%} of types and {tokens_lost:.1%} of tokens unparsed"
     )
 
@@ -280,13 +297,18 @@ def _select(corpus: Corpus, chosen: Flags) -> tuple[Sentence, ...]:
     return tuple(compress(corpus.sentences, chosen))
 
 
-def _reuse_fit(source: GrammarLike | Fit, grammar: Grammar, corpus: Corpus) -> Grammar | Fit:
+def _reuse_fit(
+    source: GrammarLike | Fit, grammar: Grammar, corpus: Corpus, count: str
+) -> Grammar | Fit:
     """Return the source if it is already the fit that is wanted, and otherwise its grammar."""
     if not isinstance(source, Fit) or source.failures:
         return grammar
     same_name = source.initial.name == grammar.name
     same_sentences = source.corpus.sentences == corpus.sentences
-    each_counted_once = (source.weights == 1).all()
-    if same_name and same_sentences and each_counted_once:
+    if count == "types":
+        same_weights = bool((source.weights == 1).all())
+    else:
+        same_weights = source.corpus.counts == corpus.counts
+    if same_name and same_sentences and source.count == count and same_weights:
         return source
     return grammar

@@ -33,17 +33,18 @@ def explain(
     prior: Prior | None = None,
     restarts: int = RESTARTS,
     seed: int = 0,
+    count: str = "types",
 ) -> Explanation:
     """Split the difference between two grammars' posteriors by prior term and by sentence.
 
-    The grammars are compared on the types that both parse.
+    The grammars are compared on the types that both parse. `count` is as in `fit`.
     """
     grammars = load_grammars([first, second])
     with warnings.catch_warnings():
         # The explanation itself carries these notices.
         warnings.filterwarnings("ignore", "Set aside|Left out", InputWarning)
         comparison = fit_grammars(
-            grammars, corpus, common=True, prior=prior, restarts=restarts, seed=seed
+            grammars, corpus, common=True, prior=prior, restarts=restarts, seed=seed, count=count
         )
     return explain_pair(comparison, *comparison.fits)
 
@@ -56,7 +57,7 @@ def explain_pair(comparison: Comparison, *names: str) -> Explanation:
     for name, column in zip(names, columns, strict=True):
         fitted = comparison.fits[name]
         terms[column] = comparison.prior.terms(fitted.grammar, comparison.terminals)
-        scores[column] = fitted.log_probabilities
+        scores[column] = fitted.weights * fitted.log_probabilities
     first, second = columns
 
     by_term = pd.DataFrame(terms).fillna(0.0).reset_index(names="term")

@@ -17,6 +17,7 @@ from recursionlib.corpus import Corpus, CorpusLike, Sentence, load_corpus
 from recursionlib.em import MAX_ITER, TOL, em
 from recursionlib.errors import InputError, InputWarning
 from recursionlib.grammar import Grammar, GrammarLike, load_grammar
+from recursionlib.inference.counting import check_count, how_counted, type_weights
 from recursionlib.parser import Forest
 from recursionlib.parser.native import Floats
 from recursionlib.tables import first_few
@@ -34,17 +35,28 @@ def fit(
     seed: int = 0,
     weights: ArrayLike | None = None,
     accelerate: bool = True,
+    count: str | None = None,
 ) -> Fit:
-    """Fit the rule probabilities to the corpus's types, each counted once or by its `weights`.
+    """Fit the rule probabilities to the corpus.
+
+    `count` is "types" (the default) or "tokens". In its place, `weights` may say how often each
+    type counts.
 
     One run of EM starts from the grammar's own weights and `restarts` more from random ones; the
     best is kept. A run stops when its log likelihood changes by less than `tol` of itself. With
     `tol=0` it makes all `max_iter` updates, by plain EM. If a sentence does not parse, the log
     likelihood is -inf.
     """
+    if count is None:
+        count = "types"
+    elif weights is not None:
+        raise InputError("count and weights both say how often a type counts; give only one")
+    check_count(count)
     grammar = load_grammar(grammar)
     corpus = load_corpus(corpus)
-    if weights is not None and np.ndim(weights) != 1:
+    if weights is None:
+        weights = type_weights(corpus, count)
+    if np.ndim(weights) != 1:
         raise InputError(
             "weights must have one number for each type; for a matrix of them, use fit_many"
         )
@@ -62,7 +74,7 @@ def fit(
     if tol > 0 and not best.converged and not best.failures:
         message = f"{grammar.name} has not converged in {max_iter} updates; raise max_iter"
         warnings.warn(message, InputWarning, stacklevel=2)
-    return replace(best, runs=log_likelihoods)
+    return replace(best, runs=log_likelihoods, count=count)
 
 
 def starting_points(grammar: Grammar, restarts: int, seed: int) -> Floats:
@@ -142,6 +154,7 @@ class Fit:
     converged: bool
     failures: tuple[Sentence, ...]  # the sentences with probability zero
     runs: Floats = field(default_factory=lambda: np.empty(0))  # each restart's log likelihood
+    count: str = "types"  # also where the types were given weights
 
     @property
     def log_likelihood(self) -> float:
@@ -159,7 +172,8 @@ class Fit:
         return _log_probabilities(forest, self.probabilities)
 
     def _summary(self) -> str:
-        subject = f"{self.initial.name} on {self.corpus.name} ({self.corpus.types:,} types)"
+        data = f"{self.corpus.types:,} types{how_counted(self.corpus, self.count)}"
+        subject = f"{self.initial.name} on {self.corpus.name} ({data})"
         if self.failures:
             return f"{subject}: eliminated by {name_sentences(self.failures)}"
         state = "converged" if self.converged else "not converged"
