@@ -7,16 +7,16 @@ import sys
 import time
 import warnings
 from collections.abc import Iterator
-from itertools import count
 
 import numpy as np
 from timing import BENCH, header, row
 
 import recursionlib as rl
 from recursionlib.searching import drafts, moves
-from recursionlib.searching.climbing import Climb
-from recursionlib.searching.finding import WORK
-from recursionlib.searching.scoring import Problem
+from recursionlib.searching.climbing import plan
+from recursionlib.searching.drafts import Draft
+from recursionlib.searching.moves import Move, Proposer
+from recursionlib.searching.objective import Objective
 
 KNOWN = {  # each with the number of tokens to sample
     "a^n b^n": ("S -> a X [0.8] | a b [0.2]\nX -> S b", 300),
@@ -34,6 +34,12 @@ KNOWN = {  # each with the number of tokens to sample
     ),
     "lists": ("S -> NP v | S c\nNP -> det N\nN -> adj N | n", 500),
 }
+TARGET = -31_400  # the log posterior that the two kinds of climb race to
+MOST_SECONDS = 400
+
+
+def seconds_since(began: float) -> str:
+    return f"{time.perf_counter() - began:.0f} s"
 
 
 def adam() -> None:
@@ -43,117 +49,95 @@ def adam() -> None:
         for seed in range(3):
             began = time.perf_counter()
             found = rl.search(corpus, start, seed=seed)
-            scores = (
-                f"{score:,.0f}"
-                for score in (found.log_posterior, found.climbs["log_posterior"].iloc[-1])
-            )
-            row(
-                label,
-                seed,
-                *scores,
-                len(found.grammar.rules),
-                found.climbs["candidates"].sum(),
-                f"{time.perf_counter() - began:.0f} s",
-            )
+            other = found.climbs["log_posterior"].iloc[-1]
+            scores = f"{found.log_posterior:,.0f}", f"{other:,.0f}"
+            candidates = found.climbs["candidates"].sum()
+            row(label, seed, *scores, len(found.grammar.rules), candidates, seconds_since(began))
 
 
-def ours(problem: Problem, origin: drafts.Draft, seed: int) -> Iterator[float]:
-    climb = Climb(moves.Situation(problem, np.random.default_rng(seed)), origin, WORK, tries=6)
+def our_climb(objective: Objective, origin: Draft, seed: int) -> Iterator[float]:
+    """The best log posterior after each candidate."""
+    (climb,) = plan(objective, origin, effort=1, seed=seed, climbs=1)
     while not climb.is_over:
-        yield climb.advance(1).best.log_posterior
+        yield climb.advance(1e-9).best.log_posterior
 
 
-def plainly(problem: Problem, draft: drafts.Draft, seed: int) -> Iterator[float]:
-    """A climb that ranks nothing: each candidate is one random move, refitted from its parent's
-    weights.
-    """
-    at, corpus, best = (
-        moves.Situation(problem, np.random.default_rng(seed)),
-        rl.load_corpus(problem.sentences),
-        -np.inf,
-    )
+def vary(draft: Draft, proposer: Proposer) -> Move:
+    """Add a copy of some rule, with one symbol changed at random."""
+    rng = proposer.rng
+    head, body = list(draft)[rng.integers(len(draft))]
+    rule = [head, *body]
+    place = rng.integers(len(rule))
+    symbols = drafts.heads_of(draft)
+    if place > 0:
+        symbols += map(rl.Terminal, proposer.objective.tags)
+    rule[place] = symbols[rng.integers(len(symbols))]
+    return Move("add", {(rule[0], tuple(rule[1:])): draft[head, body] / 10} | draft)
 
-    def vary(draft: drafts.Draft, at: moves.Situation) -> moves.Move:
-        (head, body), heads = list(draft)[at.rng.integers(len(draft))], drafts.heads_of(draft)
-        whole, place = [head, *body], at.rng.integers(len(body) + 1)
-        symbols = heads + (list(map(rl.Terminal, problem.tags)) if place else [])
-        whole[place] = symbols[at.rng.integers(len(symbols))]
-        return "add", {(whole[0], tuple(whole[1:])): draft[head, body] / 10} | draft
 
-    def delete(draft: drafts.Draft, at: moves.Situation) -> moves.Move:
-        gone = list(draft)[at.rng.integers(len(draft))]
-        return "delete", {key: weight for key, weight in draft.items() if key != gone}
+def delete(draft: Draft, proposer: Proposer) -> Move:
+    gone = list(draft)[proposer.rng.integers(len(draft))]
+    return Move("delete", {key: weight for key, weight in draft.items() if key != gone})
 
-    kinds = [
-        moves.split,
-        vary,
-        vary,
-        vary,
-        moves.merge,
-        moves.specialize,
-        moves.unfold,
-        delete,
-        delete,
-    ]
-    for number in count():
-        move = kinds[at.rng.integers(len(kinds))](draft, at) if number else ("begin", draft)
-        if (
-            move
-            and (new := drafts.tidied(move[1], problem.start))
-            and not drafts.has_unary_cycle(new)
-        ):
-            grammar = rl.Grammar(drafts.rules_of(new), problem.start)
-            if corpus.parsed_by(grammar).types == corpus.types:
-                fit = rl.fit(grammar, corpus, restarts=0, tol=1e-6, max_iter=60)
-                kept = drafts.tidied(
-                    {key: p for key, p in zip(new, fit.probabilities, strict=True) if p > 1e-4},
-                    problem.start,
-                )
-                kept = drafts.simplified(kept, problem.start)
-                if (
-                    score := fit.log_likelihood
-                    + rl.log_prior(rl.Grammar(drafts.rules_of(kept), problem.start))
-                ) > best:
-                    best, draft = score, kept
+
+def refitted(draft: Draft, corpus: rl.Corpus, objective: Objective) -> tuple[float, Draft]:
+    """The log posterior after EM, and the draft without the rules that EM has no use for."""
+    draft = drafts.tidied(draft, objective.start)
+    if not draft or not objective.allows(draft):
+        return -np.inf, draft
+    grammar = rl.Grammar(drafts.rules_of(draft), objective.start)
+    if corpus.parsed_by(grammar).types < corpus.types:
+        return -np.inf, draft
+    fit = rl.fit(grammar, corpus, restarts=0, tol=1e-6, max_iter=60)
+    used = {key: p for key, p in zip(draft, fit.probabilities, strict=True) if p > 1e-4}
+    draft = drafts.simplified(drafts.tidied(used, objective.start), objective.start)
+    log_prior = rl.log_prior(rl.Grammar(drafts.rules_of(draft), objective.start))
+    return fit.log_likelihood + log_prior, draft
+
+
+def plain_climb(objective: Objective, origin: Draft, seed: int) -> Iterator[float]:
+    """The same for a climb that ranks nothing: each candidate is one random move, refitted."""
+    odds = {vary: 3, delete: 2, moves.split: 1, moves.merge: 1, moves.specialize: 1}
+    odds[moves.unfold] = 1
+    proposer = Proposer(objective, np.random.default_rng(seed))
+    corpus = rl.load_corpus(objective.sentences)
+    best, draft = refitted(origin, corpus, objective)
+    while True:
         yield best
+        propose = proposer.choose(list(odds), list(odds.values()))
+        if move := propose(draft, proposer):
+            log_posterior, candidate = refitted(move.draft, corpus, objective)
+            if log_posterior > best:
+                best = log_posterior
+                draft = candidate
 
 
-def plain(target: float = -31_400, most: float = 400) -> None:
-    header(
-        f"To pass {target:,} from R-CFG, on one core",
-        "The search",
-        "A plain climb",
-        "Times as fast",
-    )
-    corpus, cores = rl.load_corpus("adam").parsed_by("R-CFG"), rl.limits.cores
-    problem = Problem(
-        corpus.sentences, tuple(sorted({tag for s in corpus for tag in s})), "S", rl.Prior(), False
-    )
-    rl.limits.cores, origin = 1, drafts.from_grammar(rl.load_grammar("R-CFG"))
+def race(climb: Iterator[float]) -> tuple[float, float]:
+    """The CPU time in which a climb passes the target or is stopped, and its height then."""
+    began = time.process_time()
+    for reached in climb:
+        seconds = time.process_time() - began
+        if reached > TARGET or seconds > MOST_SECONDS:
+            break
+    return seconds, reached
+
+
+def plain() -> None:
+    header(f"To pass {TARGET:,} from R-CFG, on one core", "The search", "A plain climb")
+    corpus = rl.load_corpus("adam").parsed_by("R-CFG")
+    tags = tuple(sorted({tag for sentence in corpus for tag in sentence}))
+    objective = Objective(corpus.sentences, np.ones(corpus.types), tags, "S", rl.Prior())
+    origin = drafts.from_grammar(rl.load_grammar("R-CFG"))
+    cores = rl.limits.cores
+    rl.limits.cores = 1
     rl.search(["a b", "a a b"], effort=0.01)  # loads the kernels
     for seed in range(2):
-        times, cells = [], []
-        for climb in ours, plainly:
-            began = time.process_time()
-            reached = next(
-                (
-                    s
-                    for s in climb(problem, origin, seed)
-                    if s > target or time.process_time() - began > most
-                ),
-                -np.inf,
-            )
-            times.append(time.process_time() - began)
-            cells.append(
-                f"{times[-1]:.0f} s"
-                if reached > target
-                else f"only {reached:,.0f} in {times[-1]:.0f} s"
-            )
-        row(
-            f"Seed {seed}",
-            *cells,
-            f"{'' if reached > target else 'over '}{times[1] / times[0]:.0f}",
-        )
+        cells = []
+        for climb in our_climb, plain_climb:
+            seconds, reached = race(climb(objective, origin, seed))
+            shortfall = "" if reached > TARGET else f"only {reached:,.0f} in "
+            cells.append(f"{shortfall}{seconds:.0f} s")
+        row(f"Seed {seed}", *cells)
     rl.limits.cores = cores
 
 
@@ -161,37 +145,31 @@ def known() -> None:
     header("Sampled from", "Types", "Nats above the true grammar", "Time")
     for name, (rules, tokens) in KNOWN.items():
         truth = rl.Grammar.from_text(rules)
-        corpus, began = rl.sample(truth, tokens), time.perf_counter()
-        found = rl.search(corpus).log_posterior
-        row(
-            name,
-            corpus.types,
-            f"{found - rl.compare([truth], corpus).log_posterior[0]:z.1f}",
-            f"{time.perf_counter() - began:.0f} s",
-        )
+        corpus = rl.sample(truth, tokens)
+        true_score = rl.compare([truth], corpus).log_posterior[0]
+        began = time.perf_counter()
+        lead = rl.search(corpus).log_posterior - true_score
+        row(name, corpus.types, f"{lead:z.1f}", seconds_since(began))
 
 
 def french() -> None:
+    treebank = BENCH.parent / "corpora/ud/French-Rhapsodie"
+    if not treebank.is_dir():
+        print(f"\nThe search on French is skipped, since there is no {treebank}.")
+        return
     header("Spoken French, from nothing", "Types", "Log posterior", "Candidates", "Time")
-    corpus = rl.load_corpus(
-        BENCH.parent / "corpora/ud/French-Rhapsodie", tags="source", speakers="all"
-    )
+    corpus = rl.load_corpus(treebank, tags="source", speakers="all")
     for label, longest in ("Up to 15 tags", 15), ("All lengths", None):
         began = time.perf_counter()
         found = rl.search(corpus, max_length=longest)
-        row(
-            label,
-            found.corpus.types,
-            f"{found.log_posterior:,.0f}",
-            found.climbs["candidates"].sum(),
-            f"{time.perf_counter() - began:.0f} s",
-        )
+        candidates = found.climbs["candidates"].sum()
+        score = f"{found.log_posterior:,.0f}"
+        row(label, found.corpus.types, score, candidates, seconds_since(began))
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", rl.InputWarning)
-    for work in known, adam, plain, french:
-        if work.__name__ in (sys.argv[1:] or [work.__name__]) and (
-            work is not french or BENCH.is_dir()
-        ):
-            work()
+    asked = sys.argv[1:]
+    for benchmark in known, adam, plain, french:
+        if not asked or benchmark.__name__ in asked:
+            benchmark()

@@ -42,8 +42,14 @@ class Prior:
 
         rule_counts = [len(grammar.rules_for(head)) for head in grammar.nonterminals]
         rule_lengths = [len(rule.body) for rule in grammar.rules]
-        nonterminals = len(grammar.nonterminals)
         tags = len({*grammar.terminals, *terminals})
+        return self._terms(rule_counts, rule_lengths, tags)
+
+    def _terms(
+        self, rule_counts: Sequence[int], rule_lengths: Sequence[int], tags: int
+    ) -> dict[str, float]:
+        """Equation 2, from how many rules each non-terminal has and how long each rule is."""
+        nonterminals = len(rule_counts)
         vocabulary = self.vocabulary or nonterminals + tags
         return {
             "nonterminals": self._log_geometric([nonterminals]),
@@ -71,3 +77,10 @@ def log_prior(
     if prior is None:
         prior = Prior()
     return sum(prior.terms(grammar, terminals).values())
+
+
+def log_prior_of_size(
+    prior: Prior, rule_counts: Sequence[int], rule_lengths: Sequence[int], tags: int
+) -> float:
+    """The log prior of any grammar of this size, so that a search need not build each one."""
+    return sum(prior._terms(rule_counts, rule_lengths, tags).values())

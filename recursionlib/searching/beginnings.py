@@ -1,59 +1,72 @@
-"""Where a climb from nothing begins: a small grammar with every rule, fitted from several random
-starts.
-"""
+"""Where a climb from nothing begins: a small grammar with every rule, fitted to a sample."""
 
-from itertools import product
+from itertools import count, islice, product
 
 import numpy as np
 from numpy.random import Generator
 
-from recursionlib.grammar import Symbol, Terminal
-from recursionlib.searching.drafts import Draft, anything
-from recursionlib.searching.scoring import Problem, Trial
+from recursionlib.grammar import Terminal
+from recursionlib.searching.drafts import Body, Draft, anything
+from recursionlib.searching.moves import Proposer
+from recursionlib.searching.objective import Objective
+from recursionlib.searching.scoring import Trial
 
-_SAMPLE, _STARTS, _RULES = 300, 8, 150
+_FEWEST_SYMBOLS = 2
+_MOST_SYMBOLS = 6
+_FEW_TAGS = 6  # with more, no rule has two of them
+_SAMPLE = 300  # sentences at most, drawn from
+_SHORTER = 0.75  # this share of them all, or else from
+_LEAST_POOL = 30  # so many
+_LONGEST = 15  # tags
+_STARTS = 8
+_UPDATES = 60
+_RULES = 150  # that are kept at most, if they have
+_LEAST_USES = 0.5
 
 
-def beginning(problem: Problem, rng: Generator, right_branching: bool) -> tuple[Draft, float]:
-    """A draft that covers every sentence, and the work that it took.
+def beginning(proposer: Proposer, right_branching: bool) -> Draft:
+    """A draft that covers every sentence.
 
     A right-branching draft is the quickest to improve on a large corpus. But a climb seldom leaves
     that shape, so other beginnings let EM choose one.
     """
-    shorter = sorted(problem.sentences, key=len)[: max(3 * len(problem.sentences) // 4, 30)]
-    chosen = rng.permutation(len(shorter))[:_SAMPLE]
-    sample = tuple(shorter[i] for i in chosen if len(shorter[i]) <= max(15, len(shorter[0])))
-    sample = sample or tuple(shorter[:1])
-    tags = sorted({tag for sentence in sample for tag in sentence})
-    dense = _dense(problem, tags, int(rng.integers(2, 7)), right_branching or problem.finite_state)
-    trial = Trial(dense, problem._replace(sentences=sample))
-    likelihoods, counts = trial.fit(rng.standard_exponential((_STARTS, len(dense))) ** 2, steps=60)
-    best = counts[likelihoods.argmax()]
-    least = max(np.sort(best)[-_RULES:][0], 0.5)
-    draft = {key: count for key, count in zip(dense, best.tolist(), strict=True) if count >= least}
-    return anything(problem.tags, problem.start, 1e-3) | draft, trial.forest.work
+    objective = proposer.objective
+    rng = proposer.rng
+    sample = _sample(objective, rng)
+    size = int(rng.integers(_FEWEST_SYMBOLS, _MOST_SYMBOLS + 1))
+    every_rule = _every_rule(sample, size, right_branching or objective.finite_state)
+
+    starts = rng.standard_exponential((_STARTS, len(every_rule))) ** 2
+    log_likelihoods, counts = Trial(every_rule, sample, proposer.work).fit(starts, _UPDATES)
+    best = counts[log_likelihoods.argmax()]
+    least = max(np.sort(best)[-_RULES:][0], _LEAST_USES)
+    draft = anything(objective.tags, objective.start)
+    for key, uses in zip(every_rule, best.tolist(), strict=True):
+        if uses >= least:
+            draft[key] = uses
+    return draft
 
 
-def _dense(problem: Problem, tags: list[str], size: int, right_branching: bool) -> Draft:
-    """Every rule without a unary cycle.
+def _sample(objective: Objective, rng: Generator) -> Objective:
+    """Some of the shorter sentences, since a sentence costs the cube of its length."""
+    lengths = np.array([len(sentence) for sentence in objective.sentences])
+    pool = max(int(_SHORTER * len(lengths)), _LEAST_POOL)
+    shorter = np.argsort(lengths, kind="stable")[:pool]
+    shorter = shorter[lengths[shorter] <= max(_LONGEST, lengths.min())]
+    return objective.only(rng.permutation(shorter)[:_SAMPLE].tolist())
 
-    With many tags no rule has two; a right-branching one opens with one.
-    """
-    others = (
-        name
-        for number in range(1, size + len(problem.tags))
-        if (name := f"X{number}") not in problem.tags
-    )
-    heads, terminals = [problem.start, *others][:size], list(map(Terminal, tags))
-    symbols: list[Symbol] = [*heads, *terminals]
-    pairs = [*product(terminals, heads)] if right_branching else [*product(symbols, symbols)]
-    pairs = [
-        pair
-        for pair in pairs
-        if len(tags) <= 6 or not all(isinstance(symbol, Terminal) for symbol in pair)
-    ]
-    return {
-        (head, body): 1.0
-        for head in heads
-        for body in [*pairs, *((terminal,) for terminal in terminals)]
-    }
+
+def _every_rule(sample: Objective, size: int, right_branching: bool) -> Draft:
+    """Every rule over so many non-terminals, but for those that rewrite one as another."""
+    names = (f"X{number}" for number in count(1))
+    unused = (name for name in names if name not in sample.tags)
+    heads = [sample.start, *islice(unused, size - 1)]
+    tags = [Terminal(tag) for tag in sorted({tag for words in sample.sentences for tag in words})]
+
+    bodies: list[Body] = [*product(tags), *product(tags, heads)]
+    if not right_branching:
+        bodies += product(heads, heads)
+        bodies += product(heads, tags)
+        if len(tags) <= _FEW_TAGS:
+            bodies += product(tags, tags)
+    return dict.fromkeys(product(heads, bodies), 1.0)

@@ -1,4 +1,8 @@
-"""A grammar under search: a dict from rules to weights, with bodies of one or two symbols."""
+"""A grammar under search, called a draft: a dict from rules to weights.
+
+Its bodies have one or two symbols, as in the paper. Its weights are expected counts, so they can
+simply be added when two rules become one.
+"""
 
 import math
 import re
@@ -10,8 +14,11 @@ from recursionlib.grammar import Grammar, Rule, Symbol, Terminal
 from recursionlib.grammar.graph import components, useful
 
 Body = tuple[Symbol, ...]
-Key = tuple[str, Body]
-Draft = dict[Key, float]  # the weights are expected counts, so they add when rules merge
+Key = tuple[str, Body]  # a rule: its head and its body
+Draft = dict[Key, float]
+
+LONGEST_BODY = 2
+_LEAST_WEIGHT = 1e-3  # EM could never raise a weight of zero
 
 
 def rules_of(draft: Draft) -> list[Rule]:
@@ -23,10 +30,18 @@ def heads_of(draft: Draft) -> list[str]:
 
 
 def totals_of(draft: Draft) -> dict[str, float]:
+    """How often each non-terminal is expected to be used."""
     totals: dict[str, float] = {}
     for (head, _), weight in draft.items():
         totals[head] = totals.get(head, 0) + weight
     return totals
+
+
+def bodies_of(draft: Draft, symbol: str) -> dict[Body, float]:
+    """The bodies of a non-terminal's rules, each with its probability."""
+    weights = {body: weight for (head, body), weight in draft.items() if head == symbol}
+    total = sum(weights.values())
+    return {body: weight / total for body, weight in weights.items()}
 
 
 def gathered(weighted: Iterable[tuple[Key, float]]) -> Draft:
@@ -39,108 +54,135 @@ def gathered(weighted: Iterable[tuple[Key, float]]) -> Draft:
 
 
 def tidied(draft: Draft, start: str) -> Draft:
-    """Only the rules that some complete derivation can use."""
-    return {
-        (rule.head, rule.body): draft[rule.head, rule.body]
-        for rule in useful(rules_of(draft), start)
-    }
+    """The draft with only the rules that some complete derivation can use."""
+    keys = [(rule.head, rule.body) for rule in useful(rules_of(draft), start)]
+    return {key: draft[key] for key in keys}
 
 
 def fresh_name(draft: Draft, source: Symbol) -> str:
-    """A name that shows where a new symbol came from: NP2 from NP, and Det1 from the tag det."""
-    stem = re.sub(r"\d+$", "", source if isinstance(source, str) else source.tag.title())
-    stem = stem if isinstance(source, str) else re.sub(r"\W|^\d+", "", stem)
+    """An unused name that shows where a new symbol came from: NP1 from NP, and X1 from a tag."""
+    stem = "X"
+    if isinstance(source, str):
+        stem = re.sub(r"\d+$", "", source) or stem
     taken = {str(symbol) for head, body in draft for symbol in (head, *body)}
-    return next(name for number in count(1) if (name := f"{stem or 'X'}{number}") not in taken)
+    names = (f"{stem}{number}" for number in count(1))
+    return next(name for name in names if name not in taken)
 
 
 def has_unary_cycle(draft: Draft) -> bool:
-    return any(components(Rule(head, body) for head, body in draft if len(body) == 1).values())
+    return any(_unary_cycles(draft).values())
+
+
+def _unary_cycles(keys: Iterable[Key]) -> dict[str, tuple[str, ...]]:
+    """For each head of a unary rule, the symbols that such rules lead it to and back from."""
+    return components(Rule(head, body) for head, body in keys if len(body) == 1)
 
 
 def self_embeds(rules: Iterable[Rule]) -> bool:
     """Whether some non-terminal can return with material on both sides.
 
-    If none can, the language is regular.
+    If none can, the language is regular (Chomsky 1959).
     """
     rules = list(rules)
-    cycle = components(rules)
-    sides: dict[tuple[str, ...], set[str]] = {}
+    component = components(rules)
+    grows_before = set()
+    grows_after = set()
     for rule in rules:
-        for place, symbol in enumerate(rule.body):
-            if symbol in cycle[rule.head]:
-                has = {"before": place > 0, "after": place < len(rule.body) - 1}
-                sides.setdefault(cycle[rule.head], set()).update(side for side in has if has[side])
-    return any(len(found) == 2 for found in sides.values())
+        cycle = component[rule.head]
+        if any(symbol in cycle for symbol in rule.body[1:]):
+            grows_before.add(cycle)
+        if any(symbol in cycle for symbol in rule.body[:-1]):
+            grows_after.add(cycle)
+    return bool(grows_before & grows_after)
 
 
 def from_grammar(grammar: Grammar) -> Draft:
-    """A draft of the same language: long bodies are cut into pairs, and the symbols of a unary
-    cycle become one.
-    """
-    same: dict[Symbol, str] = {}
-    for head, members in components(rule for rule in grammar.rules if len(rule.body) == 1).items():
-        same[head] = grammar.start if grammar.start in members else min(members, default=head)
-    weighted = zip(grammar.rules, grammar.probabilities, strict=True)
-    draft = gathered(
-        ((same.get(r.head, r.head), tuple(same.get(s, s) for s in r.body)), p + 1e-3)
-        for r, p in weighted
-    )
-    while long := next((key for key in draft if len(key[1]) > 2), None):
-        head, (first, *rest) = long
-        name = fresh_name(draft, head)
-        draft[head, (first, name)] = draft[name, tuple(rest)] = draft.pop(long)
+    """A draft of the same language: a unary cycle becomes one symbol, and long bodies are cut."""
+    draft = {}
+    for rule, probability in zip(grammar.rules, grammar.probabilities, strict=True):
+        draft[rule.head, rule.body] = probability + _LEAST_WEIGHT
+
+    leaders = {}
+    for head, cycle in _unary_cycles(draft).items():
+        if grammar.start in cycle:
+            leaders[head] = grammar.start
+        elif cycle:
+            leaders[head] = min(cycle)
+    draft = renamed(draft, leaders)
+
+    for key in list(draft):
+        while len(key[1]) > LONGEST_BODY:
+            head, body = key
+            weight = draft.pop(key)
+            rest = fresh_name(draft | {key: weight}, head)
+            draft[head, (body[0], rest)] = weight
+            key = rest, body[1:]
+            draft[key] = weight
     return draft
 
 
-def anything(tags: Iterable[str], start: str, weight: float) -> Draft:
-    """The grammar of any sentence."""
-    return {(start, (Terminal(tag), *more)): weight for tag in tags for more in [(), (start,)]}
+def renamed(draft: Draft, names: dict[str, str]) -> Draft:
+    """The draft with some non-terminals renamed. Two that get one name are merged."""
+
+    def new(symbol: Symbol) -> Symbol:
+        return names.get(symbol, symbol) if isinstance(symbol, str) else symbol
+
+    rules = []
+    for (head, body), weight in draft.items():
+        key = names.get(head, head), tuple(map(new, body))
+        rules.append((key, weight))
+    return gathered(rules)
 
 
-def unfolded(draft: Draft, old: str) -> Draft | None:
-    """The same distribution without a non-terminal, whose bodies take its place.
+def anything(tags: Iterable[str], start: str) -> Draft:
+    """The grammar of any sentence, with faint weights."""
+    draft: Draft = {}
+    for tag in map(Terminal, tags):
+        draft[start, (tag,)] = _LEAST_WEIGHT
+        draft[start, (tag, start)] = _LEAST_WEIGHT
+    return draft
 
-    None if one would grow too long.
-    """
-    total = sum(weight for (head, _), weight in draft.items() if head == old)
-    bodies = {body: weight / total for (head, body), weight in draft.items() if head == old}
+
+def simplified(draft: Draft, start: str) -> Draft:
+    """The same distribution in fewer rules, without the non-terminals that are only a detour."""
+    for symbol in _detours(draft):
+        if symbol != start:
+            shorter = _unfolded(draft, symbol)
+            if shorter and len(shorter) < len(draft):
+                return simplified(shorter, start)
+    return draft
+
+
+def _detours(draft: Draft) -> list[str]:
+    """The non-terminals whose bodies could take their place without making more or longer rules."""
+    rules = Counter(head for head, _ in draft)
+    uses = Counter(symbol for _, body in draft for symbol in body)
+    has_pair = {head for head, body in draft if len(body) == LONGEST_BODY}
+    is_in_pair = {symbol for _, body in draft if len(body) == LONGEST_BODY for symbol in body}
+    too_long = has_pair & is_in_pair
+    detours = []
+    for symbol in rules:
+        rules_now = rules[symbol] + uses[symbol]
+        rules_unfolded = rules[symbol] * uses[symbol]
+        if rules_unfolded <= rules_now and symbol not in too_long:
+            detours.append(symbol)
+    return detours
+
+
+def _unfolded(draft: Draft, old: str) -> Draft | None:
+    """The draft with a non-terminal's bodies in its place, or None if it is in one of them."""
+    bodies = bodies_of(draft, old)
     if any(old in body for body in bodies):
         return None
     rules = []
     for (head, body), weight in draft.items():
-        if head != old:
-            for parts in product(
-                *(bodies.items() if symbol == old else [((symbol,), 1.0)] for symbol in body)
-            ):
-                rules.append(
-                    (
-                        (head, sum((part for part, _ in parts), ())),
-                        weight * math.prod(p for _, p in parts),
-                    )
-                )
-    return gathered(rules) if all(len(body) <= 2 for (_, body), _ in rules) else None
-
-
-def simplified(draft: Draft, start: str) -> Draft:
-    """The draft without the non-terminals that are only a detour: those with one rule or one use,
-    where they unfold.
-    """
-    rules, uses = (
-        Counter(head for head, _ in draft),
-        Counter(symbol for _, body in draft for symbol in body),
-    )
-    wide = {head for head, body in draft if len(body) == 2}
-    paired = {symbol for _, body in draft if len(body) == 2 for symbol in body}
-    for head in rules:
-        is_detour = rules[head] * uses[head] <= rules[head] + uses[head] and not (
-            head in wide and head in paired
-        )
-        if (
-            is_detour
-            and head != start
-            and (shorter := unfolded(draft, head))
-            and len(shorter) < len(draft)
-        ):
-            return simplified(shorter, start)
-    return draft
+        if head == old:
+            continue
+        choices: list[dict[Body, float]] = []
+        for symbol in body:
+            choices.append(bodies if symbol == old else {(symbol,): 1.0})
+        for parts in product(*choices):
+            longer = sum(parts, ())
+            share = math.prod(choice[part] for choice, part in zip(choices, parts, strict=True))
+            rules.append(((head, longer), weight * share))
+    return gathered(rules)

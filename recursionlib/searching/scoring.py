@@ -1,24 +1,36 @@
-"""What a draft is worth: refit it from its parent's weights, and delete rules that do not pay."""
+"""What a draft is worth: refit it from its parent's weights, and delete rules that do not pay.
 
-import math
+A rule *pays* if the likelihood would fall by more without it than the prior would rise. The
+*parent* is the draft that a move started from. Arrays have a row for each variant of the draft
+that is being fitted, and a column for each rule.
+"""
+
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import gammaln
 
-from recursionlib.corpus import Sentence
 from recursionlib.em import em
 from recursionlib.grammar import Grammar
 from recursionlib.parser import Forest
 from recursionlib.parser.native import Flags, Floats, Ints
-from recursionlib.prior import Prior, log_prior
+from recursionlib.prior import log_prior, log_prior_of_size
 from recursionlib.searching.drafts import Draft, rules_of, simplified, tidied
+from recursionlib.searching.objective import Objective
+from recursionlib.searching.work import Work
 
-_UNUSED = 0.1  # a rule that is expected fewer times than this goes without a trial
-_STEPS, _TOL = 15, 1e-5
-_TAX, _TAXED = 4, 6  # expected uses that a new rule forfeits in each of so many updates
-_DETOUR = 10  # nats that a simplification may still bring
-_LANES = 8  # deletions that are refitted side by side
+_UPDATES = 15  # of EM, after a move
+_LAST_UPDATES = 6  # and after pruning
+_TOLERANCE = 1e-5
+_PENALTY = 4  # expected uses that a new rule forfeits in an update
+_PENALIZED_UPDATES = 6
+_UNUSED = 0.1  # a rule that is expected fewer times than this is deleted untried
+_STILL_PAYS = 0.85  # of its uses in the parent: a rule that keeps so many is not tried
+_MAY_GO = 0.6  # and one that keeps fewer counts as gone in the upper bound
+_SIMPLIFYING = 10  # nats that the upper bound allows for unfolding a symbol
+_SHORTLISTS = (16, 8, 0)  # the deletions that go on after each update
+_MANY_RULES = 10  # if so many have gone from a forest of
+_MANY_EDGES = 50_000  # so many edges, a smaller one will pay for its building
+_NOT_ZERO = 1e-9
 
 
 class Scored(NamedTuple):
@@ -31,193 +43,188 @@ class Scored(NamedTuple):
         return self.log_prior + self.log_likelihood
 
 
-class Problem(NamedTuple):
-    """What is fixed for all candidates. Every one of the tags counts in the prior's vocabulary."""
+def score(
+    draft: Draft, parent: Draft, objective: Objective, work: Work, floor: float = -np.inf
+) -> Scored | None:
+    """The draft refitted, pruned and simplified; None if it loses a sentence or is too poor."""
+    trial = Trial(draft, objective, work)
+    if not trial.forest.parsed.all():
+        return None
+    found = trial.refit(parent)
+    if trial.upper_bound(found, parent) <= floor:
+        return None
 
-    sentences: tuple[Sentence, ...]
-    tags: tuple[str, ...]
-    start: str
-    prior: Prior
-    finite_state: bool
+    if len(draft) - len(found.draft) > _MANY_RULES and trial.forest.edges > _MANY_EDGES:
+        trial = Trial(tidied(found.draft, objective.start), objective, work)
+    found = trial.prune(found.draft, parent)
+    if found.log_likelihood == -np.inf:
+        return None
 
-
-class _TrialForest(Forest):
-    """A forest that counts the uses of every rule, and its own work.
-
-    A fit that loses a sentence gets -inf at once.
-    """
-
-    def __init__(self, grammar: Grammar, sentences: tuple[Sentence, ...]) -> None:
-        super().__init__(grammar, sentences, retry_in_logs=False)
-        self.work = (
-            40.0 * self.splits + 20 * self.edges
-        )  # in about the time that an edge takes in a pass
-        # A head's only rule, which the engine does not count, is used whenever the head is.
-        self.only = np.flatnonzero(np.bincount(self.heads)[self.heads] == 1)
-        heads = [grammar.rules[rule].head for rule in self.only]
-        self._uses = np.array(
-            [[rule.body.count(head) for head in heads] for rule in grammar.rules], np.float64
-        )
-        self._at_root = np.array([len(sentences) * (head == grammar.start) for head in heads])
-        self._chains = np.linalg.pinv(np.eye(len(heads)) - self._uses[self.only]).round()
-
-    def expect(self, theta: Floats, data: Floats, rows: Ints) -> tuple[Floats, Floats]:
-        log_likelihood, counts = super().expect(theta, data, rows)
-        counts[:, self.only] = (counts @ self._uses + self._at_root) @ self._chains
-        passes = (
-            len(theta) / 4
-            if self.is_dense
-            else len(theta)
-            if len(theta) <= 2
-            else 3.5 * -(-len(theta) // 8)
-        )
-        self.work += passes * (self.edges + 10 * len(self.parsed)) + 60_000
-        return log_likelihood, counts
+    shorter = simplified(found.draft, objective.start)
+    if shorter is not found.draft:
+        grammar = Grammar(rules_of(shorter), objective.start)
+        prior = log_prior(grammar, objective.prior, objective.tags)
+        found = Scored(shorter, prior, found.log_likelihood)
+    return found if found.log_posterior > floor else None
 
 
 class Trial:
-    """One draft's forest, which all its deletions share: a deleted rule just has weight zero."""
+    """One draft's forest. All its variants share it, since a deleted rule just has weight zero."""
 
-    def __init__(self, draft: Draft, problem: Problem) -> None:
-        self._keys, self._problem = list(draft), problem
-        grammar = Grammar(rules_of(draft), problem.start)
-        self.forest = _TrialForest(grammar, problem.sentences)
-        self._start = np.array([grammar.probabilities])
-        self._data = np.ones((1, len(problem.sentences)))
+    def __init__(self, draft: Draft, objective: Objective, work: Work) -> None:
+        grammar = Grammar(rules_of(draft), objective.start)
+        # A fit that underflows is poor, and not worth a second pass.
+        self.forest = Forest(grammar, objective.sentences, retry_in_logs=False)
+        work.add_forest(self.forest)
+        self._objective = objective
+        self._work = work
+        self._keys = list(draft)
+        self._data = objective.weights[np.newaxis]
         self._lengths = np.array([len(body) for _, body in draft])
-
-    def log_priors(self, alive: Flags) -> Floats:
-        """Equation 2 for each row of [candidate, rule]."""
-        prior, rules = self._problem.prior, self.forest.totals(alive.astype(np.float64))
-        heads, symbols, rules = (rules > 0).sum(axis=1), alive @ self._lengths, np.maximum(rules, 1)
-        theta = (gammaln(prior.grid + rules) - gammaln(rules) - gammaln(prior.grid + 1)).sum(axis=1)
-        draws = (
-            1 + heads + alive.sum(axis=1)
-        )  # each geometric draw is at least 1, and together they count the rest
-        lengths = draws * math.log(prior.p) + (symbols - 1) * math.log1p(-prior.p)
-        total: Floats = (
-            lengths - theta - symbols * np.log(prior.vocabulary or heads + len(self._problem.tags))
-        )
-        return total
-
-    def _log_posteriors(self, likelihoods: Floats | float, counts: Floats) -> Floats:
-        return likelihoods + self.log_priors(counts > 0)
+        self._only_rules = _OnlyRules(self.forest, objective.weights.sum())
 
     def expect(self, counts: Floats) -> tuple[Floats, Floats]:
-        """One update for each row of weights: the log likelihood before it, and the counts."""
-        return self.forest.expect(
-            self.forest.normalize(counts, counts), self._data, np.zeros(len(counts), np.int64)
-        )
+        """One update of EM for each row: the log likelihood before it, and the new counts."""
+        theta = self.forest.normalize(counts, otherwise=counts)
+        rows = np.zeros(len(counts), np.int64)
+        log_likelihoods, counts = self.forest.expect(theta, self._data, rows)
+        self._work.add_passes(self.forest, passes=1, fits=len(counts))
+        self._only_rules.fill_in(counts)
+        return log_likelihoods, counts
 
-    def fit(self, starts: Floats, steps: int) -> tuple[Floats, Floats]:
-        """The log likelihoods and expected counts after at most so many updates."""
+    def fit(self, starts: Floats, updates: int) -> tuple[Floats, Floats]:
+        """The log likelihoods and the counts after at most so many updates."""
         rows = np.zeros(len(starts), np.int64)
-        return self.expect(
-            em(self.forest, starts, self._data, rows, max_iter=steps, tol=_TOL).points
-        )
+        ascent = em(self.forest, starts, self._data, rows, max_iter=updates, tol=_TOLERANCE)
+        passes = max(map(len, ascent.histories))
+        self._work.add_passes(self.forest, passes, fits=len(starts))
+        return self.expect(ascent.points)
 
     def refit(self, parent: Draft) -> Scored:
-        """EM, and then a few updates that tax the new rules, so that weak ones fade untried."""
-        likelihoods, counts = self.fit(self._start, _STEPS)
-        tax = np.array([0 if key in parent else _TAX for key in self._keys])
-        for _ in range(_TAXED):
-            likelihoods, counts = self.expect(counts * (counts + 1e-9) / (counts + 1e-9 + tax))
-        return self._scored(likelihoods[0], np.where(counts[0] < _UNUSED, 0, counts[0]))
+        """Run EM, and then a few updates that penalize the new rules, so that weak ones fade."""
+        start = np.array([self.forest.grammar.probabilities])
+        log_likelihoods, counts = self.fit(start, _UPDATES)
+        penalty = np.array([0 if key in parent else _PENALTY for key in self._keys])
+        for _ in range(_PENALIZED_UPDATES):
+            share_kept = (counts + _NOT_ZERO) / (counts + _NOT_ZERO + penalty)
+            log_likelihoods, counts = self.expect(counts * share_kept)
+        counts[counts < _UNUSED] = 0
+        return self._scored(log_likelihoods[0], counts[0])
+
+    def upper_bound(self, refitted: Scored, parent: Draft) -> float:
+        """A rough bound on what pruning can reach, which spares the pruning of most candidates.
+
+        It is the log posterior if, at no loss of likelihood, only one new rule stayed, and the old
+        rules that are now much less used went.
+        """
+        counts = self._counts(refitted.draft)
+        before = self._counts(parent, otherwise=np.inf)
+        stays = counts > _MAY_GO * before
+        counts_if_new = np.where(np.isinf(before), counts, -1)
+        stays[counts_if_new.argmax()] = True
+        return refitted.log_likelihood + self._log_prior(stays & (counts > 0)) + _SIMPLIFYING
 
     def prune(self, draft: Draft, parent: Draft) -> Scored:
-        """Delete rules of this part of the draft while that raises the posterior."""
-        likelihoods, counts = self.expect(np.array([[draft.get(key, 0) for key in self._keys]]))
-        likelihood, counts = likelihoods[0], counts[0]
+        """Delete rules of this part of the draft, for as long as that raises the posterior."""
+        log_likelihoods, variants = self.expect(self._counts(draft)[np.newaxis])
+        log_likelihood = log_likelihoods[0]
+        counts = variants[0]
         # The parent was pruned already, so a rule that is used nearly as much as there still pays.
-        doubtful = 0.85 * np.array([parent.get(key, np.inf) for key in self._keys])
-        doubtful[self.forest.only] = (
-            0  # a head's only rule goes with the last rule that uses the head
-        )
-        while (
-            len(suspects := np.flatnonzero((counts > 0) & (counts < doubtful)))
-            and likelihood > -np.inf
-        ):
-            gains, without = self._deletions(likelihood, counts, suspects)
-            doubtful[suspects[np.isneginf(gains)]] = 0
-            paying = [i for i in np.argsort(-gains, kind="stable") if gains[i] > 0]
-            if not paying:
+        enough = _STILL_PAYS * self._counts(parent, otherwise=np.inf)
+        enough[self._only_rules.places] = 0  # each goes with the last rule that uses its head
+
+        while log_likelihood > -np.inf:
+            suspects = np.flatnonzero((counts > 0) & (counts < enough))
+            if len(suspects) == 0:
                 break
-            together = np.tile(
-                without[paying[0]], (len(paying), 1)
-            )  # the best deletion, the best two, and so on
-            for row, i in enumerate(paying):
-                together[row:, suspects[i]] = 0
-            likelihoods, together = self.expect(
-                self.expect(together)[1] if len(paying) > 1 else together
-            )
-            best = np.argmax(self._log_posteriors(likelihoods, together))
-            likelihood, counts = likelihoods[best], together[best]
-        likelihoods, found = self.fit(counts[None], steps=6)
-        return self._scored(likelihoods[0], found[0])
+            gains, without = self._try_deleting_each(suspects, log_likelihood, counts)
+            enough[suspects[np.isneginf(gains)]] = 0  # some sentence needs it
+            best_first = np.argsort(-gains, kind="stable")
+            gaining = best_first[gains[best_first] > 0]
+            if len(gaining) == 0:
+                break
+            log_likelihood, counts = self._delete_several(suspects[gaining], without[gaining[0]])
 
-    def _deletions(self, likelihood: float, counts: Floats, rules: Ints) -> tuple[Floats, Floats]:
-        """For each rule, the gain in log posterior without it, and the counts then.
+        log_likelihoods, variants = self.fit(counts[np.newaxis], _LAST_UPDATES)
+        return self._scored(log_likelihoods[0], variants[0])
 
-        Only the best get more updates.
-        """
-        posterior = self._log_posteriors(likelihood, counts[None])[0]
-        without, gains, going = (
-            np.tile(counts, (len(rules), 1)),
-            np.zeros(len(rules)),
-            np.arange(len(rules)),
-        )
+    def _try_deleting_each(
+        self, rules: Ints, log_likelihood: float, counts: Floats
+    ) -> tuple[Floats, Floats]:
+        """For each of the rules, the gain in log posterior without it, and the counts then."""
+        log_posterior = log_likelihood + self._log_prior(counts > 0)
+        going = np.arange(len(rules))
+        without = np.tile(counts, (len(rules), 1))
         without[going, rules] = 0
-        for keep in (2 * _LANES, _LANES, _LANES):
-            likelihoods, without[going] = self.expect(without[going])
-            gains[going] = self._log_posteriors(likelihoods, without[going]) - posterior
-            going = np.argsort(-gains, kind="stable")[:keep]
-            if not len(going := going[np.isfinite(gains[going])]):
+        gains = np.zeros(len(rules))
+        for shortlist in _SHORTLISTS:
+            log_likelihoods, without[going] = self.expect(without[going])
+            gains[going] = self._log_posteriors(log_likelihoods, without[going]) - log_posterior
+            going = np.argsort(-gains, kind="stable")[:shortlist]
+            going = going[np.isfinite(gains[going])]
+            if len(going) == 0:
                 break
         return gains, without
 
-    def _scored(self, likelihood: float, counts: Floats) -> Scored:
-        draft = {
-            key: count for key, count in zip(self._keys, counts.tolist(), strict=True) if count > 0
-        }
-        return Scored(draft, float(self.log_priors(counts[None] > 0)[0]), float(likelihood))
+    def _delete_several(self, rules: Ints, counts: Floats) -> tuple[float, Floats]:
+        """Delete the first of the rules, or the first two, or more: whichever does best."""
+        variants = np.tile(counts, (len(rules), 1))
+        for row, rule in enumerate(rules):
+            variants[row:, rule] = 0
+        if len(rules) > 1:
+            _, variants = self.expect(variants)
+        log_likelihoods, variants = self.expect(variants)
+        best = self._log_posteriors(log_likelihoods, variants).argmax()
+        return log_likelihoods[best], variants[best]
 
-    def hope(self, refitted: Scored, parent: Draft) -> float:
-        """The log posterior if only one new rule stayed, and old ones now less used could go."""
-        counts = np.array([refitted.draft.get(key, 0) for key in self._keys])
-        before = np.array([parent.get(key, np.inf) for key in self._keys])
-        staying = counts > 0.6 * before
-        staying[np.argmax(np.where(np.isinf(before), counts, -1))] = True
-        return (
-            float(self._log_posteriors(refitted.log_likelihood, counts[None] * staying)[0])
-            + _DETOUR
+    def _log_posteriors(self, log_likelihoods: Floats, counts: Floats) -> Floats:
+        log_posteriors = log_likelihoods.copy()
+        for row in np.flatnonzero(np.isfinite(log_likelihoods)):
+            log_posteriors[row] += self._log_prior(counts[row] > 0)
+        return log_posteriors
+
+    def _log_prior(self, is_kept: Flags) -> float:
+        """The log prior of the grammar that has only these rules."""
+        rule_counts = np.bincount(self.forest.heads[is_kept])
+        if len(rule_counts) == 0:
+            return -np.inf
+        return log_prior_of_size(
+            self._objective.prior,
+            rule_counts=rule_counts[rule_counts > 0].tolist(),
+            rule_lengths=self._lengths[is_kept].tolist(),
+            tags=len(self._objective.tags),
         )
 
+    def _counts(self, draft: Draft, otherwise: float = 0) -> Floats:
+        return np.array([draft.get(key, otherwise) for key in self._keys], np.float64)
 
-def score(
-    draft: Draft, parent: Draft, problem: Problem, floor: float = -np.inf
-) -> tuple[Scored | None, float]:
-    """The draft refitted, pruned and simplified, and the work that took.
+    def _scored(self, log_likelihood: float, counts: Floats) -> Scored:
+        pairs = zip(self._keys, counts.tolist(), strict=True)
+        draft = {key: count for key, count in pairs if count > 0}
+        return Scored(draft, self._log_prior(counts > 0), float(log_likelihood))
 
-    It is None if it loses a sentence or is under `floor`.
+
+class _OnlyRules:
+    """The rules that are their heads' only ones. A forest leaves their counts at zero.
+
+    Such a rule is used whenever its head is: at the root, in the body of a counted rule, or in the
+    body of another only rule.
     """
-    trial = Trial(draft, problem)
-    if not trial.forest.parsed.all():
-        return None, trial.forest.work
-    found, work = trial.refit(parent), 0.0
-    if not trial.hope(found, parent) > floor:
-        return None, trial.forest.work
-    if (
-        len(draft) - len(found.draft) > 10 and trial.forest.edges > 50_000
-    ):  # a smaller forest will pay for its building
-        work, trial = trial.forest.work, Trial(tidied(found.draft, problem.start), problem)
-    found = trial.prune(found.draft, parent)
-    if (
-        found.log_likelihood > -np.inf
-        and (shorter := simplified(found.draft, problem.start)) is not found.draft
-    ):
-        found = Scored(
-            shorter,
-            log_prior(Grammar(rules_of(shorter), problem.start), problem.prior),
-            found.log_likelihood,
-        )
-    return found if found.log_posterior > floor else None, work + trial.forest.work
+
+    def __init__(self, forest: Forest, sentences: float) -> None:
+        grammar = forest.grammar
+        self.places = np.flatnonzero(np.bincount(forest.heads)[forest.heads] == 1)
+        column = {grammar.rules[place].head: i for i, place in enumerate(self.places)}
+        self._at_root = np.array([sentences * (head == grammar.start) for head in column])
+        self._mentions = np.zeros((len(grammar.rules), len(column)))  # [rule, only rule's head]
+        for row, rule in enumerate(grammar.rules):
+            for symbol in rule.body:
+                if isinstance(symbol, str) and symbol in column:
+                    self._mentions[row, column[symbol]] += 1
+        # With M for their mentions of one another, all the chains sum to I + M + M^2 + ...
+        identity = np.eye(len(column))
+        self._chains = np.linalg.pinv(identity - self._mentions[self.places]).round()
+
+    def fill_in(self, counts: Floats) -> None:
+        direct_uses = counts @ self._mentions + self._at_root
+        counts[:, self.places] = direct_uses @ self._chains

@@ -12,10 +12,12 @@ from search import KNOWN
 import recursionlib as rl
 from recursionlib.cli import main
 from recursionlib.parser import Forest, parses
-from recursionlib.searching import drafts, moves
+from recursionlib.searching import additions, drafts, moves
 from recursionlib.searching.climbing import MOVES, Climb
-from recursionlib.searching.scoring import Problem, score
-from recursionlib.searching.slopes import slopes
+from recursionlib.searching.gradient import gradient
+from recursionlib.searching.objective import Objective
+from recursionlib.searching.scoring import score
+from recursionlib.searching.work import Work
 
 TOY = rl.Grammar.from_text(
     """S -> NP VP [0.9] | VP [0.1]
@@ -25,7 +27,8 @@ TOY = rl.Grammar.from_text(
     PP -> p NP [0.9] | p [0.1]"""
 )
 CORPUS = rl.sample(TOY, types=60)
-PROBLEM = Problem(CORPUS.sentences, tuple("dnpv"), "S", rl.Prior(0.4, 50), False)
+OBJECTIVE = Objective(CORPUS.sentences, np.ones(60), tuple("dnpv"), "S", rl.Prior(0.4, 50))
+TOKENS = np.array([CORPUS.counts[sentence] for sentence in CORPUS], float)
 DRAFT = {key: 100 * weight for key, weight in drafts.from_grammar(TOY).items()}
 STRINGS = [string for length in range(1, 6) for string in product("dnpv", repeat=length)]
 
@@ -48,7 +51,7 @@ def log_probabilities(draft):
 def test_a_move_gives_a_sound_draft_and_only_some_change_the_language(move):
     before, language, changed = dict(DRAFT), parses(TOY, STRINGS), set()
     for seed in range(12):
-        if not (proposal := move(DRAFT, moves.Situation(PROBLEM, np.random.default_rng(seed)))):
+        if not (proposal := move(DRAFT, moves.Proposer(OBJECTIVE, np.random.default_rng(seed)))):
             continue
         draft = proposal[1]
         assert before == DRAFT and draft.keys() != DRAFT.keys()
@@ -57,14 +60,14 @@ def test_a_move_gives_a_sound_draft_and_only_some_change_the_language(move):
             for (head, body), weight in draft.items()
         )
         assert set(grammar_of(draft).terminals) <= set(
-            PROBLEM.tags
+            OBJECTIVE.tags
         )  # no non-terminal has lost its last rule
         now = parses(grammar_of(draft), STRINGS)
-        assert move is moves.replace or (now >= language).all()
+        assert move is additions.replace or (now >= language).all()
         changed.add(bool((now != language).any()))
     assert (
         any(changed)
-        == (move in (moves.add, moves.replace, moves.merge, moves.abstract, moves.regroup))
+        == (move in (additions.add, additions.replace, moves.merge, moves.abstract, moves.regroup))
         and changed
     )
 
@@ -85,9 +88,13 @@ def test_a_start_with_long_rules_and_a_unary_cycle_keeps_its_language():
     )
 
 
-def test_the_derivatives_agree_with_finite_differences():
-    found, totals, step = slopes(DRAFT, PROBLEM), drafts.totals_of(DRAFT), 1e-8
-    base, symbols = log_probabilities(DRAFT).sum(), found.symbols
+@pytest.mark.parametrize("weights", [OBJECTIVE.weights, TOKENS], ids=["types", "tokens"])
+def test_the_gradient_agrees_with_finite_differences(weights):
+    found = gradient(DRAFT, OBJECTIVE._replace(weights=weights), Work())
+    symbols = found.symbols
+    totals = drafts.totals_of(DRAFT)
+    base = log_probabilities(DRAFT) @ weights
+    step = 1e-8
 
     def slope(head, body):
         return found.values[
@@ -104,28 +111,23 @@ def test_the_derivatives_agree_with_finite_differences():
                 for key, weight in DRAFT.items()
                 if key[0] == head
             )
-            difference = (log_probabilities(nudged).sum() - base) / step
+            difference = (log_probabilities(nudged) @ weights - base) / step
             assert slope(head, body) - expected == pytest.approx(difference, rel=0.01, abs=0.01)
 
 
 def test_a_score_is_the_posterior_of_compare_without_the_rules_that_do_not_pay():
     padded = DRAFT | {("NP", (rl.Terminal("n"), "PP")): 20.0, ("S", ("VP", "PP")): 5.0}
-    found, _ = score(padded, {}, PROBLEM)
+    found = score(padded, {}, OBJECTIVE, Work())
     table = rl.compare(
-        [grammar_of(found.draft), grammar_of(padded), TOY], CORPUS, prior=PROBLEM.prior
+        [grammar_of(found.draft), grammar_of(padded), TOY], CORPUS, prior=OBJECTIVE.prior
     ).set_index("rules")
     assert found.log_posterior == pytest.approx(table.log_posterior.max(), abs=0.05) and len(
         found.draft
     ) < len(DRAFT)
-    assert found.log_prior == pytest.approx(rl.log_prior(grammar_of(found.draft), PROBLEM.prior))
-    assert (
-        score(
-            {key: w for key, w in DRAFT.items() if key != ("VP", (rl.Terminal("v"),))},
-            DRAFT,
-            PROBLEM,
-        )[0]
-        is None
-    )
+    assert found.log_prior == pytest.approx(rl.log_prior(grammar_of(found.draft), OBJECTIVE.prior))
+    needed = ("VP", (rl.Terminal("v"),))
+    without = {key: weight for key, weight in DRAFT.items() if key != needed}
+    assert score(without, DRAFT, OBJECTIVE, Work()) is None
 
 
 @pytest.mark.parametrize(
@@ -150,6 +152,23 @@ def test_a_known_grammar_is_matched_from_nothing(name):
         rl.search(corpus, effort=0.1).log_posterior
         > rl.compare([truth], corpus).log_posterior[0] - 5
     )
+
+
+def test_counting_tokens_shows_that_a_language_stops():
+    corpus = rl.load_corpus(["a", "a a", "a a a"] * 100)
+    by_types = rl.search(corpus, effort=0.02)
+    by_tokens = rl.search(corpus, effort=0.02, count="tokens")
+    assert parses(by_types.grammar, [("a",) * 4])[0]
+    assert not parses(by_tokens.grammar, [("a",) * 4])[0]
+    assert by_tokens.log_likelihood == pytest.approx(300 * np.log(1 / 3))
+    compared = rl.compare([by_tokens.grammar], corpus, count="tokens")
+    assert compared.log_posterior[0] == pytest.approx(by_tokens.log_posterior)
+    assert by_tokens.climbs.log_posterior[0] == pytest.approx(by_tokens.log_posterior, abs=0.1)
+
+
+def test_a_search_refuses_the_two_stage_model():
+    with pytest.raises(rl.InputError, match='"types" or "tokens"'):
+        rl.search(CORPUS, count="two-stage")
 
 
 def test_a_finite_state_search_stays_so_and_pays_for_it():
