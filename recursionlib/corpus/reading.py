@@ -38,20 +38,26 @@ def from_value(value: Any, options: Options) -> Corpus:
 
 def from_files(paths: list[Path], options: Options) -> Corpus:
     """One corpus from all the corpus files in these files, folders and archives."""
-    tally = transcripts.Tally()
+    with sources(paths) as found:
+        return from_sources(found, paths, options, transcripts.Tally())
+
+
+def from_sources(
+    found: list[Source], paths: list[Path], options: Options, tally: transcripts.Tally
+) -> Corpus:
+    """One corpus from the files that were found at these paths, by way of an empty tally."""
     speakers = Speakers(options.speakers)
     rows: list[Occurrence] = []
     table_notes: list[plain.Notes] = []
-    with sources(paths) as found:
-        _check_options(found, options)
-        alone = len(found) == 1
-        for source in found:
-            if source.format == formats.PLAIN:
-                notes = plain.Notes()
-                rows += _read_table(source, options, notes, alone)
-                table_notes.append(notes)
-            else:
-                transcripts.read(source, options, speakers, tally, alone)
+    _check_options(found, options)
+    alone = len(found) == 1
+    for source in found:
+        if source.format == formats.PLAIN:
+            notes = plain.Notes()
+            rows += _read_table(source, options, notes, alone)
+            table_notes.append(notes)
+        else:
+            transcripts.read(source, options, speakers, tally, alone)
     speakers.check()
     if options.tags_for(formats.CHAT) == "paper":
         _check_english(tally)
@@ -210,4 +216,4 @@ def _why_empty(ledger: Counter[str]) -> str:
 
 
 def _warn(message: str) -> None:
-    warnings.warn(message, InputWarning, stacklevel=5)  # the caller of load_corpus
+    warnings.warn(message, InputWarning, stacklevel=6)  # the caller of load_corpus

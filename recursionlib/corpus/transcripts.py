@@ -1,7 +1,7 @@
 """From the utterances of a file with words (CHAT, CoNLL-U or trees) to counts and a ledger."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from sys import intern
 
@@ -12,7 +12,7 @@ from recursionlib.corpus.options import CONJUNCTION, SPOKEN, Options
 from recursionlib.corpus.readers import brackets, chat, conllu, formats, glossed, tagged
 from recursionlib.corpus.readers.sources import Source
 from recursionlib.corpus.speakers import NOT_ADULT, ROLES, Speakers
-from recursionlib.corpus.utterance import Screen, Utterance
+from recursionlib.corpus.utterance import Places, Screen, Utterance
 from recursionlib.errors import InputError
 
 NOT_ENGLISH = "marked as another language"
@@ -31,6 +31,8 @@ class Tally:
     examples: dict[Sentence, tuple[str, ...]] = field(default_factory=dict)
     languages: set[str] = field(default_factory=set)  # of the utterances whose words were read
     not_english: list[str] = field(default_factory=list)  # the treebanks that do not look English
+    # Is told of each utterance that becomes a token, with its sentence and its file's format.
+    on_token: Callable[[Utterance, Sentence, str], None] | None = None
 
     def add_example(self, sentence: Sentence, text: str) -> None:
         known = self.examples.get(sentence, ())
@@ -61,6 +63,8 @@ def read(source: Source, options: Options, speakers: Speakers, tally: Tally, alo
             transcript = f"{source.transcript}/{transcript}"
         tally.counts[sentence, transcript, utterance.age] += 1
         tally.add_example(sentence, utterance.shown_text)
+        if tally.on_token:
+            tally.on_token(utterance, sentence, source.format)
     if source.format == formats.CONLLU and not language.is_english(function_words, source.file):
         tally.not_english.append(source.file)
 
@@ -158,3 +162,14 @@ def retag(words: list[tuple[str, str]], tag_set: tags.TagSet, exclude: frozenset
     if CONJUNCTION in exclude and "coord" in sentence:
         reason = CONJUNCTION
     return sentence, reason
+
+
+def origins(utterance: Utterance, tag_set: tags.TagSet, file_format: str) -> list[Places]:
+    """For each tag of the utterance's sentence, the words that it stands for."""
+    if tag_set == "paper" and file_format in SPOKEN:
+        return mapping.origins(utterance.words)
+    found: list[Places] = []
+    for place, word in enumerate(utterance.words):
+        own_tags, _ = retag([(word.tag, word.lemma)], tag_set, frozenset())
+        found += [(place,)] * len(own_tags)
+    return found

@@ -10,6 +10,8 @@ GO_ON = 'to count it as malformed and go on, use on_error="ledger"'
 MALFORMED_LINE = "malformed line"
 _TIME_STAMP = re.compile("\x15[^\x15]*\x15")  # CHAT's link to the recording
 
+Places = tuple[int, ...]  # indices into an utterance's words
+
 
 class Word(NamedTuple):
     """A word as its source tagged it."""
@@ -22,6 +24,14 @@ class Word(NamedTuple):
     pause: bool = False  # whether a pause or a comma comes before the word
     ud: bool = False  # whether the tag is Universal Dependencies'; some are spelt like classic ones
     form: str = ""  # the word as written, where known
+
+
+class Phrase(NamedTuple):
+    """A node of a tree, and the stretch of leaves, words or tags that it covers."""
+
+    label: str
+    start: int
+    end: int
 
 
 class Utterance(NamedTuple):
@@ -43,6 +53,7 @@ class Utterance(NamedTuple):
     corpus: str = ""  # and of the study that recorded that child
     stray_head: bool = False  # whether a word's head is missing or outside the sentence
     tree: Callable[[], Tree] | None = None  # builds a bracketed tree, for whoever wants it
+    phrases: Callable[[], list[Phrase]] | None = None  # gives that tree's phrases, over `words`
 
     @property
     def shown_text(self) -> str:
@@ -60,9 +71,10 @@ def anonymous(
     words: tuple[Word, ...],
     id: str = "",
     tree: Callable[[], Tree] | None = None,
+    phrases: Callable[[], list[Phrase]] | None = None,
 ) -> Utterance:
     """An utterance from a source that names no speaker and no age."""
-    return Utterance("", "", transcript, None, text, words, id=id, tree=tree)
+    return Utterance("", "", transcript, None, text, words, id=id, tree=tree, phrases=phrases)
 
 
 def unusable(transcript: str, fault: str) -> Utterance:

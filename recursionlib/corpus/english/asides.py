@@ -126,7 +126,7 @@ def parentheticals(word: Token) -> None:
     word.kind = "c"
     word.lemma = ""  # or a later rule would make a verb of it again
     for token in aside[1:]:
-        token.remove()
+        word.absorb(token)
 
 
 def vocatives(word: Token) -> None:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from recursionlib.corpus.utterance import Places
+
 CATEGORIES = (
     "det",
     "n",
@@ -44,15 +46,24 @@ class Token:
     `poss` (the 's), `coord` (a coordinator) or `sub` (a subordinator). A verb's `form` is `bare`,
     `finite`, `ing` or `en`; a noun's is `bare` or `plural`. `relation` is the word's dependency
     label, of which the rules use only `MOD` (it modifies a noun) and `QUANT` (it counts one).
+    `places` says which of the utterance's words the token stands for.
     """
 
-    __slots__ = ("form", "kind", "lemma", "next", "prev", "relation")
+    __slots__ = ("form", "kind", "lemma", "next", "places", "prev", "relation")
 
-    def __init__(self, kind: str, lemma: str = "", form: str = "bare", relation: str = "") -> None:
+    def __init__(
+        self,
+        kind: str,
+        lemma: str = "",
+        form: str = "bare",
+        relation: str = "",
+        places: Places = (),
+    ) -> None:
         self.kind = kind
         self.lemma = lemma
         self.form = form
         self.relation = relation
+        self.places = places
         self.prev: Token = self
         self.next: Token = self
 
@@ -66,6 +77,11 @@ class Token:
         self.prev.next = self.next
         self.next.prev = self.prev
         self.kind = "removed"  # so that no later rule is tried on it
+
+    def absorb(self, token: Token) -> None:
+        """Remove another token, and stand for its words too."""
+        self.places += token.places
+        token.remove()
 
     def earlier_words(self) -> Iterator[Token]:
         """The words back to the last pause, nearest first."""

@@ -39,11 +39,11 @@ def knows(tag: str) -> bool:
 
 def tokens(words: tuple[Word, ...]) -> Iterator[Token]:
     """The words and pauses as the context rules take them."""
-    for word in words:
+    for place, word in enumerate(words):
         if word.pause:
             yield Token("edge")
         kind, lemma, form = _reading(word.tag, word.lemma, word.features)
-        yield Token(kind, lemma, form, word.relation)
+        yield Token(kind, lemma, form, word.relation, (place,))
 
 
 @lru_cache(maxsize=16_384)

@@ -7,11 +7,12 @@ at a source's tags, so that every tagging can share it.
 
 from collections.abc import Callable
 from functools import lru_cache
+from types import ModuleType
 
 from recursionlib.corpus.corpus import Sentence
 from recursionlib.corpus.english import asides, classic, exclusions, nouns, repairs, ud, verbs
 from recursionlib.corpus.english.chain import Token, link, others
-from recursionlib.corpus.utterance import Word
+from recursionlib.corpus.utterance import Places, Word
 
 UNKNOWN_TAG = "unknown tag"
 
@@ -51,17 +52,31 @@ def categorize(
     words: tuple[Word, ...], exclude: frozenset[str] = exclusions.ALL
 ) -> tuple[Sentence, str]:
     """The sentence and "", or as much of it as is known and the reason to leave it out."""
-    tagging = ud if words and words[0].ud else classic
+    tagging = _tagging(words)
     for word in words:
         if not tagging.knows(word.tag):
             return (), f"{UNKNOWN_TAG} {word.tag}"
-    end = link(tagging.tokens(words))
-    _apply_rules(others(end))
-    mapped = [token for token in others(end) if token.kind != "edge"]
+    mapped = _mapped(words)
     if not mapped:
         return (), "empty without adverbs and negation"
     sentence = tuple(token.kind for token in mapped)
     return sentence, exclusions.reason(mapped, exclude)
+
+
+def origins(words: tuple[Word, ...]) -> list[Places]:
+    """For each tag that `categorize` gives, the words that it stands for."""
+    return [token.places for token in _mapped(words)]
+
+
+def _tagging(words: tuple[Word, ...]) -> ModuleType:
+    return ud if words and words[0].ud else classic
+
+
+def _mapped(words: tuple[Word, ...]) -> list[Token]:
+    """The tokens that are left once the context rules have run, without the pauses."""
+    end = link(_tagging(words).tokens(words))
+    _apply_rules(others(end))
+    return [token for token in others(end) if token.kind != "edge"]
 
 
 def _apply_rules(tokens: list[Token]) -> None:

@@ -18,10 +18,10 @@ def names(word: Token) -> None:
     before = word.prev
     after = word.next
     if after.kind == "prop" and _opens_longer_name(word):
-        word.remove()
+        after.absorb(word)
     elif word.kind == "prop":
         if after.lemma == "who" and after.is_last:
-            after.remove()  # Pip who? asks for the rest of the name
+            word.absorb(after)  # Pip who? asks for the rest of the name
         elif before.kind in ("adj", "det", "poss") and before.lemma != "her":
             word.kind = "n"
 
@@ -36,7 +36,7 @@ def _opens_longer_name(word: Token) -> bool:
 def numerals(word: Token) -> None:
     """A number of several words is one word."""
     if word.lemma in lex.NUMERALS and word.next.lemma in lex.NUMERALS:
-        word.remove()
+        word.next.absorb(word)
 
 
 def compounds(word: Token) -> None:
@@ -45,14 +45,14 @@ def compounds(word: Token) -> None:
     singular = word.kind == "n" and word.form != "plural"
     modifies = word.relation == "MOD"
     if after.kind == "n" and (singular or modifies):
-        word.remove()  # river otter
+        after.absorb(word)  # river otter
     elif singular and after.lemma == "one":
         word.kind = "adj"  # the river one
     elif word.kind == "n":
         before_its_name = modifies and after.kind == "prop" and after.next.kind != "poss"
         before_its_number = word.lemma == "number" and after.lemma in lex.NUMERALS
         if before_its_name or (before_its_number and not noun_ahead(after)):
-            after.remove()  # cousin Pip, number six
+            word.absorb(after)  # cousin Pip, number six
 
 
 def possessives(word: Token) -> None:
@@ -65,11 +65,11 @@ def possessives(word: Token) -> None:
     owner = word.prev
     if owner.kind == "n":
         while owner.prev.kind == "adj":
-            owner.prev.remove()
+            word.absorb(owner.prev)
         if owner.prev.kind == "det":
-            owner.prev.remove()
+            word.absorb(owner.prev)
     if owner.kind != "edge":
-        owner.remove()
+        word.absorb(owner)
     word.kind = "det"
     word.lemma = "his"
 
@@ -112,7 +112,7 @@ def determiners(word: Token) -> None:
         return
     before = word.prev
     if before.lemma == "how":
-        word.remove()  # "how many" is one wh-word
+        before.absorb(word)  # "how many" is one wh-word
         return
     follows_determiner = before.kind == "det" or (
         before.kind == "adj" and before.prev.kind == "det"

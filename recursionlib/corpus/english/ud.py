@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from recursionlib.corpus.english import lexicon as lex
 from recursionlib.corpus.english.chain import Reading, Token
-from recursionlib.corpus.utterance import Word
+from recursionlib.corpus.utterance import Places, Word
 
 KINDS = lex.classes(
     det="det num",
@@ -76,10 +76,13 @@ def knows(tag: str) -> bool:
 def tokens(words: tuple[Word, ...]) -> Iterator[Token]:
     """The words and pauses as the context rules take them."""
     from_treebank = bool(words[0].form)  # CHAT's %mor has no written forms
+    placed: list[tuple[Word, Places]]
     if from_treebank:
-        words = _as_in_chat(words)
+        placed = _as_in_chat(words)
+    else:
+        placed = [(word, (place,)) for place, word in enumerate(words)]
     opening = True  # whether only comments and coordinators have been said
-    for word in words:
+    for word, places in placed:
         if word.pause:
             yield Token("edge")
         relation = word.relation.lower().replace("-", ":")
@@ -93,15 +96,16 @@ def tokens(words: tuple[Word, ...]) -> Iterator[Token]:
                 kind = "c"
             if kind not in ("c", "coord"):
                 opening = False
-            yield Token(kind, lemma, form, _RELATIONS.get(relation, ""))
+            yield Token(kind, lemma, form, _RELATIONS.get(relation, ""), places)
 
 
-def _as_in_chat(words: tuple[Word, ...]) -> tuple[Word, ...]:
+def _as_in_chat(words: tuple[Word, ...]) -> list[tuple[Word, Places]]:
     """A treebank's words as in %mor: no fillers or false starts, and pauses around asides."""
     kept: list[Word] = []
+    places: list[Places] = []  # of the words that each of those stands for
     last_asides: list[str] = []  # the asides that the last word kept is part of
     pause = False
-    for word in words:
+    for place, word in enumerate(words):
         if word.pause:
             pause = True  # it carries over a word that is left out
         written = word.form.lower()
@@ -113,13 +117,16 @@ def _as_in_chat(words: tuple[Word, ...]) -> tuple[Word, ...]:
             pause = True
         if not kept:
             kept.append(word._replace(pause=False))
+            places.append((place,))
         elif not pause and (kept[-1].form.lower(), written) in _PAIRS:
             kept[-1] = kept[-1]._replace(lemma=f"{kept[-1].form.lower()}_{written}")
+            places[-1] += (place,)
         else:
             kept.append(word._replace(pause=pause))
+            places.append((place,))
         pause = False
         last_asides = asides
-    return tuple(kept)
+    return list(zip(kept, places, strict=True))
 
 
 def _relations_above(word: Word, words: tuple[Word, ...]) -> list[str]:

@@ -15,7 +15,7 @@ def semi_modals(word: Token) -> None:
     """*Have to* is a verb and `to`. *Better* before a verb is a modal, or part of one."""
     if word.kind == "v" and word.lemma.endswith("_to"):
         word.lemma = "have"
-        word.insert_after(Token("to", "to"))
+        word.insert_after(Token("to", "to", places=word.places))
     elif word.lemma in ("good", "better", "well"):  # the taggers give "better" all three lemmas
         after_subject = word.prev.lemma in lex.PERSONAL and word.prev.is_first
         if word.prev.kind == "aux":

@@ -3,11 +3,11 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from recursionlib.corpus import tags
-from recursionlib.corpus.utterance import GO_ON, Utterance, Word, anonymous, unusable
+from recursionlib.corpus.utterance import GO_ON, Phrase, Utterance, Word, anonymous, unusable
 from recursionlib.errors import InputError
 from recursionlib.grammar.tree import Tree
 
@@ -45,14 +45,6 @@ class Block(NamedTuple):
     text: str
 
 
-class Phrase(NamedTuple):
-    """A node, and the stretch of its tree's leaves that it covers."""
-
-    label: str
-    start: int
-    end: int
-
-
 class Bracketing(NamedTuple):
     """A tree as it is written, traces and all."""
 
@@ -71,10 +63,12 @@ def read(
         except ValueError as error:
             yield malformed(error, block, transcript, file, on_error)
             continue
-        for tree, words in zip(trees, sentences, strict=True):
+        for tree, by_leaf in zip(trees, sentences, strict=True):
+            words = tuple(by_leaf.values())
             text = " ".join(word.lemma for word in words)
             build = partial(spoken_tree, tree) if words else None
-            yield anonymous(transcript, text, words, f"{transcript}:{block.line}", build)
+            phrases = partial(phrases_over, tree, by_leaf)
+            yield anonymous(transcript, text, words, f"{transcript}:{block.line}", build, phrases)
 
 
 def malformed(
@@ -206,6 +200,7 @@ def is_spoken(label: str, leaf: str) -> bool:
     return not _TRACE.fullmatch(leaf)
 
 
+@lru_cache(maxsize=4096)
 def bare_label(label: str, phrase: bool = False) -> str:
     """A label without function tags, indices and -<ROLE> marks.
 
@@ -226,8 +221,8 @@ def bare_label(label: str, phrase: bool = False) -> str:
     return bare
 
 
-def _words(tree: Bracketing) -> tuple[Word, ...]:
-    """The words of (TAG word) leaves, or of word/TAG leaves, without traces and omissions."""
+def _words(tree: Bracketing) -> dict[int, Word]:
+    """The word at each (TAG word) or word/TAG leaf, without traces and omissions."""
     spoken = [
         (i, label, leaf) for i, (label, leaf) in enumerate(tree.leaves) if is_spoken(label, leaf)
     ]
@@ -238,8 +233,11 @@ def _words(tree: Bracketing) -> tuple[Word, ...]:
         # (CC and/or) has its tag already, but (NP otter/NN) has not.
         all_under_phrases = all(label.startswith(("NP", "VP", "PP")) for _, label, _ in spoken)
         if untagged or all_under_phrases:
-            pairs = [leaf.groups() for leaf in slashed if leaf]
-            return tuple(Word(bare_label(tag), word) for word, tag in pairs if is_spoken(tag, word))
+            return {
+                i: Word(bare_label(leaf["tag"]), leaf["word"])
+                for (i, _, _), leaf in zip(spoken, slashed, strict=True)
+                if leaf and is_spoken(leaf["tag"], leaf["word"])
+            }
     if untagged:
         raise ValueError(
             f"the word {untagged[0]!r} has no tag of its own; write (TAG word) or word/TAG"
@@ -248,7 +246,20 @@ def _words(tree: Bracketing) -> tuple[Word, ...]:
         # An empty phrase is unspoken, but an empty tag has lost its word.
         if start == end and bare_label(label) in tags.penn():
             raise ValueError(f"({label}) has nothing in it; write (TAG word)")
-    return tuple(Word(bare_label(label), leaf) for _, label, leaf in spoken)
+    return {i: Word(bare_label(label), leaf) for i, label, leaf in spoken}
+
+
+def phrases_over(tree: Bracketing, by_leaf: dict[int, Word]) -> list[Phrase]:
+    """The tree's phrases with bare labels, as stretches of these words. A tag is no phrase."""
+    leaves = list(by_leaf)
+    phrases = []
+    for label, start, end in tree.phrases:
+        is_one_word = end == start + 1 and start in by_leaf
+        if is_one_word and bare_label(label) == by_leaf[start].tag:
+            continue
+        bare = bare_label(label, phrase=True)
+        phrases.append(Phrase(bare, bisect_left(leaves, start), bisect_left(leaves, end)))
+    return phrases
 
 
 def spoken_tree(bracketing: Bracketing, has_tags: bool = True) -> Tree:

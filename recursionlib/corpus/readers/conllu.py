@@ -79,7 +79,9 @@ def read(
         if reason:
             yield utterance._replace(fault=reason)
         else:
-            yield utterance._replace(words=_words(columns), fault=_fault(columns))
+            yield utterance._replace(
+                words=_words(columns), fault=_fault(columns), stray_head=_has_stray_head(columns)
+            )
 
 
 def sentences(
@@ -266,6 +268,11 @@ def _features(feats: str, xpos: str) -> tuple[str, ...]:
     """
     values = [feat.removesuffix("=Yes").rpartition("=")[2] for feat in feats.split("|")]
     return tuple(value for value in (*values, xpos) if value != "_")
+
+
+def _has_stray_head(columns: Columns) -> bool:
+    """Whether a head is missing, or points outside the sentence."""
+    return "_" in columns.heads or max(map(int, columns.heads), default=0) > len(columns.heads)
 
 
 def _fault(columns: Columns) -> str:

@@ -7,7 +7,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from recursionlib.corpus.readers import brackets
-from recursionlib.corpus.utterance import Utterance, Word, anonymous, unusable
+from recursionlib.corpus.utterance import Phrase, Utterance, Word, anonymous, unusable
 
 PLACEHOLDER_VERB = "VB0"
 SPEECH_VERB = "VBS"
@@ -45,7 +45,20 @@ def _joined(sentences: list[Utterance]) -> Utterance:
     words = tuple(word for sentence in sentences for word in sentence.words)
     faults = [sentence.fault for sentence in sentences if sentence.fault]
     fault = faults[0] if faults else ""
-    return sentences[0]._replace(text=text, words=words, fault=fault)
+    phrases = partial(_joined_phrases, sentences)
+    return sentences[0]._replace(text=text, words=words, fault=fault, phrases=phrases)
+
+
+def _joined_phrases(sentences: list[Utterance]) -> list[Phrase]:
+    """The phrases of all the sentences, as stretches of the utterance's words."""
+    phrases = []
+    words_before = 0
+    for sentence in sentences:
+        if sentence.phrases:
+            for label, start, end in sentence.phrases():
+                phrases.append(Phrase(label, words_before + start, words_before + end))
+        words_before += len(sentence.words)
+    return phrases
 
 
 def _sentences(
@@ -84,16 +97,18 @@ def _sentence(tree: brackets.Bracketing, story: str, line: int) -> Utterance:
     forms = [leaf.partition("/")[0] for _, leaf in tree.leaves if leaf != "*"]
     text = " ".join(forms).replace(" -", "-")  # a suffix is a leaf of its own
     build = partial(brackets.spoken_tree, tree, has_tags=False) if text else None
-    return anonymous(story, text, _words(tree), f"{story}:{line}", build)
+    by_leaf = _words(tree)
+    phrases = partial(brackets.phrases_over, tree, by_leaf)
+    return anonymous(story, text, tuple(by_leaf.values()), f"{story}:{line}", build, phrases)
 
 
-def _words(tree: brackets.Bracketing) -> tuple[Word, ...]:
+def _words(tree: brackets.Bracketing) -> dict[int, Word]:
     """The tagged leaves, and a placeholder for each V with none, so that its clause has a verb."""
     words = [_word(leaf) for _, leaf in tree.leaves]
     for label, start, end in tree.phrases:
         if label == "V" and start < end and not any(words[start:end]):
             words[start] = Word(PLACEHOLDER_VERB, "")
-    return tuple(word for word in words if word)
+    return {leaf: word for leaf, word in enumerate(words) if word}
 
 
 def _word(leaf: str) -> Word | None:
