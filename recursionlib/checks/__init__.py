@@ -6,11 +6,13 @@
     simulation.py   corpora sampled from a known grammar
     rivals.py       further grammars to compare
     refitting.py    what these share
+    bracketing.py   one grammar's best parses against a treebank, whose spans gold.py reads
 
 Checks score the sentences that all the grammars parse. `Fit`s to those sentences may stand for the
 grammars, which spares fitting them again.
 """
 
+from recursionlib.checks.bracketing import brackets
 from recursionlib.checks.marginal import evidence
 from recursionlib.checks.priors import prior_flips, vary_prior
 from recursionlib.checks.reweighting import (
@@ -34,6 +36,7 @@ __all__ = [
     "accumulate",
     "baselines",
     "bootstrap",
+    "brackets",
     "cross_validate",
     "evidence",
     "intervals",

@@ -1,0 +1,188 @@
+"""Are a grammar's constituents real? Unlabelled bracket scores against a treebank."""
+
+import math
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal
+
+import pandas as pd
+
+from recursionlib.checks.gold import NOT_ALIGNED, SHORTEST, Gold, read_gold
+from recursionlib.corpus import Sentence
+from recursionlib.corpus.options import Ages, Names, Options
+from recursionlib.errors import InputError, InputWarning
+from recursionlib.files import StrPath
+from recursionlib.grammar import Grammar, GrammarLike, load_grammar
+from recursionlib.inference.parsing import why_not
+from recursionlib.parser.ties import BestSpans, Span
+from recursionlib.tables import counted, first_few
+
+NOT_PARSED = "not parsed"
+_MOST_NAMED = 5  # symbols, tags or ledger lines in a message
+
+Parse = Mapping[Span, float]  # each span, with the share of the best parses that have it
+
+
+def brackets(
+    grammar: GrammarLike,
+    treebank: StrPath | Iterable[Any],
+    tags: StrPath | Mapping[str, str | None] | None = None,
+    *,
+    speakers: Names | None = None,
+    ages: Ages | None = None,
+    exclude: Names | None = None,
+    on_error: Literal["raise", "ledger"] = "raise",
+    division: Literal["sentences", "utterances"] = "sentences",
+) -> pd.DataFrame:
+    """Score the grammar's best parses against a treebank, beside right- and left-branching trees.
+
+    grammar: is used with the weights that it has, so give a `Fit` or a found grammar.
+    treebank: a file, folder or archive of bracketed trees, CoNLL-U or CHAT with %gra; a list of
+        those; or a list of trees.
+    The other options, and their defaults, are those of `load_corpus`.
+
+    The scores are unlabelled PARSEVAL's, summed over tokens and averaged over parses that tie.
+    After `parser`, `sentences`, `precision`, `recall` and `f1` come `recall_X` for each label X,
+    commonest first, and then `spans_X`, the number of its spans. A warning counts the sentences
+    that are left out, and so does the table's `attrs["left_out"]`.
+    """
+    grammar = load_grammar(grammar)
+    gold = read_gold(treebank, Options.of(speakers, ages, exclude, tags, on_error, division))
+    if not gold.trees:
+        raise _nothing_to_score(gold)
+    sentences = list(dict.fromkeys(sentence for sentence, _ in gold.trees))
+    parses = _best_spans(grammar, sentences)
+    if not parses:
+        raise _nothing_parsed(grammar, sentences, gold)
+
+    right = {sentence: _right_branching(len(sentence)) for sentence in parses}
+    left = {sentence: _left_branching(len(sentence)) for sentence in parses}
+    rows = [
+        _row(grammar.name, parses, gold),
+        _row("right-branching", right, gold),
+        _row("left-branching", left, gold),
+    ]
+    scored = rows[0]["sentences"]
+    left_out = gold.left_out + Counter({NOT_PARSED: gold.trees.total() - scored})
+    _warn_of_equal_weights(grammar)
+    if left_out or gold.ledger:
+        message = f"{grammar.name} is scored on {scored:,} of {_account(gold, left_out)}."
+        warnings.warn(message, InputWarning, stacklevel=2)
+    table = pd.DataFrame(rows)
+    table.attrs["left_out"] = dict(left_out.most_common())
+    return table
+
+
+def _best_spans(grammar: Grammar, sentences: list[Sentence]) -> dict[Sentence, Parse]:
+    """The spans of each sentence that parses, less the whole."""
+    parses: dict[Sentence, Parse] = {}
+    best = BestSpans(grammar, sentences)
+    for number, sentence in enumerate(sentences):
+        spans = best.spans(number)
+        if spans:
+            del spans[0, len(sentence)]
+            parses[sentence] = spans
+    return parses
+
+
+def _right_branching(length: int) -> Parse:
+    return {(start, length): 1 for start in range(1, length - 1)}
+
+
+def _left_branching(length: int) -> Parse:
+    return {(0, end): 1 for end in range(2, length)}
+
+
+def _row(parser: str, parses: Mapping[Sentence, Parse], gold: Gold) -> dict[str, Any]:
+    """One parser's scores, on the sentences that it has parses for."""
+    sentences = 0
+    in_gold = 0
+    proposed = 0.0
+    matched = 0.0
+    in_gold_by_label: Counter[str] = Counter()
+    matched_by_label: defaultdict[str, float] = defaultdict(float)
+    for (sentence, phrases), tokens in gold.trees.items():
+        if sentence not in parses:
+            continue
+        parse = parses[sentence]
+        spans = {(start, end) for _, start, end in phrases}
+        sentences += tokens
+        in_gold += tokens * len(spans)
+        proposed += tokens * sum(parse.values())
+        matched += tokens * sum(parse.get(span, 0) for span in spans)
+        for label, start, end in sorted(phrases):  # so that sums are always in one order
+            in_gold_by_label[label] += tokens
+            matched_by_label[label] += tokens * parse.get((start, end), 0)
+
+    row = {
+        "parser": parser,
+        "sentences": sentences,
+        "precision": _share(matched, proposed),
+        "recall": _share(matched, in_gold),
+        "f1": _share(2 * matched, proposed + in_gold),
+    }
+    labels = sorted(filter(None, in_gold_by_label))  # a bracket need not have a label
+    labels.sort(key=lambda label: -in_gold_by_label[label])
+    for label in labels:
+        row[f"recall_{label}"] = matched_by_label[label] / in_gold_by_label[label]
+    for label in labels:
+        row[f"spans_{label}"] = in_gold_by_label[label]
+    return row
+
+
+def _share(part: float, whole: float) -> float:
+    return part / whole if whole else math.nan
+
+
+def _warn_of_equal_weights(grammar: Grammar) -> None:
+    unweighted = Counter(rule.head for rule in grammar.rules if rule.weight is None)
+    with_a_choice = [head for head, rules in unweighted.items() if rules > 1]
+    if with_a_choice:
+        message = (
+            f"{grammar.name} has no weights for {first_few(with_a_choice, _MOST_NAMED)}, so each "
+            "symbol's rules are taken as equally likely. To score it as fitted, give "
+            "rl.fit(grammar, corpus.parsed_by(grammar)) in its place."
+        )
+        warnings.warn(message, InputWarning, stacklevel=3)
+
+
+def _account(gold: Gold, left_out: Counter[str]) -> str:
+    """Say how many sentences there are, which are left out, and what reading left out before."""
+    account = counted(gold.sentences, "sentence")
+    if left_out:
+        reasons = [f"{count:,} {reason}" for reason, count in left_out.most_common()]
+        account += f". Left out: {'; '.join(reasons)}"
+    if gold.ledger:
+        lines = [f"{line}: {count:,}" for line, count in gold.ledger.most_common()]
+        utterances = counted(gold.ledger.total(), "other utterance")
+        account += f". Reading put {utterances} on the ledger ({first_few(lines, _MOST_NAMED)})"
+    return account
+
+
+def _nothing_to_score(gold: Gold) -> InputError:
+    remedy = f"Give sound trees of {SHORTEST} tags or more"
+    if gold.left_out[NOT_ALIGNED]:
+        remedy = 'Use tags="source" or a mapping, which never give two words one tag'
+    account = _account(gold, gold.left_out)
+    return InputError(f"no tree can be scored, of {account}. {remedy}", gold.name)
+
+
+def _nothing_parsed(grammar: Grammar, sentences: list[Sentence], gold: Gold) -> InputError:
+    trees = counted(gold.trees.total(), "sentence")
+    cause = f"{grammar.name} parses none of the {trees} with a tree and {SHORTEST} tags or more"
+    tags = Counter(tag for sentence in sentences for tag in sentence)
+    unknown = [tag for tag, _ in tags.most_common() if tag not in grammar.terminals]
+    if unknown:
+        return InputError(
+            f"{cause}. It lacks the tags {first_few(unknown, _MOST_NAMED)}, and has "
+            f"{first_few(grammar.terminals, _MOST_NAMED)}; read the trees with the grammar's tags, "
+            'by tags="paper", tags="source" or a mapping',
+            gold.name,
+        )
+    shortest = min(sentences, key=len)
+    (why,) = why_not(grammar, [shortest])
+    return InputError(
+        f"{cause}. For '{' '.join(shortest)}', {why}. Give a grammar that covers these sentences",
+        gold.name,
+    )
