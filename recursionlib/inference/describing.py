@@ -1,12 +1,31 @@
-"""What a grammar's symbols stand for."""
+"""What a grammar's symbols stand for, as its best parses show."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from difflib import SequenceMatcher
+from itertools import zip_longest
+from typing import NamedTuple
 
 import pandas as pd
 
-from recursionlib.corpus import CorpusLike
-from recursionlib.grammar import GrammarLike, load_grammar
+from recursionlib.corpus import CorpusLike, Sentence
+from recursionlib.grammar import Grammar, GrammarLike, Rule, load_grammar
+from recursionlib.grammar.tree import Tree
 from recursionlib.inference.parsing import best_parses
+
+_EXAMPLES = 3  # of each symbol
+_TYPICAL = 5  # an example is among so many of its rule's commonest yields
+_ALIKE = 0.75  # two yields are alike if this share of their tags match, in order
+
+Span = tuple[int, int]  # where a stretch of a sentence starts and ends, as in a slice
+
+
+class Phrase(NamedTuple):
+    """A node of a parse, with the stretch that it covers."""
+
+    symbol: str
+    span: Span
+    outer: Span | None  # the stretch of the nearest node above it that has the same symbol
 
 
 def describe(grammar: GrammarLike, corpus: CorpusLike, most: int = 3) -> pd.DataFrame:
@@ -15,8 +34,13 @@ def describe(grammar: GrammarLike, corpus: CorpusLike, most: int = 3) -> pd.Data
     The table gives its `rules`, its `uses` in the best parses, and its `most` common `yields`.
     """
     grammar = load_grammar(grammar)
+    return symbol_table(grammar, best_parses(grammar, corpus).values(), most)
+
+
+def symbol_table(grammar: Grammar, trees: Iterable[Tree], most: int = 3) -> pd.DataFrame:
+    """Make the table of `describe` from parses that are at hand."""
     yields: dict[str, Counter[str]] = {head: Counter() for head in grammar.nonterminals}
-    for tree in best_parses(grammar, corpus).values():
+    for tree in trees:
         for node in tree.subtrees():
             yields[node.label][" ".join(node.leaves())] += 1
     rows = []
@@ -25,3 +49,61 @@ def describe(grammar: GrammarLike, corpus: CorpusLike, most: int = 3) -> pd.Data
         commonest = [text for text, _ in counts.most_common(most)]
         rows.append((head, " | ".join(bodies), counts.total(), "; ".join(commonest)))
     return pd.DataFrame(rows, columns=["symbol", "rules", "uses", "yields"])
+
+
+def phrases(tree: Tree) -> Iterator[Phrase]:
+    """List the nodes of a parse, each before those below it."""
+    # With each node go its start, and the span of the nearest node of each symbol above it.
+    stack: list[tuple[Tree, int, dict[str, Span]]] = [(tree, 0, {})]
+    while stack:
+        node, start, above = stack.pop()
+        span = (start, start + len(node.leaves()))
+        yield Phrase(node.label, span, above.get(node.label))
+        above = above | {node.label: span}
+        for child in node.children:
+            if isinstance(child, Tree):
+                stack.append((child, start, above))
+                start += len(child.leaves())
+            else:
+                start += 1
+
+
+def telling_examples(grammar: Grammar, trees: Iterable[Tree]) -> dict[str, list[Sentence]]:
+    """Choose for each symbol a few yields that are common, and unlike each other."""
+    yields: defaultdict[Rule, Counter[Sentence]] = defaultdict(Counter)
+    for tree in trees:
+        for node in tree.subtrees():
+            yields[node.rule][node.leaves()] += 1
+    examples = {}
+    for head in grammar.nonterminals:
+        by_rule = [yields[rule] for rule in grammar.rules_for(head)]
+        examples[head] = _varied(_in_turns(by_rule))
+    return examples
+
+
+def _in_turns(by_rule: list[Counter[Sentence]]) -> list[Sentence]:
+    """List each rule's commonest yield, the most used rule first; then each one's next."""
+    most_used_first = sorted(by_rule, key=Counter.total, reverse=True)
+    rankings = [dict(yields.most_common(_TYPICAL)) for yields in most_used_first]
+    in_turns = [tags for turn in zip_longest(*rankings) for tags in turn if tags]
+    return list(dict.fromkeys(in_turns))
+
+
+def _varied(candidates: list[Sentence]) -> list[Sentence]:
+    """Take the first few that are unlike each other, and make up their number from the rest."""
+    unlike: list[Sentence] = []
+    rest = []
+    for tags in candidates:
+        if len(unlike) == _EXAMPLES:
+            break
+        if any(_are_alike(tags, other) for other in unlike):
+            rest.append(tags)
+        else:
+            unlike.append(tags)
+    return [*unlike, *rest][:_EXAMPLES]
+
+
+def _are_alike(first: Sentence, second: Sentence) -> bool:
+    if len(first) == len(second) == 1:
+        return True  # one lone tag is enough, where there are longer yields to show
+    return SequenceMatcher(None, first, second, autojunk=False).ratio() >= _ALIKE

@@ -2,19 +2,27 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from html import escape
 
 import pandas as pd
 
-from recursionlib.corpus import Corpus
+from recursionlib.corpus import Corpus, Sentence
 from recursionlib.grammar import Grammar
-from recursionlib.inference.describing import describe
-from recursionlib.inference.explaining import titled_table
-from recursionlib.tables import counted, html_block, html_frame
+from recursionlib.grammar.tree import Tree
+from recursionlib.inference.describing import symbol_table, telling_examples
+from recursionlib.inference.parsing import best_parses
+from recursionlib.searching import judging, showing
+from recursionlib.tables import counted, html_block
+
+_LEAST_GAIN = 0.05  # in nats, of a move that is worth listing
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Search:
-    """The best grammar found, and how the search got there."""
+    """The best grammar found, what it is like, and how the search got there.
+
+    `repr` gives the score, and `str` the whole account. Whatever needs a parse waits until asked.
+    """
 
     grammar: Grammar
     log_prior: float
@@ -36,38 +44,95 @@ class Search:
 
         Symbols are named as they were.
         """
-        steps = self.trace[self.trace["climb"] == self.climbs["climb"].iloc[0]].reset_index(
-            drop=True
-        )
+        best_climb = self.climbs["climb"].iloc[0]
+        steps = self.trace[self.trace["climb"] == best_climb].reset_index(drop=True)
         steps = steps.loc[: steps["log_posterior"].idxmax()]
-        steps = steps.loc[steps.index[steps["move"] == "begin"][-1] + 1 :]
-        ranked: pd.DataFrame = steps.loc[steps["gain"] > 0.05, ["move", "gain", "candidate"]]
-        return ranked.sort_values("gain", ascending=False, kind="stable", ignore_index=True)
+        last_beginning = steps.index[steps["move"] == "begin"][-1]
+        steps = steps.loc[last_beginning + 1 :]
+        gains: pd.DataFrame = steps.loc[steps["gain"] > _LEAST_GAIN, ["move", "gain", "candidate"]]
+        return gains.sort_values("gain", ascending=False, kind="stable", ignore_index=True)
 
     @cached_property
     def symbols(self) -> pd.DataFrame:
-        return describe(self.grammar, self.corpus)
+        """The table of `describe`, with a column of `examples` that are chosen to differ."""
+        table = symbol_table(self.grammar, self._parses.values())
+        table["examples"] = [
+            showing.examples_as_text(self._examples[symbol], self.corpus)
+            for symbol in table["symbol"]
+        ]
+        return table
+
+    @cached_property
+    def recursion(self) -> pd.DataFrame:
+        """Which `symbol` recurs on which `side`, in the best parses of how many sentences."""
+        return judging.recursion_table(self.grammar, self.corpus, self._recurrences)
+
+    @property
+    def shuffled(self) -> float:
+        """The share of shuffled sentences that parse, or NaN if every shuffle is in the corpus."""
+        return self._shuffles.share
+
+    @cached_property
+    def _parses(self) -> dict[Sentence, Tree]:
+        return best_parses(self.grammar, self.corpus)
+
+    @cached_property
+    def _examples(self) -> showing.Examples:
+        return telling_examples(self.grammar, self._parses.values())
+
+    @cached_property
+    def _recurrences(self) -> list[judging.Recurrence]:
+        return judging.recurrences(self._parses)
+
+    @cached_property
+    def _shuffles(self) -> judging.Shuffles:
+        return judging.try_shuffles(self.grammar, self.corpus)
+
+    def _verdicts(self) -> list[str]:
+        return [
+            showing.recursion_verdict(self.recursion, self._recurrences, self.corpus),
+            showing.shuffle_verdict(self._shuffles),
+        ]
+
+    def _spread(self) -> str:
+        """Say how far apart the climbs were, if there were several."""
+        scores = self.climbs["log_posterior"]
+        if len(scores) == 1:
+            return ""
+        verb = "were stopped" if self.interrupted else "ended"
+        gap = scores.max() - scores.min()
+        return f" The {len(scores)} climbs {verb} within {gap:,.1f} nats of each other."
 
     def __repr__(self) -> str:
-        scores = self.climbs["log_posterior"]
-        spread = (
-            f" The {len(scores)} climbs ended "
-            f"within {scores.max() - scores.min():,.1f} nats of each other."
-        )
         subject = "Interrupted. The best so far" if self.interrupted else "The best grammar found"
+        rules = counted(len(self.grammar.rules), "rule")
+        symbols = counted(len(self.grammar.nonterminals), "non-terminal")
+        data = "each type once"
+        if self.count == "tokens":
+            data = counted(self.corpus.tokens, "token")
         return (
-            f"{subject} has "
-            f"{counted(len(self.grammar.rules), 'rule')}, "
-            f"{counted(len(self.grammar.nonterminals), 'non-terminal')} "
-            "and log posterior "
-            f"{self.log_posterior:,.1f} ({self.coverage}).{spread if len(scores) > 1 else ''}"
+            f"{subject} has {rules}, {symbols} and log posterior {self.log_posterior:,.1f}, "
+            f"counting {data} ({self.coverage}).{self._spread()}"
         )
+
+    def __str__(self) -> str:
+        # The verdicts come last, where a terminal leaves them in view.
+        parts = [
+            repr(self),
+            showing.rules_as_text(self.grammar, self._examples, self.corpus),
+            showing.recursion_as_text(self.recursion),
+            "\n".join(self._verdicts()),
+        ]
+        return "\n\n".join(part for part in parts if part)
 
     def _repr_html_(self) -> str:
         from recursionlib.plots.grammars import trace
         from recursionlib.plots.images import embedded
 
-        moves = titled_table(
-            "The moves that gained most, with symbols as they were named at the time", self.moves
+        return html_block(
+            repr(self),
+            *(f"<p>{escape(verdict)}</p>" for verdict in self._verdicts()),
+            showing.rules_as_html(self.grammar, self._examples, self.corpus),
+            showing.recursion_as_html(self.recursion),
+            embedded(trace(self)),
         )
-        return html_block(repr(self), html_frame(self.symbols), embedded(trace(self)), moves)
