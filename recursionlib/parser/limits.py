@@ -8,6 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from loky import cpu_count
+
 from recursionlib.errors import InputError, LimitError
 
 _GB = 1e9
@@ -35,16 +37,10 @@ def _setting(name: str, default: float) -> float:
     raise InputError(f"RECURSIONLIB_{name} must be a positive number, not {text!r}")
 
 
-def _available_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
 limits = Limits(
     max_length=int(_setting("MAX_LENGTH", 500)),
     max_memory_gb=_setting("MAX_MEMORY_GB", 4),
-    cores=int(_setting("CORES", _available_cores())),
+    cores=int(_setting("CORES", cpu_count())),  # which heeds a container's quota
 )
 
 
