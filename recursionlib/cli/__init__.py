@@ -3,85 +3,16 @@
 Results go to standard output; progress, warnings and errors go to standard error.
 """
 
-import gc
-import io
-import os
-import re
-import sys
-import warnings
-from argparse import Namespace
 from collections.abc import Sequence
 
-from recursionlib.cli.arguments import parser
-from recursionlib.cli.commands import Status
-from recursionlib.errors import InputError, InputWarning
-
-# An option as the library's messages spell it, such as tags="source".
-_KEYWORD = re.compile(r'\b(tags|exclude|speakers|division|on_error)="(\w+)"')
+from recursionlib.cli import signals
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # A letter that the terminal lacks is no failure.
-            stream.reconfigure(errors="backslashreplace")
-    args = parser().parse_args(argv)
     own_process = argv is None  # or else another program has called us, and will go on
     if own_process:
-        gc.set_threshold(100_000)  # importing numba makes many objects, and no garbage
-    with warnings.catch_warnings():
-        warnings.simplefilter("default", InputWarning)
-        warnings.showwarning = lambda message, *_, **__: _tell("warning", message)
-        status = _run(args, own_process)
-    if own_process:
-        gc.freeze()  # spares a last collection at exit
-    return int(status)
+        signals.quit_on_ctrl_c()
+    from recursionlib.cli.program import run_program  # only now is Ctrl-C safe during an import
 
-
-def _run(args: Namespace, own_process: bool) -> Status:
-    """Run the command, and turn any failure into one line and a status."""
-    try:
-        status: Status = args.run(args) or Status.SUCCESS
-        sys.stdout.flush()
-    except BrokenPipeError:
-        _discard_output()
-        return Status.CLOSED_PIPE
-    except InputError as error:
-        return _fail(error)
-    except OSError as error:
-        if own_process:
-            _discard_output()
-        return _fail(InputError(error.strerror or str(error), error.filename))
-    except MemoryError:
-        return _fail(
-            "out of memory. Try a smaller corpus or grammar, or leave out the longest sentences."
-        )
-    except KeyboardInterrupt:
-        _tell("recursionlib", "interrupted")
-        return Status.INTERRUPTED
-    except Exception as error:
-        if sys.flags.dev_mode:
-            raise
-        return _fail(
-            f"unexpected {type(error).__name__}: {error}. "
-            "Set PYTHONDEVMODE=1 to see where it arose."
-        )
-    return status
-
-
-def _fail(cause: object) -> Status:
-    _tell("recursionlib: error", cause)
-    return Status.FAILURE
-
-
-def _tell(label: str, message: object) -> None:
-    """Print the message as one line, with the library's keywords spelled as flags."""
-    text = _KEYWORD.sub(r"--\1 \2", str(message))
-    text = text.replace("--on_error", "--on-error")
-    print(f"{label}:", *text.splitlines(), file=sys.stderr)
-
-
-def _discard_output() -> None:
-    """Drop the output that could not be written, or Python would try again at exit and complain."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return run_program(argv, own_process)

@@ -7,24 +7,19 @@ import warnings
 from argparse import Namespace
 from enum import IntEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import recursionlib as rl
-from recursionlib.cli import printing
+from recursionlib.cli import printing, saving, signals
 from recursionlib.errors import InputError, InputWarning
-from recursionlib.files import write_text
 from recursionlib.outputs import (
     READING,
-    check_folder,
     check_out,
     check_targets,
     escaped,
     legible,
     located,
 )
-
-if TYPE_CHECKING:
-    from recursionlib.searching.result import Search
 
 _FITTING = ("restarts", "seed")
 
@@ -67,7 +62,8 @@ def corpus(args: Namespace) -> None:
         check_targets([args.out], [*args.paths, args.tags])
     loaded = rl.load_corpus(*args.paths, **_given(args, *READING))
     if args.out is not None:
-        legible(loaded).save(args.out)
+        with signals.tidy_exit():
+            legible(loaded).save(args.out)
     if args.json:
         totals = {"utterances": loaded.utterances, "tokens": loaded.tokens, "types": loaded.types}
         printing.print_json({**totals, "ledger": dict(loaded.ledger)})
@@ -135,16 +131,21 @@ def depth(args: Namespace) -> None:
     if args.out is not None:
         from recursionlib.report.depth_page import write_depth
 
-        written = write_depth(result, args.out, args.paths)
+        with signals.tidy_exit():
+            written = write_depth(result, args.out, args.paths)
         print("Wrote", *written, file=sys.stderr)
 
 
-def search(args: Namespace) -> Status:
-    check_folder(Path(args.out).parent)
-    check_targets([args.out], [args.corpus, *args.also, args.start, args.tags])
+def search(args: Namespace) -> int:
+    saving.check_file(args.out, [args.corpus, *args.also, args.start, args.tags])
     options = _given(args, "start", "finite_state", "effort", "seed", "climbs", "max_length")
-    found = rl.search(_load(args), prior=_prior(args), **options)
-    write_text(args.out, _grammar_file(found))
+    with signals.SearchGuard() as guard:
+        loaded = _load(args)
+        if args.start is not None:
+            options["start"] = rl.load_grammar(args.start)
+        saving.check_tags(loaded, options.get("start"), args.max_length)
+        found = rl.search(loaded, prior=_prior(args), **options)
+        saving.save(found, args.out)
     if args.json:
         printing.print_json(
             {
@@ -162,26 +163,17 @@ def search(args: Namespace) -> Status:
     else:
         printing.print_search(found)
         print(f"\nWrote {args.out}")
+    if guard.status:
+        return guard.status
     return Status.INTERRUPTED if found.interrupted else Status.SUCCESS
-
-
-def _grammar_file(found: Search) -> str:
-    """The grammar that was found, under comments that give its score and what its symbols yield."""
-    notes = [f"Found by search. {found!r}", ""]
-    for row in found.symbols.itertuples():
-        notes.append(f"{row.symbol}: {row.yields}")
-    comments = ""
-    for note in notes:
-        one_line = " ".join(note.split())
-        comments += f"# {escaped(one_line)}\n"
-    return comments + found.grammar.to_text()
 
 
 def report(args: Namespace) -> None:
     from recursionlib.report import build_report
 
     options = _given(args, "common", *READING, *_FITTING)
-    build_report(_paths(args), args.grammars, args.out, prior=_prior(args), **options)
+    with signals.tidy_exit():
+        build_report(_paths(args), args.grammars, args.out, prior=_prior(args), **options)
     print(Path(args.out, "report.html"))
 
 
@@ -194,7 +186,8 @@ def paper(args: Namespace) -> None:
         if args.corpus is None:
             raise InputError("--also needs --corpus")
         options["corpus"] = _paths(args)
-    build_paper(args.out, **options)
+    with signals.tidy_exit():
+        build_paper(args.out, **options)
     print(Path(args.out, "report.html"))
 
 

@@ -141,6 +141,8 @@ def _nltk(rules: Sequence[Rule], start: str) -> Iterator[str]:
 def _johnson(rules: Sequence[Rule], start: str) -> Iterator[str]:
     """This notation has no %start, so the start symbol's rules come first."""
     bare = _needing_no_quotes(rules)
+    # Neither kind of quote can enclose a tag that has both, but here it may read back bare.
+    bare |= {tag for tag in tags_of(rules) if "'" in tag and '"' in tag}
     ordered = [rule for rule in rules if rule.head == start]
     ordered += [rule for rule in rules if rule.head != start]
     for rule, probability in zip(ordered, probabilities_of(ordered), strict=True):
