@@ -20,6 +20,7 @@ from recursionlib.tables import counted, first_few
 
 NOT_PARSED = "not parsed"
 _MOST_NAMED = 5  # symbols, tags or ledger lines in a message
+_PUNCTUATION = {".", ",", ":", ";", "?", "!", "$.", "$,", "PU", "PUNC", "PUNCT"}
 
 Parse = Mapping[Span, float]  # each span, with the share of the best parses that have it
 
@@ -49,6 +50,11 @@ def brackets(
     """
     grammar = load_grammar(grammar)
     gold = read_gold(treebank, Options.of(speakers, ages, exclude, tags, on_error, division))
+    return score(grammar, gold)
+
+
+def score(grammar: Grammar, gold: Gold) -> pd.DataFrame:
+    """The table of `brackets`, for trees that are read already and so can serve many grammars."""
     if not gold.trees:
         raise _nothing_to_score(gold)
     sentences = list(dict.fromkeys(sentence for sentence, _ in gold.trees))
@@ -66,9 +72,10 @@ def brackets(
     scored = rows[0]["sentences"]
     left_out = gold.left_out + Counter({NOT_PARSED: gold.trees.total() - scored})
     _warn_of_equal_weights(grammar)
+    _warn_of_punctuation(parses)
     if left_out or gold.ledger:
         message = f"{grammar.name} is scored on {scored:,} of {_account(gold, left_out)}."
-        warnings.warn(message, InputWarning, stacklevel=2)
+        warnings.warn(message, InputWarning, stacklevel=3)
     table = pd.DataFrame(rows)
     table.attrs["left_out"] = dict(left_out.most_common())
     return table
@@ -144,7 +151,18 @@ def _warn_of_equal_weights(grammar: Grammar) -> None:
             "symbol's rules are taken as equally likely. To score it as fitted, give "
             "rl.fit(grammar, corpus.parsed_by(grammar)) in its place."
         )
-        warnings.warn(message, InputWarning, stacklevel=3)
+        warnings.warn(message, InputWarning, stacklevel=4)
+
+
+def _warn_of_punctuation(sentences: Iterable[Sentence]) -> None:
+    """A final stop is in no phrase but in every right-branching span, which sinks that baseline."""
+    marks = sorted(_PUNCTUATION.intersection(tag for sentence in sentences for tag in sentence))
+    if marks:
+        message = (
+            f"Punctuation is scored as tags ({' '.join(marks)}), which can put right-branching far "
+            'too low. Delete it, with tags="paper" or a mapping.'
+        )
+        warnings.warn(message, InputWarning, stacklevel=4)
 
 
 def _account(gold: Gold, left_out: Counter[str]) -> str:
@@ -164,6 +182,8 @@ def _nothing_to_score(gold: Gold) -> InputError:
     remedy = f"Give sound trees of {SHORTEST} tags or more"
     if gold.left_out[NOT_ALIGNED]:
         remedy = 'Use tags="source" or a mapping, which never give two words one tag'
+    elif not gold.sentences:
+        remedy = "Choose tags and exclusions that keep some"
     account = _account(gold, gold.left_out)
     return InputError(f"no tree can be scored, of {account}. {remedy}", gold.name)
 

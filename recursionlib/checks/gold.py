@@ -7,7 +7,6 @@ matched to leaves afterwards: each tag comes with the places of the words that i
 import os
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from recursionlib.corpus import Corpus, Sentence, reading, transcripts
@@ -19,7 +18,9 @@ from recursionlib.corpus.readers.sources import Source, sources
 from recursionlib.corpus.utterance import Phrase, Places, Utterance, Word, anonymous
 from recursionlib.depths.trees import link_name
 from recursionlib.errors import InputError
+from recursionlib.files import StrPath
 from recursionlib.grammar.tree import Tree
+from recursionlib.tables import first_few
 
 SHORTEST = 3  # tags; a shorter sentence has no span but the whole
 
@@ -30,6 +31,8 @@ TOO_SHORT = f"with fewer than {SHORTEST} tags"
 NOT_ALIGNED = "not aligned (one tag stands for words on both sides of a bracket)"
 
 _GIVE_TREES = "give the path of CoNLL-U, bracketed trees or CHAT with %gra"
+_NO_TREES = f"there are no trees to score against; {_GIVE_TREES}"
+_MOST_NAMED = 3  # paths in a message
 _UNLABELLED = {"", "_"}
 
 
@@ -87,15 +90,16 @@ def read_gold(treebank: Any, options: Options) -> Gold:
     if any(map(_is_tree, items)):
         return _from_trees(items, options)
     if is_single or are_paths(items):
-        return _from_files([corpus_path(item) for item in items], options)
-    raise NoTreesError(f"there are no trees to score against; {_GIVE_TREES}")
+        return _from_files(items, options)
+    raise NoTreesError(_NO_TREES)
 
 
-def _from_files(paths: list[Path], options: Options) -> Gold:
+def _from_files(names: list[StrPath], options: Options) -> Gold:
+    paths = [corpus_path(name) for name in names]
     gold = Gold(options)
     with sources(paths) as found:
         if not any(map(_may_have_trees, found)):
-            raise NoTreesError(f"there are no trees to score against; {_GIVE_TREES}", paths[0])
+            raise NoTreesError(_NO_TREES, first_few(names, _MOST_NAMED))
         corpus = reading.from_sources(found, paths, options, transcripts.Tally(on_token=gold.add))
     gold.name = corpus.name
     gold.ledger.update(corpus.ledger)

@@ -255,6 +255,12 @@ def test_a_grammar_without_weights_gets_a_warning():
         rl.checks.brackets(grammar, OTTER)
 
 
+def test_punctuation_among_the_tags_gets_a_warning():
+    grammar = rl.Grammar.from_text("S -> NP V '.'\nNP -> D N")
+    with pytest.warns(InputWarning, match=r"Punctuation is scored as tags \(\.\)"):
+        rl.checks.brackets(grammar, "(S (NP (D the) (N otter)) (V swam) (. .))")
+
+
 def test_no_trees_at_all_is_an_error_of_its_own(write):
     for corpus in [
         "adam",
