@@ -44,7 +44,7 @@ def compare(
     fails on any other is eliminated, with log likelihood -inf, unless `common` restricts all of
     them to what all parse. A warning reports each of these.
 
-    `count` is "types" or "tokens".
+    `count` is "types", "tokens" or "two-stage". The last adds `discount` and `concentration`.
 
     `interval` adds `low` and `high`, a 95% bootstrap interval for `behind`, and `win_share`.
     `evidence` adds the log marginal likelihood (`evidence`, `standard_error`, `bound`), and

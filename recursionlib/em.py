@@ -8,8 +8,8 @@ rule's new probability is its share of its head's count. No such update lowers t
 The climb can end on a local peak, so `em` makes several *runs* side by side, from several starts.
 Each array here has a row for each run.
 
-`em` and `_Free` are the method, and `ascend` is its loop. A first reading can skip the jumps, which
-only make it faster, and `_Tied`, which only unrolled grammars need.
+`em`, `em_with` and `_Free` are the method, and `ascend` is its loop. A first reading can skip the
+jumps, which only make it faster, and `_Tied`, which only unrolled grammars need.
 """
 
 from collections.abc import Callable
@@ -31,6 +31,8 @@ _LEAST_STRIDE_LIMIT = 2
 _MOST_SHRINKAGE = 1e-4  # of a probability in one jump: a rule sent to zero could never come back
 _NOT_ZERO = 1e-300  # guards a division
 
+# From rule probabilities and their runs' numbers: the objective, and each rule's expected count.
+Expect = Callable[[Floats, Ints], tuple[Floats, Floats]]
 # From points [run, parameter] and their runs' numbers: the objective there, and the next points.
 Update = Callable[[Floats, Ints], tuple[Floats, Floats]]
 # From points and a fallback for each: the nearest points that are legal parameters.
@@ -69,14 +71,25 @@ def em(
     `smoothing` is added to every rule's expected count. What is then maximized is the likelihood
     times the product of the rule probabilities to that power.
     """
-    parameters = _Tied(forest) if forest.grammar.tie else _Free(forest)
 
-    def update(point: Floats, runs: Ints) -> tuple[Floats, Floats]:
-        theta = parameters.probabilities(point)
+    def expect(theta: Floats, runs: Ints) -> tuple[Floats, Floats]:
         objective, counts = forest.expect(theta, data, rows[runs])
         if smoothing:
             objective = objective + smoothing * np.log(theta).sum(axis=1)
             counts = counts + smoothing
+        return objective, counts
+
+    return em_with(expect, forest, starts, max_iter=max_iter, tol=tol, accelerate=accelerate)
+
+
+def em_with(
+    expect: Expect, forest: Forest, starts: Floats, *, max_iter: int, tol: float, accelerate: bool
+) -> Ascent:
+    """Run EM from each row of `starts`, with this E step."""
+    parameters = _Tied(forest) if forest.grammar.tie else _Free(forest)
+
+    def update(point: Floats, runs: Ints) -> tuple[Floats, Floats]:
+        objective, counts = expect(parameters.probabilities(point), runs)
         return objective, parameters.maximize(point, counts)
 
     project = parameters.project if accelerate and tol > 0 else None

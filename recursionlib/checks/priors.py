@@ -1,4 +1,7 @@
-"""How much a verdict owes to the prior. The likelihoods do not change, so nothing is refitted."""
+"""How much a verdict owes to the prior. The likelihoods do not change, so nothing is refitted.
+
+These checks therefore suit every way of counting, and they count as the `Fit`s given to them did.
+"""
 
 from collections.abc import Sequence
 from itertools import permutations, product
@@ -7,7 +10,9 @@ from math import nan
 import pandas as pd
 
 from recursionlib.corpus.loading import CorpusLike
-from recursionlib.inference.comparison import Comparison, Grammars, fit_grammars
+from recursionlib.errors import InputError
+from recursionlib.inference.comparison import Comparison, Grammars, as_list, fit_grammars
+from recursionlib.inference.fitting import Fit
 from recursionlib.prior import Prior
 
 
@@ -24,7 +29,7 @@ def vary_prior(
     The vocabulary V counts the terminals and: the grammar's "own" non-terminals, as by default;
     those of the "largest" grammar compared, so that all pay alike for a symbol; or "none".
     """
-    comparison = fit_grammars(grammars, corpus, common=True, seed=seed)
+    comparison = _fit_as_counted(grammars, corpus, None, seed)
     terminals = len(comparison.terminals)
     most_nonterminals = max(len(grammar.nonterminals) for grammar in comparison.grammars.values())
     vocabularies = {"own": None, "largest": terminals + most_nonterminals, "none": terminals}
@@ -43,7 +48,7 @@ def prior_flips(
 
     It is missing if no factor would do.
     """
-    comparison = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
+    comparison = _fit_as_counted(grammars, corpus, prior, seed)
     log_priors = comparison.log_priors()
     log_likelihoods = _log_likelihoods(comparison)
     rows = []
@@ -56,6 +61,20 @@ def prior_flips(
             factor = -likelihood_lead / prior_lead if pull_apart else nan
             rows.append((winner, loser, margin, factor))
     return pd.DataFrame(rows, columns=["winner", "loser", "margin", "factor"])
+
+
+def _fit_as_counted(
+    grammars: Grammars, corpus: CorpusLike, prior: Prior | None, seed: int
+) -> Comparison:
+    """Count as the `Fit`s among the grammars did, or by types if there is none."""
+    grammars = as_list(grammars)
+    counts = sorted({grammar.count for grammar in grammars if isinstance(grammar, Fit)})
+    if len(counts) > 1:
+        raise InputError(
+            f"these fits count in different ways ({', '.join(counts)}); fit all with one count"
+        )
+    count = counts[0] if counts else "types"
+    return fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed, count=count)
 
 
 def _log_likelihoods(comparison: Comparison) -> "pd.Series[float]":

@@ -21,7 +21,7 @@ from recursionlib.errors import InputError, InputWarning
 from recursionlib.grammar import Grammar, GrammarLike
 from recursionlib.grammar.lookup import load_grammars
 from recursionlib.inference.counting import check_count, how_counted
-from recursionlib.inference.fitting import RESTARTS, Fit, fit, name_sentences
+from recursionlib.inference.fitting import RESTARTS, Fit, describe_repetition, fit, name_sentences
 from recursionlib.inference.mismatches import mismatches
 from recursionlib.inference.parsing import why_not
 from recursionlib.parser import parses
@@ -56,9 +56,7 @@ def fit_grammars(
     those sentences, counted in that way, is not made again.
     """
     check_count(count)
-    if isinstance(grammars, str | os.PathLike | Grammar | Fit):
-        grammars = [grammars]
-    given = list(grammars)
+    given = as_list(grammars)
     loaded = load_grammars(given)  # type: ignore[arg-type]
     corpus = load_corpus(corpus)
 
@@ -92,6 +90,13 @@ def fit_grammars(
     if comparison.notices:
         warnings.warn(" ".join(comparison.notices), InputWarning, stacklevel=3)
     return comparison
+
+
+def as_list(grammars: Grammars) -> list[GrammarLike | Fit]:
+    """List the grammars, of which a single one may have been given bare."""
+    if isinstance(grammars, str | os.PathLike | Grammar | Fit):
+        return [grammars]
+    return list(grammars)
 
 
 def fit_each(
@@ -173,6 +178,9 @@ class Comparison:
                 "converged": fitted.converged,
                 "types": self.scored.types,
             }
+            if self.count == "two-stage":
+                row["discount"] = fitted.discount
+                row["concentration"] = fitted.concentration
             rows.append(row)
         return rows
 
@@ -239,8 +247,14 @@ class Comparison:
         return f"<Comparison of {len(self.fits)} grammars on {self.coverage}>"
 
     def _repr_html_(self) -> str:
-        summary = " ".join([f"{self.coverage}.", *self.doubts, *self.notices])
+        sentences = [f"{self.coverage}.", *self.doubts, *self.notices]
         shown = self.scores.drop(columns=["eliminated", "converged", "types"])
+        if self.count == "two-stage":  # in words, which can say what a value at an edge means
+            shown = shown.drop(columns=["discount", "concentration"])
+            for name, fitted in self.fits.items():
+                if not fitted.failures:
+                    sentences.append(f"{name}: {describe_repetition(fitted)}.")
+        summary = " ".join(sentences)
         return html_block(summary, html_frame(shown))
 
 
@@ -270,7 +284,7 @@ def which_parse(grammars: list[Grammar], corpus: Corpus, common: bool) -> Flags:
 
 def coverage(corpus: Corpus, scored: Corpus, count: str = "types") -> str:
     """Say in a few words which corpus was scored, how much of it, and how it was counted."""
-    counted = how_counted(scored, count)
+    counted = how_counted(count, scored.tokens)
     if scored.types == corpus.types:
         return f"{corpus.name}: all {corpus.types:,} types scored{counted}"
     types_lost = 1 - scored.types / corpus.types

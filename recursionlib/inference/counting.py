@@ -1,7 +1,8 @@
 """What counts as data: each distinct sentence once, or every time that it was said.
 
 The paper counts *types*. A learner that does so never notices that something stays absent, as one
-that counts *tokens* does.
+that counts *tokens* does. The *two-stage* model lies between: it scores all the tokens, but puts
+some of them down to repetition, and only the rest to the grammar (see `pitman_yor.py`).
 """
 
 from collections.abc import Sequence
@@ -9,10 +10,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from recursionlib.corpus import Corpus
-from recursionlib.errors import InputError, nearest_name
+from recursionlib.errors import InputError, LimitError, nearest_name
 from recursionlib.parser.native import Floats
 
-COUNTS = ("types", "tokens")
+COUNTS = ("types", "tokens", "two-stage")
+MOST_TOKENS_OF_A_TYPE = 50_000  # in the two-stage model, whose work grows as the square of this
 
 
 def type_weights(corpus: Corpus, count: str) -> Floats:
@@ -35,11 +37,25 @@ def check_count(count: object, choices: Sequence[str] = COUNTS) -> None:
     raise InputError(cause)
 
 
-def how_counted(corpus: Corpus, count: str) -> str:
+def how_counted(count: str, tokens: int) -> str:
     """Give the words to put after a number of types, where they did not each count once."""
     if count == "types":
         return ""
-    return f", counting their {corpus.tokens:,} tokens"
+    if count == "tokens":
+        return f", counting their {tokens:,} tokens"
+    return f", with their {tokens:,} tokens in the two-stage model"
+
+
+def check_two_stage_limit(corpus: Corpus) -> None:
+    """Refuse a type that has too many tokens for the two-stage model to be scored exactly."""
+    for sentence, tokens in corpus.counts.items():
+        if tokens > MOST_TOKENS_OF_A_TYPE:
+            raise LimitError(
+                f"'{' '.join(sentence)}' has {tokens:,} tokens, and the two-stage model's limit "
+                f"for one type is {MOST_TOKENS_OF_A_TYPE:,}. Count by types or by tokens, "
+                "which have no limit, or use a part of the corpus",
+                corpus.name,
+            )
 
 
 def refuse_unless_types(count: str, what: str) -> None:
@@ -47,6 +63,6 @@ def refuse_unless_types(count: str, what: str) -> None:
     check_count(count)
     if count != "types":
         raise InputError(
-            f"{what} counts each type once, so it cannot be used when the count is {count}. "
+            f'{what} is defined on types, so it cannot be used when the count is "{count}". '
             "Count by types, or go without it"
         )

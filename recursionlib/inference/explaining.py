@@ -15,6 +15,7 @@ from recursionlib.errors import InputWarning
 from recursionlib.grammar import GrammarLike, load_grammar
 from recursionlib.grammar.lookup import load_grammars
 from recursionlib.inference.comparison import Comparison, fit_grammars
+from recursionlib.inference.counting import how_counted
 from recursionlib.inference.fitting import RESTARTS
 from recursionlib.inference.parsing import why_not
 from recursionlib.parser import parses
@@ -51,24 +52,31 @@ def explain(
 
 def explain_pair(comparison: Comparison, *names: str) -> Explanation:
     """Explain two grammars of a comparison. The parts add up to their distance in its `scores`."""
+    fits = [comparison.fits[name] for name in names]
+    # Only in the two-stage model can two fits weight a type differently.
+    weights = (fits[0].weights + fits[1].weights) / 2
     terms = {}
     scores = {}
     columns = [_column_for(name) for name in names]
-    for name, column in zip(names, columns, strict=True):
-        fitted = comparison.fits[name]
+    for fitted, column in zip(fits, columns, strict=True):
         terms[column] = comparison.prior.terms(fitted.grammar, comparison.terminals)
-        scores[column] = fitted.weights * fitted.log_probabilities
+        scores[column] = weights * fitted.log_probabilities
     first, second = columns
 
     by_term = pd.DataFrame(terms).fillna(0.0).reset_index(names="term")
     by_term["difference"] = by_term[first] - by_term[second]
 
     scores["difference"] = scores[first] - scores[second]
-    corpus = comparison.fits[names[0]].corpus
+    corpus = fits[0].corpus
     by_sentence = sentence_table(corpus, corpus.sentences, scores).sort_values(
         "difference", key=lambda difference: -difference.abs(), kind="stable", ignore_index=True
     )
-    return Explanation(names, by_term, by_sentence, tuple(comparison.notices))
+    remainder = 0.0
+    if comparison.count == "two-stage":
+        lead = fits[0].log_likelihood - fits[1].log_likelihood
+        remainder = float(lead - scores["difference"].sum())
+    notices = tuple(comparison.notices)
+    return Explanation(names, by_term, by_sentence, notices, comparison.count, remainder)
 
 
 def _column_for(name: str) -> str:
@@ -84,11 +92,17 @@ class Explanation:
     prior: pd.DataFrame  # a row for each term of Equation 2
     sentences: pd.DataFrame  # a row for each type that both parse, the largest differences first
     notices: tuple[str, ...]  # about the types that they do not both parse
+    count: str = "types"
+    remainder: float = 0.0  # the two-stage likelihood is no sum over types, and this is the rest
 
     @property
     def margin(self) -> float:
         """The first grammar's log posterior less the second's."""
-        return float(self.prior["difference"].sum() + self.sentences["difference"].sum())
+        return float(self.prior["difference"].sum()) + self._in_likelihood
+
+    @property
+    def _in_likelihood(self) -> float:
+        return float(self.sentences["difference"].sum()) + self.remainder
 
     def __repr__(self) -> str:
         if self.margin >= 0:
@@ -98,12 +112,18 @@ class Explanation:
             loser, winner = self.names
             sign = -1
         in_prior = sign * self.prior["difference"].sum()
-        in_likelihood = sign * self.sentences["difference"].sum()
+        in_likelihood = sign * self._in_likelihood
+        counted = how_counted(self.count, self.sentences["count"].sum())
         summary = (
-            f"On the {len(self.sentences):,} types that both parse, "
+            f"On the {len(self.sentences):,} types that both parse{counted}, "
             f"{winner} leads {loser} by {abs(self.margin):.1f} nats: "
             f"{in_prior:+.1f} in the prior and {in_likelihood:+.1f} in the likelihood."
         )
+        if self.count == "two-stage":
+            summary += (
+                f" Of the latter, {sign * self.remainder:+.1f} belongs to no one sentence, "
+                "but to the repetition that each grammar needs."
+            )
         return " ".join([summary, *self.notices])
 
     def _repr_html_(self) -> str:

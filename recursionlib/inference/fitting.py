@@ -5,6 +5,7 @@ EM finds only a local maximum, so `fit` runs it from several starting points and
 
 from __future__ import annotations
 
+import math
 import warnings
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -17,7 +18,12 @@ from recursionlib.corpus import Corpus, CorpusLike, Sentence, load_corpus
 from recursionlib.em import MAX_ITER, TOL, em
 from recursionlib.errors import InputError, InputWarning
 from recursionlib.grammar import Grammar, GrammarLike, load_grammar
-from recursionlib.inference.counting import check_count, how_counted, type_weights
+from recursionlib.inference.counting import (
+    check_count,
+    check_two_stage_limit,
+    how_counted,
+    type_weights,
+)
 from recursionlib.parser import Forest
 from recursionlib.parser.native import Floats
 from recursionlib.tables import first_few
@@ -39,8 +45,8 @@ def fit(
 ) -> Fit:
     """Fit the rule probabilities to the corpus.
 
-    `count` is "types" (the default) or "tokens". In its place, `weights` may say how often each
-    type counts.
+    `count` is "types" (the default), "tokens" or "two-stage". In its place, `weights` may say how
+    often each type counts.
 
     One run of EM starts from the grammar's own weights and `restarts` more from random ones; the
     best is kept. A run stops when its log likelihood changes by less than `tol` of itself. With
@@ -54,27 +60,62 @@ def fit(
     check_count(count)
     grammar = load_grammar(grammar)
     corpus = load_corpus(corpus)
-    if weights is None:
+    if count == "two-stage":
+        check_two_stage_limit(corpus)
+        weights = type_weights(corpus, "tokens")  # where its fit begins
+    elif weights is None:
         weights = type_weights(corpus, count)
     if np.ndim(weights) != 1:
         raise InputError(
             "weights must have one number for each type; for a matrix of them, use fit_many"
         )
+    starts = starting_points(grammar, restarts, seed)
     fits = fit_many(
         grammar,
         corpus,
-        starts=starting_points(grammar, restarts, seed),
+        starts=starts,
         weights=weights,
         max_iter=max_iter,
         tol=tol,
         accelerate=accelerate,
     )
     log_likelihoods = np.array([run.log_likelihood for run in fits])
-    best = fits[log_likelihoods.argmax()]
+    best = replace(fits[log_likelihoods.argmax()], runs=log_likelihoods, count=count)
+    if count == "two-stage":
+        best = _fit_two_stage(best, starts, max_iter, tol, accelerate)
     if tol > 0 and not best.converged and not best.failures:
         message = f"{grammar.name} has not converged in {max_iter} updates; raise max_iter"
         warnings.warn(message, InputWarning, stacklevel=2)
-    return replace(best, runs=log_likelihoods, count=count)
+    return best
+
+
+def _fit_two_stage(
+    by_tokens: Fit, starts: Floats, max_iter: int, tol: float, accelerate: bool
+) -> Fit:
+    """Fit the two-stage model, given its limit as the concentration grows: the fit by tokens."""
+    # Imported here, so that other fits do not wait for scipy's optimizers.
+    from recursionlib.inference.two_stage import NO_GAIN, TwoStage
+
+    if by_tokens.failures:
+        return replace(by_tokens, discount=math.nan, concentration=math.nan)
+    forest = Forest(by_tokens.initial, by_tokens.corpus.sentences)
+    tokens = by_tokens.weights.astype(np.int64)
+    model = TwoStage(forest, tokens, max_iter=max_iter, tol=tol, accelerate=accelerate)
+    best, runs = model.fit(by_tokens.probabilities, starts)
+    if best.log_likelihood < by_tokens.log_likelihood + NO_GAIN:
+        # In that limit every token is a draw, so the discount makes no difference.
+        return replace(by_tokens, discount=math.nan, concentration=math.inf)
+    discount, concentration = best.repetition.rounded()
+    return replace(
+        by_tokens,
+        weights=model.score(best.probabilities, best.repetition).draws,
+        probabilities=best.probabilities,
+        history=best.history,
+        converged=best.converged,
+        runs=runs,
+        discount=discount,
+        concentration=concentration,
+    )
 
 
 def starting_points(grammar: Grammar, restarts: int, seed: int) -> Floats:
@@ -148,13 +189,17 @@ class Fit:
 
     initial: Grammar  # with the weights that it had before the fit
     corpus: Corpus
-    weights: Floats  # how often each of the corpus's types counted
+    weights: (
+        Floats  # how often each of the corpus's types counted; in two stages, its expected draws
+    )
     probabilities: Floats  # in the order of the grammar's rules
     history: Floats  # history[k]: the log likelihood after k updates
     converged: bool
     failures: tuple[Sentence, ...]  # the sentences with probability zero
     runs: Floats = field(default_factory=lambda: np.empty(0))  # each restart's log likelihood
     count: str = "types"  # also where the types were given weights
+    discount: float | None = None  # these two belong to the two-stage model
+    concentration: float | None = None
 
     @property
     def log_likelihood(self) -> float:
@@ -172,21 +217,32 @@ class Fit:
         return _log_probabilities(forest, self.probabilities)
 
     def _summary(self) -> str:
-        data = f"{self.corpus.types:,} types{how_counted(self.corpus, self.count)}"
+        data = f"{self.corpus.types:,} types{how_counted(self.count, self.corpus.tokens)}"
         subject = f"{self.initial.name} on {self.corpus.name} ({data})"
         if self.failures:
             return f"{subject}: eliminated by {name_sentences(self.failures)}"
         state = "converged" if self.converged else "not converged"
         updates = len(self.history) - 1
-        return (
-            f"{subject}: log likelihood {self.log_likelihood:.2f}, {state} after {updates} updates"
-        )
+        outcome = f"log likelihood {self.log_likelihood:.2f}, {state} after {updates} updates"
+        if self.count == "two-stage":
+            outcome += f"; {describe_repetition(self)}"
+        return f"{subject}: {outcome}"
 
     def __repr__(self) -> str:
         return f"<Fit {self._summary()}>"
 
     def _repr_html_(self) -> str:
         return self.grammar._repr_html_(f"{self._summary()}; start {self.initial.start}")
+
+
+def describe_repetition(fitted: Fit) -> str:
+    """Give a two-stage fit's discount and concentration, and say if one is at its range's edge."""
+    if fitted.concentration == math.inf:
+        return "repetition explains nothing (infinite concentration), so this is the fit by tokens"
+    words = f"discount {fitted.discount:.3g}, concentration {fitted.concentration:.3g}"
+    if 0 in (fitted.discount, fitted.concentration):
+        words += " (0 is the edge of the range)"
+    return words
 
 
 def name_sentences(sentences: tuple[Sentence, ...], most: int = 3) -> str:

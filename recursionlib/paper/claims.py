@@ -14,6 +14,7 @@ import pandas as pd
 from recursionlib.grammar import Grammar
 from recursionlib.grammar.noun_phrases import KINDS, UNSPLIT
 from recursionlib.inference.comparison import Comparison
+from recursionlib.inference.counting import refuse_unless_types
 from recursionlib.paper.grammars import split_name, split_names
 
 STATEMENTS = {
@@ -114,6 +115,7 @@ def claim_table(comparison: Comparison, depths: pd.DataFrame) -> pd.DataFrame:
 
     `comparison` is of all 21 grammars, and `depths` is the table that `role_depths` gives.
     """
+    refuse_unless_types(comparison.count, "paper.claim_table, in claims 9 and 10,")
     scores = comparison.scores.set_index("grammar")
     posteriors = scores[["log_posterior"]].T
     margins = claim_margins(posteriors, scores["log_prior"]).iloc[0]
