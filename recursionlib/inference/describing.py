@@ -1,14 +1,14 @@
 """What a grammar's symbols stand for, as its best parses show."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import NamedTuple
 
 import pandas as pd
 
-from recursionlib.corpus import CorpusLike, Sentence
+from recursionlib.corpus import Corpus, CorpusLike, Sentence
 from recursionlib.grammar import Grammar, GrammarLike, Rule, load_grammar
 from recursionlib.grammar.tree import Tree
 from recursionlib.inference.parsing import best_parses
@@ -26,6 +26,13 @@ class Phrase(NamedTuple):
     symbol: str
     span: Span
     outer: Span | None  # the stretch of the nearest node above it that has the same symbol
+
+
+class Example(NamedTuple):
+    """A yield of a symbol, and an utterance that is such a phrase, if the corpus has one."""
+
+    tags: Sentence
+    words: str
 
 
 def describe(grammar: GrammarLike, corpus: CorpusLike, most: int = 3) -> pd.DataFrame:
@@ -68,17 +75,34 @@ def phrases(tree: Tree) -> Iterator[Phrase]:
                 start += 1
 
 
-def telling_examples(grammar: Grammar, trees: Iterable[Tree]) -> dict[str, list[Sentence]]:
+def telling_examples(
+    grammar: Grammar, corpus: Corpus, trees: Mapping[Sentence, Tree]
+) -> dict[str, list[Example]]:
     """Choose for each symbol a few yields that are common, and unlike each other."""
     yields: defaultdict[Rule, Counter[Sentence]] = defaultdict(Counter)
-    for tree in trees:
+    for tree in trees.values():
         for node in tree.subtrees():
             yields[node.rule][node.leaves()] += 1
     examples = {}
     for head in grammar.nonterminals:
         by_rule = [yields[rule] for rule in grammar.rules_for(head)]
-        examples[head] = _varied(_in_turns(by_rule))
+        examples[head] = []
+        for tags in _varied(_in_turns(by_rule)):
+            # A corpus does not tie words to tags, so only a whole utterance can be quoted.
+            is_utterance = tags in trees and _covers_all(head, trees[tags])
+            words = plainest_utterance(corpus, tags) if is_utterance else ""
+            examples[head].append(Example(tags, words))
     return examples
+
+
+def plainest_utterance(corpus: Corpus, sentence: Sentence) -> str:
+    """Of the type's utterances, take the one with the fewest words that its tags leave out."""
+    return min(corpus.examples.get(sentence, ()), key=lambda text: len(text.split()), default="")
+
+
+def _covers_all(symbol: str, tree: Tree) -> bool:
+    whole = (0, len(tree.leaves()))
+    return any(phrase.symbol == symbol and phrase.span == whole for phrase in phrases(tree))
 
 
 def _in_turns(by_rule: list[Counter[Sentence]]) -> list[Sentence]:

@@ -11,12 +11,12 @@ from recursionlib.corpus import Corpus, Sentence
 from recursionlib.grammar import Grammar
 from recursionlib.grammar.graph import components
 from recursionlib.grammar.tree import Tree
-from recursionlib.inference.describing import Span, phrases
+from recursionlib.inference.describing import Span, phrases, plainest_utterance
 from recursionlib.inference.streams import Stream
 from recursionlib.parser import parses
 
 SIDES = ("left", "right", "centre")
-_SHUFFLES = 2000  # in all, where the corpus has fewer types than this
+_TAGS_TO_SHUFFLE = 20_000  # a smaller corpus is shuffled several times, for a steadier share
 _MOST_SHUFFLES_OF_A_TYPE = 20
 
 
@@ -90,7 +90,7 @@ def recursion_table(grammar: Grammar, corpus: Corpus, found: list[Recurrence]) -
         sentences = {recurrence.sentence for recurrence in group}
         tokens = sum(corpus.counts[sentence] for sentence in sentences)
         example = _best_example(group, corpus)
-        words = corpus.example(example.sentence)
+        words = plainest_utterance(corpus, example.sentence)
         rows.append((symbol, side, len(sentences), tokens, example.bracketed(), words))
 
     recurring = {symbol for symbol, _ in groups}
@@ -138,7 +138,8 @@ def try_shuffles(grammar: Grammar, corpus: Corpus) -> Shuffles:
     An order that the corpus has is passed over, since the grammar was made to accept it.
     """
     rng = Stream.SHUFFLES.generator(0)
-    repeats = min(math.ceil(_SHUFFLES / corpus.types), _MOST_SHUFFLES_OF_A_TYPE)
+    repeats = max(_TAGS_TO_SHUFFLE // sum(map(len, corpus)), 1)
+    repeats = min(repeats, _MOST_SHUFFLES_OF_A_TYPE)
     unseen = []
     for sentence in corpus.sentences * repeats:
         shuffled = tuple(sentence[place] for place in rng.permutation(len(sentence)))

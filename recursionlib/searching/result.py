@@ -57,8 +57,7 @@ class Search:
         """The table of `describe`, with a column of `examples` that are chosen to differ."""
         table = symbol_table(self.grammar, self._parses.values())
         table["examples"] = [
-            showing.examples_as_text(self._examples[symbol], self.corpus)
-            for symbol in table["symbol"]
+            showing.examples_as_text(self._examples[symbol]) for symbol in table["symbol"]
         ]
         return table
 
@@ -78,7 +77,7 @@ class Search:
 
     @cached_property
     def _examples(self) -> showing.Examples:
-        return telling_examples(self.grammar, self._parses.values())
+        return telling_examples(self.grammar, self.corpus, self._parses)
 
     @cached_property
     def _recurrences(self) -> list[judging.Recurrence]:
@@ -119,7 +118,7 @@ class Search:
         # The verdicts come last, where a terminal leaves them in view.
         parts = [
             repr(self),
-            showing.rules_as_text(self.grammar, self._examples, self.corpus),
+            showing.rules_as_text(self.grammar, self._examples),
             showing.recursion_as_text(self.recursion),
             "\n".join(self._verdicts()),
         ]
@@ -132,7 +131,7 @@ class Search:
         return html_block(
             repr(self),
             *(f"<p>{escape(verdict)}</p>" for verdict in self._verdicts()),
-            showing.rules_as_html(self.grammar, self._examples, self.corpus),
+            showing.rules_as_html(self.grammar, self._examples),
             showing.recursion_as_html(self.recursion),
-            embedded(trace(self)),
+            f"<p>How the search climbed.</p>{embedded(trace(self))}",
         )

@@ -5,17 +5,20 @@ from html import escape
 
 import pandas as pd
 
-from recursionlib.corpus import Corpus, Sentence
+from recursionlib.corpus import Corpus
 from recursionlib.grammar import Grammar, Rule, Terminal
+from recursionlib.inference.describing import Example
 from recursionlib.searching.judging import SIDES, Recurrence, Shuffles, quoted, unmistakable
 from recursionlib.tables import Markup, counted, html_frame, html_table, listed
 
-Examples = Mapping[str, list[Sentence]]  # for each non-terminal
+Examples = Mapping[str, list[Example]]  # for each non-terminal
 
 _PLACES = {"left": "on the left", "right": "on the right", "centre": "in the centre"}
 _LEAST_SHOWN = 0.001  # of a rule's probability
 _TAG_STYLE = "background:#8883;border-radius:3px;padding:0 3px"  # for light and dark pages
+_EXAMPLES_STYLE = "margin-top:4px;opacity:.75"
 _UNUSED = "in no best parse"
+_RULES_KEY = "The rules, with their probabilities."
 _RECURSION_KEY = "Where each symbol recurs. Brackets mark the symbol and the same symbol inside it."
 
 
@@ -46,27 +49,27 @@ def shuffle_verdict(shuffles: Shuffles) -> str:
     )
 
 
-def examples_as_text(examples: list[Sentence], corpus: Corpus) -> str:
+def examples_as_text(examples: list[Example]) -> str:
     """Write a symbol's examples on one line."""
     written = []
-    for tags in examples:
+    for tags, words in examples:
         text = " ".join(map(unmistakable, tags))
-        if words := _words(tags, corpus):
+        if words:
             text += f' ("{words}")'
         written.append(text)
     return "; ".join(written)
 
 
-def rules_as_text(grammar: Grammar, examples: Examples, corpus: Corpus) -> str:
+def rules_as_text(grammar: Grammar, examples: Examples) -> str:
     """Write each symbol's rules, one to a line, and its examples under them."""
-    blocks = ["The rules, with their probabilities. Tags are in quotes."]
+    blocks = [f"{_RULES_KEY} Tags are in quotes."]
     for head in grammar.nonterminals:
         lines = []
         for rule in _likeliest_first(grammar, head):
             body = [quoted(item.tag) if isinstance(item, Terminal) else item for item in rule.body]
             lines.append(f"{_probability(rule):>6}  {head} -> {' '.join(body)}")
         if examples[head]:
-            lines.append(f"{'as in':>6}  {examples_as_text(examples[head], corpus)}")
+            lines.append(f"{'as in':>6}  {examples_as_text(examples[head])}")
         else:
             lines.append(f"{'':>6}  ({_UNUSED})")
         blocks.append("\n".join(lines))
@@ -90,17 +93,19 @@ def recursion_as_text(table: pd.DataFrame) -> str:
     return "\n".join(lines)
 
 
-def rules_as_html(grammar: Grammar, examples: Examples, corpus: Corpus) -> str:
-    """Make a table with a row for each symbol: its rules, and its examples."""
+def rules_as_html(grammar: Grammar, examples: Examples) -> str:
+    """Make a table with a row for each symbol: its rules, and its examples under them."""
     rows = []
     for head in grammar.nonterminals:
         bodies = [_body_as_html(rule) for rule in _likeliest_first(grammar, head)]
-        shown = [_example_as_html(tags, corpus) for tags in examples[head]]
+        note = _UNUSED
+        if examples[head]:
+            note = "as in " + "; ".join(map(_example_as_html, examples[head]))
         symbol = Markup(f"<b>{escape(head)}</b>&nbsp;→")
-        rules = Markup("&ensp;| ".join(bodies))
-        rows.append((symbol, rules, Markup("<br>".join(shown) or _UNUSED)))
-    key = f"The rules, with their probabilities. Symbols are <b>bold</b> and {_tag('tags')} shaded."
-    return f"<p>{key}</p>{html_table(rows, ['symbol', 'rules', 'examples'])}"
+        rules = "&ensp;| ".join(bodies)
+        rows.append((symbol, Markup(f'{rules}<div style="{_EXAMPLES_STYLE}">{note}</div>')))
+    key = f"{_RULES_KEY} Non-terminals are <b>bold</b>, and {_tag('tags')} are shaded."
+    return f"<p>{key}</p>{html_table(rows)}"
 
 
 def recursion_as_html(table: pd.DataFrame) -> str:
@@ -110,13 +115,6 @@ def recursion_as_html(table: pd.DataFrame) -> str:
     if not any(table["words"]):
         table = table.drop(columns="words")
     return f"<p>{_RECURSION_KEY}</p>{html_frame(table)}"
-
-
-def _words(tags: Sentence, corpus: Corpus) -> str:
-    """Find a whole utterance with just these tags, since a corpus does not tie words to tags."""
-    if len(tags) == 1:
-        return ""  # a word that is said alone is seldom typical of its tag
-    return corpus.example(tags)
 
 
 def _likeliest_first(grammar: Grammar, head: str) -> list[Rule]:
@@ -146,8 +144,8 @@ def _body_as_html(rule: Rule) -> str:
     return "&nbsp;".join(parts)
 
 
-def _example_as_html(tags: Sentence, corpus: Corpus) -> str:
-    shown = " ".join(map(_tag, tags))
-    if words := _words(tags, corpus):
-        shown += f" “{escape(words)}”"
+def _example_as_html(example: Example) -> str:
+    shown = " ".join(map(_tag, example.tags))
+    if example.words:
+        shown += f" “{escape(example.words)}”"
     return shown

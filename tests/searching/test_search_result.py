@@ -121,6 +121,13 @@ def test_examples_have_the_words_of_whole_utterances():
     assert "<i>cats" not in found._repr_html_()
 
 
+def test_an_utterance_is_no_example_of_a_symbol_that_its_parse_lacks():
+    words = {("a", "b"): ("well cats run", "cats run")}
+    corpus = replace(rl.load_corpus(["a b", "a b c"]), examples=words)
+    found = result("S -> a b | X c\nX -> a b", corpus)
+    assert list(found.symbols["examples"]) == ['a b ("cats run"); a b c', "a b"]
+
+
 def test_the_shuffled_share_is_near_that_of_all_new_orders():
     grammar = rl.Grammar.from_text("S -> a T | b T\nT -> a | b | c | a T | b T | c T")
     corpus = rl.sample(grammar, 400, seed=0)
