@@ -5,6 +5,7 @@ move to worker processes, since much of a candidate's time is Python's. A stretc
 wherever it runs, so the result does not depend on the number of cores or on their speed.
 """
 
+import math
 import multiprocessing
 import time
 import warnings
@@ -22,7 +23,8 @@ from recursionlib.searching.climbing import Climb
 from recursionlib.searching.stopping import Stop, current_stop
 from recursionlib.searching.workers import Worker, WorkerLost
 
-_STRETCHES = 50  # into which a climb is cut, so that its progress can be seen and kept
+_FEWEST_STRETCHES = 50  # into which a climb is cut, so that its progress can be seen
+_LONGEST_STRETCH = 1.0  # units of work, or about a second: what an interrupt may lose
 _SECONDS_ALONE = 1.0  # before workers are started, since each takes longer than that to start
 _LIMITS_LOCK = Lock()  # a stretch changes `limits`, which searches in other threads share
 
@@ -35,7 +37,7 @@ def run(climbs: list[Climb]) -> bool:
     stop = current_stop.get(Stop())
     try:
         with closing(_Schedule(climbs)) as schedule, stop.climbing(climbs):
-            for _ in progress(range(_STRETCHES * len(climbs)), "searching"):
+            for _ in progress(range(sum(map(_stretches, climbs))), "searching"):
                 if schedule.is_done or stop.is_requested:
                     break
                 schedule.finish_stretch()
@@ -47,6 +49,10 @@ def run(climbs: list[Climb]) -> bool:
             raise
         return True
     return stop.is_requested
+
+
+def _stretches(climb: Climb) -> int:
+    return max(_FEWEST_STRETCHES, math.ceil(climb.budget / _LONGEST_STRETCH))
 
 
 class _Job(NamedTuple):
@@ -166,7 +172,7 @@ def _advance(climb: Climb, share: Limits) -> Climb:
         before = replace(limits)
         try:
             _set_limits(share)
-            return climb.advance(climb.budget / _STRETCHES)
+            return climb.advance(climb.budget / _stretches(climb))
         finally:
             _set_limits(before)
 

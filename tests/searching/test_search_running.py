@@ -129,6 +129,13 @@ def test_searches_in_threads_give_the_same_and_leave_the_limits_alone(eager):
     assert texts == [found_text(0), found_text(1)]
 
 
+def test_a_large_budget_is_spent_in_short_stretches(monkeypatch):
+    climb = Wanderer(budget=5400)
+    monkeypatch.setattr(climb, "advance", lambda work: climb.shares.append(work) or climb)
+    running.run([climb])
+    assert climb.shares == [1, 1, 1]
+
+
 @pytest.mark.parametrize("fate", ["raised", "swallowed", "replaced"])
 def test_a_stop_ends_the_climbs_whatever_becomes_of_its_interrupt(fate):
     class Stopped(Wanderer):
