@@ -76,9 +76,11 @@ def _compare(subparsers: _Subparsers) -> None:
         examples=[
             "adam R-CFG B-CFG N-CFG --common",
             "Brown/Eve mine.cfg B-CFG --also Brown/Sarah --ages 24 36 --json",
+            "adam R-CFG B-CFG N-CFG --common --count two-stage",
         ],
     )
     _add_comparison(command)
+    _add_count(command)
     command.add_argument(
         "--interval",
         action="store_true",
@@ -120,6 +122,7 @@ def _parse(subparsers: _Subparsers) -> None:
     )
     command.add_argument("-k", metavar="N", type=int, default=1, help="how many trees (default: 1)")
     command.add_argument("--corpus", help="first fit the grammar's weights to this corpus")
+    _add_count(command)
     command.add_argument(
         "--json", action="store_true", help="print the trees, or the reason, as JSON"
     )
@@ -176,6 +179,7 @@ def _search(subparsers: _Subparsers) -> None:
         examples=[
             "adam --start R-CFG --out found.cfg",
             "UD_French-Rhapsodie --tags source --max-length 15 --out french.cfg",
+            "strings.txt --count tokens --out strings.cfg --json",
         ],
     )
     command.add_argument("corpus", metavar="CORPUS", help=_CORPUS)
@@ -198,9 +202,8 @@ def _search(subparsers: _Subparsers) -> None:
         "--max-length", metavar="N", type=int, help="put longer sentences on the ledger"
     )
     command.add_argument("--seed", metavar="N", type=int, help="for the moves (default: 0)")
-    command.add_argument(
-        "--json", action="store_true", help="print the scores, climbs, moves and symbols as JSON"
-    )
+    _add_count(command, two_stage=False)
+    command.add_argument("--json", action="store_true", help="print the result as JSON")
     _add_reading(command)
     _add_prior(command)
 
@@ -267,6 +270,15 @@ def _add_comparison(command: ArgumentParser) -> None:
     _add_reading(command)
     _add_prior(command)
     _add_fitting(command)
+
+
+def _add_count(command: ArgumentParser, two_stage: bool = True) -> None:
+    choices = ["types", "tokens"]
+    meaning = "count each distinct sentence once (types, the default) or every time (tokens)"
+    if two_stage:
+        choices.append("two-stage")
+        meaning += ", or let a Pitman-Yor process account for the repeats (two-stage)"
+    command.add_argument("--count", choices=choices, help=meaning)
 
 
 def _add_reading(command: ArgumentParser, also: bool = True, alters_trees: bool = True) -> None:

@@ -10,13 +10,12 @@ from pathlib import Path
 from typing import Any
 
 import recursionlib as rl
-from recursionlib.cli import printing, saving, signals
+from recursionlib.cli import judging, printing, saving, signals
 from recursionlib.errors import InputError, InputWarning
 from recursionlib.outputs import (
     READING,
     check_out,
     check_targets,
-    escaped,
     legible,
     located,
 )
@@ -35,26 +34,30 @@ class Status(IntEnum):
 
 
 def compare(args: Namespace) -> None:
-    from recursionlib.comparing import full_rows
+    from recursionlib.comparing import check_options, full_rows
 
+    if args.latex and (args.interval or args.evidence):
+        raise InputError(
+            "--latex gives the scores alone; for the other columns use --json, "
+            "or rl.to_latex in Python"
+        )
+    if args.count is not None:
+        check_options(args.count, args.interval, args.evidence)
     prior = _prior(args)
+    options = _given(args, *_FITTING, "count")
     comparison = rl.fit_grammars(
-        args.grammars, _load(args), common=args.common, prior=prior, **_given(args, *_FITTING)
+        args.grammars, _load(args), common=args.common, prior=prior, **options
     )
     if args.latex:
-        if args.interval or args.evidence:
-            raise InputError(
-                "--latex gives the scores alone; for the other columns use --json, "
-                "or rl.to_latex in Python"
-            )
         print(rl.to_latex(comparison.scores), end="")
+        printing.print_latex_comments(comparison)
         return
     rows = full_rows(comparison, args.interval, args.evidence)
     if args.json:
-        printing.print_json(rows)
+        printing.print_json([{**row, "count": comparison.count} for row in rows])
     else:
         printing.print_scores(rows, args.interval, args.evidence)
-        printing.print_verdict(rows, escaped(comparison.corpus.name), args.common)
+        printing.print_verdict(rows, comparison, args.common)
 
 
 def corpus(args: Namespace) -> None:
@@ -75,26 +78,36 @@ def parse(args: Namespace) -> Status:
     grammar = rl.load_grammar(args.grammar)
     tags = " ".join(args.sentence).split()  # they may come as one argument or as several
     sentence = " ".join(tags)
+    fitted = None
     if args.corpus is not None:
-        grammar = _fitted(grammar, args)
-    elif args.also or _given(args, *READING, *_FITTING):
+        fitted = _fit(grammar, args)
+        grammar = fitted.grammar
+    elif args.also or _given(args, *READING, *_FITTING, "count"):
         raise InputError("the options for reading and fitting need --corpus")
     trees = rl.parse(grammar, sentence, args.k)
     if args.json:
         parses = [{"tree": str(tree), "log_probability": tree.log_probability} for tree in trees]
         why = trees.why or None
-        printing.print_json(
-            {"grammar": grammar.name, "sentence": sentence, "parses": parses, "why": why}
-        )
+        result = {"grammar": grammar.name, "sentence": sentence, "parses": parses, "why": why}
+        printing.print_json(result | _counting(fitted))
     elif trees:
         printing.print_trees(trees)
+        if fitted and args.count:
+            print(f"\n{fitted!r}")
     else:
         print(f"No parse: {trees.why}")
     return Status.SUCCESS if trees else Status.NO_PARSE
 
 
-def _fitted(grammar: rl.Grammar, args: Namespace) -> rl.Grammar:
-    """The grammar, with its weights fitted to as much of the corpus as it parses."""
+def _counting(fitted: rl.Fit | None) -> dict[str, Any]:
+    """What a fit counted, for JSON."""
+    if fitted is None:
+        return {}
+    return {"count": fitted.count}
+
+
+def _fit(grammar: rl.Grammar, args: Namespace) -> rl.Fit:
+    """Fit the grammar's weights to as much of the corpus as it parses."""
     whole = _load(args)
     parsed = whole.parsed_by(grammar)
     if not parsed.types:
@@ -105,7 +118,7 @@ def _fitted(grammar: rl.Grammar, args: Namespace) -> rl.Grammar:
     if lost:
         message = f"the fit leaves out {lost:,} of {whole.types:,} types, which do not parse"
         warnings.warn(message, InputWarning, stacklevel=1)
-    return rl.fit(grammar, parsed, **_given(args, *_FITTING)).grammar
+    return rl.fit(grammar, parsed, **_given(args, *_FITTING, "count"))
 
 
 def depth(args: Namespace) -> None:
@@ -138,34 +151,50 @@ def depth(args: Namespace) -> None:
 
 def search(args: Namespace) -> int:
     saving.check_file(args.out, [args.corpus, *args.also, args.start, args.tags])
-    options = _given(args, "start", "finite_state", "effort", "seed", "climbs", "max_length")
+    options = _given(args, "finite_state", "effort", "seed", "climbs", "max_length", "count")
     with signals.SearchGuard() as guard:
         loaded = _load(args)
-        if args.start is not None:
-            options["start"] = rl.load_grammar(args.start)
-        saving.check_tags(loaded, options.get("start"), args.max_length)
-        found = rl.search(loaded, prior=_prior(args), **options)
+        start = None if args.start is None else rl.load_grammar(args.start)
+        saving.check_tags(loaded, start, args.max_length)
+        found = rl.search(loaded, start, prior=_prior(args), **options)
         saving.save(found, args.out)
-    if args.json:
-        printing.print_json(
-            {
-                "log_prior": found.log_prior,
-                "log_likelihood": found.log_likelihood,
-                "log_posterior": found.log_posterior,
-                "interrupted": found.interrupted,
-                "types": found.corpus.types,
-                "ledger": dict(found.corpus.ledger),
-                "climbs": found.climbs.to_dict("records"),
-                "moves": found.moves.to_dict("records"),
-                "symbols": found.symbols.to_dict("records"),
-            }
-        )
-    else:
+
+    if not args.json:
         printing.print_search(found)
-        print(f"\nWrote {args.out}")
+        sys.stdout.flush()  # it is there to be read while the trees are
+    if guard.is_terminated:
+        brackets = judging.not_scored("the command was told to terminate")
+    else:
+        brackets = judging.score_brackets(found.grammar, _paths(args), _given(args, *READING))
+    if args.json:
+        printing.print_json(_search_as_json(found, brackets))
+    else:
+        printing.print_brackets(brackets)
+        print(f"Wrote {args.out}")
+
     if guard.status:
         return guard.status
     return Status.INTERRUPTED if found.interrupted else Status.SUCCESS
+
+
+def _search_as_json(found: rl.Search, brackets: judging.Brackets) -> dict[str, Any]:
+    return {
+        "log_prior": found.log_prior,
+        "log_likelihood": found.log_likelihood,
+        "log_posterior": found.log_posterior,
+        "interrupted": found.interrupted,
+        "count": found.count,
+        "types": found.corpus.types,
+        "tokens": found.corpus.tokens,
+        "ledger": dict(found.corpus.ledger),
+        "climbs": found.climbs.to_dict("records"),
+        "moves": found.moves.to_dict("records"),
+        "symbols": found.symbols.to_dict("records"),
+        "recursion": found.recursion.to_dict("records"),
+        "shuffled": found.shuffled,
+        "brackets": None if brackets.table is None else brackets.table.to_dict("records"),
+        "brackets_note": brackets.note,
+    }
 
 
 def report(args: Namespace) -> None:

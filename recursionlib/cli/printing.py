@@ -4,19 +4,24 @@ from __future__ import annotations
 
 import json
 import math
+import re
 import unicodedata
 from collections.abc import Iterable
 from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
+from recursionlib.outputs import escaped
+from recursionlib.tables import counted
+
 if TYPE_CHECKING:
     import pandas as pd
 
+    from recursionlib.cli.judging import Brackets
     from recursionlib.corpus import Corpus
     from recursionlib.depths.result import Depth
     from recursionlib.depths.showing import Section
     from recursionlib.grammar.tree import Tree
-    from recursionlib.inference.comparison import Row
+    from recursionlib.inference.comparison import Comparison, Row
     from recursionlib.searching.result import Search
 
 _SCORES = ["rules", "nonterminals", "log_prior", "log_likelihood", "log_posterior", "behind"]
@@ -25,7 +30,15 @@ _EVIDENCE = ["bound", "evidence", "standard_error", "evidence_posterior"]
 _TIE = 0.05  # nats: a grammar nearer than this to the best shares its place
 _FAILURES_SHOWN = 5  # for each grammar; --json has them all
 _LINE_WIDTH = 100
-_MOVES_SHOWN = 8
+_LABELS_SHOWN = 4  # --json has them all
+# An option as the library's messages spell it, such as tags="source".
+_KEYWORD = re.compile(r'\b(tags|exclude|speakers|division|on_error)="(\w+)"')
+
+
+def with_flags(message: object) -> str:
+    """A message of the library's, with its keywords spelled as the command's flags."""
+    text = _KEYWORD.sub(r"--\1 \2", str(message))
+    return text.replace("--on_error", "--on-error")
 
 
 def print_scores(rows: list[Row], interval: bool, evidence: bool) -> None:
@@ -53,15 +66,16 @@ def _print_grammars(rows: list[Row], columns: list[str]) -> None:
     _print_table(table)
 
 
-def print_verdict(rows: list[Row], corpus_name: str, common: bool) -> None:
+def print_verdict(rows: list[Row], comparison: Comparison, common: bool) -> None:
     """Which grammar won, on how much of the corpus, and what each fails to parse."""
     leaders = [row["grammar"] for row in rows if row["behind"] < _TIE]
     best = " = ".join(leaders) or "none"
     totals = rows[0]  # every row has the same
     print(
         f"\nBest: {best}, on {totals['type_share']:.1%} of the types "
-        f"and {totals['token_share']:.1%} of the tokens of {corpus_name}."
+        f"and {totals['token_share']:.1%} of the tokens of {escaped(comparison.corpus.name)}."
     )
+    print(_what_was_counted(comparison))
     counts = [
         f"{totals['types']:,} scored",
         f"{totals['set_aside']:,} set aside (no grammar parses them)",
@@ -78,6 +92,21 @@ def print_verdict(rows: list[Row], corpus_name: str, common: bool) -> None:
         print(
             "Every grammar is eliminated. --common compares them on the sentences that all parse."
         )
+
+
+def _what_was_counted(comparison: Comparison) -> str:
+    tokens = counted(comparison.scored.tokens, "token")
+    if comparison.count == "two-stage":
+        return f"The likelihood is of {tokens}, under the two-stage model."
+    if comparison.count == "tokens":
+        return f"The likelihood counts each of {tokens}."
+    return "The likelihood counts each type once."
+
+
+def print_latex_comments(comparison: Comparison) -> None:
+    """Under a table that does not count types, say what it counts, for its caption."""
+    if comparison.count != "types":
+        print(f"% {_what_was_counted(comparison)}")
 
 
 def _print_failures(grammar: str, sentences: list[str]) -> None:
@@ -106,13 +135,24 @@ def print_trees(trees: Iterable[Tree]) -> None:
 
 
 def print_search(found: Search) -> None:
-    print(repr(found), end="\n\n")
-    for row in found.symbols.itertuples():
-        print(f"{row.symbol} -> {row.rules}\n    as in: {row.yields}")
-    if len(found.moves):
-        print("\nThe moves that gained most, with symbols as they were named at the time:")
-    for row in found.moves.head(_MOVES_SHOWN).itertuples():
-        print(f"{row.gain:9.1f}  {row.move}")
+    for line in str(found).split("\n"):
+        print(_printable(line))
+    print()
+
+
+def print_brackets(brackets: Brackets) -> None:
+    """What the scores mean, and the scores, with recall for the commonest labels."""
+    _print_prose(brackets.note)
+    if brackets.table is None:
+        return
+    recalls = [column for column in brackets.table.columns if column.startswith("recall_")]
+    shares = ["precision", "recall", "f1", *recalls[:_LABELS_SHOWN]]
+    rows = [["parser", "sentences", *shares]]
+    for row in brackets.table.to_dict("records"):
+        cells = ["" if math.isnan(row[share]) else f"{row[share]:.3f}" for share in shares]
+        rows.append([row["parser"], f"{row['sentences']:,}", *cells])
+    _print_table(rows)
+    print()
 
 
 def print_depth(result: Depth) -> None:

@@ -3,7 +3,6 @@
 import gc
 import io
 import os
-import re
 import sys
 import warnings
 from argparse import Namespace
@@ -12,10 +11,8 @@ from contextlib import suppress
 
 from recursionlib.cli.arguments import parser
 from recursionlib.cli.commands import Status
+from recursionlib.cli.printing import with_flags
 from recursionlib.errors import InputError, InputWarning
-
-# An option as the library's messages spell it, such as tags="source".
-_KEYWORD = re.compile(r'\b(tags|exclude|speakers|division|on_error)="(\w+)"')
 
 
 def run_program(argv: Sequence[str] | None, own_process: bool) -> int:
@@ -74,10 +71,8 @@ def _fail(cause: object) -> Status:
 
 def _tell(label: str, message: object) -> None:
     """Print the message as one line, with the library's keywords spelled as flags."""
-    text = _KEYWORD.sub(r"--\1 \2", str(message))
-    text = text.replace("--on_error", "--on-error")
     with suppress(OSError):  # a search must still be saved when its terminal has closed
-        print(f"{label}:", *text.splitlines(), file=sys.stderr)
+        print(f"{label}:", *with_flags(message).splitlines(), file=sys.stderr)
 
 
 def _discard_output() -> None:

@@ -72,7 +72,7 @@ def _can_write(bodies: list[list[str]], notation: str) -> bool:
 
 
 def save(found: Search, out: str) -> None:
-    """Write the grammar, under comments that give its score and what its symbols yield."""
+    """Write the grammar, under comments that give its score and examples of its symbols."""
     rules = _text(found.grammar)
     try:
         write_text(out, rules)  # first alone, since the comments take work that may fail
@@ -93,7 +93,7 @@ def _text(grammar: Grammar) -> str:
 def _comments(found: Search) -> str:
     notes = [f"Found by search. {found!r}", ""]
     for row in found.symbols.itertuples():
-        notes.append(f"{row.symbol}: {row.yields}")
+        notes.append(f"{row.symbol}: {row.examples}")
     comments = ""
     for note in notes:
         one_line = " ".join(note.split())

@@ -67,6 +67,11 @@ class SearchGuard:
         self._stop = Stop()
         self._current_stop = current_stop
 
+    @property
+    def is_terminated(self) -> bool:
+        """Whether the signal was not Ctrl-C, so that nobody may be waiting for more output."""
+        return self.status - _KILLED in _TERMINATIONS
+
     def __enter__(self) -> "SearchGuard":
         self._token = self._current_stop.set(self._stop)
         if _is_in_charge:

@@ -205,3 +205,34 @@ def test_the_interval_and_the_evidence_are_flags(capsys):
         "evidence_posterior",
     ]
     assert ["short", "-1.79"] in [line.split()[:2] for line in tables[2]]  # log(1! 1! / 3!)
+
+
+def test_compare_and_parse_count_tokens_and_say_so(capsys):
+    arguments = ["compare", "corpus.tsv", "any.cfg", "--count", "tokens"]
+    (row,) = output(capsys, *arguments, "--json")
+    assert row["count"] == "tokens"
+    assert row["log_likelihood"] == pytest.approx(3 * log(3 / 8) + 5 * log(5 / 8))
+    main(arguments)
+    assert "counts each of 5 tokens" in capsys.readouterr().out
+    main([*arguments, "--latex"])
+    assert capsys.readouterr().out.endswith("% The likelihood counts each of 5 tokens.\n")
+    parsed = output(
+        capsys, "parse", "any.cfg", "a", "--corpus", "corpus.tsv", "--count", "tokens", "--json"
+    )
+    assert parsed["count"] == "tokens"
+    assert parsed["parses"][0]["log_probability"] == pytest.approx(log(5 / 8))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("compare corpus.tsv any.cfg --count tokens --interval", "interval counts each type once"),
+        ("compare corpus.tsv any.cfg --count tokens --evidence", "evidence counts each type once"),
+        ("compare corpus.tsv any.cfg --latex --interval", "the scores alone"),
+        ("parse any.cfg a --count tokens", "need --corpus"),
+    ],
+)
+def test_options_that_cannot_go_together_are_refused_at_once(arguments, cause, monkeypatch, capsys):
+    monkeypatch.setattr(rl, "load_corpus", pytest.fail)
+    assert main(arguments.split()) == 2
+    assert cause in capsys.readouterr().err
