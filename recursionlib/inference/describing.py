@@ -83,7 +83,7 @@ def telling_examples(
     for tree in trees.values():
         for node in tree.subtrees():
             yields[node.rule][node.leaves()] += 1
-    examples = {}
+    examples: dict[str, list[Example]] = {}
     for head in grammar.nonterminals:
         by_rule = [yields[rule] for rule in grammar.rules_for(head)]
         examples[head] = []

@@ -19,7 +19,10 @@ _TAG_STYLE = "background:#8883;border-radius:3px;padding:0 3px"  # for light and
 _EXAMPLES_STYLE = "margin-top:4px;opacity:.75"
 _UNUSED = "in no best parse"
 _RULES_KEY = "The rules, with their probabilities."
-_RECURSION_KEY = "Where each symbol recurs. Brackets mark the symbol and the same symbol inside it."
+_RECURSION_KEY = (
+    "The symbols that the rules let recur, and in how many best parses they do.\n"
+    "Brackets mark the symbol, and the same symbol inside it."
+)
 
 
 def recursion_verdict(table: pd.DataFrame, found: list[Recurrence], corpus: Corpus) -> str:
