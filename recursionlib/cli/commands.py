@@ -93,7 +93,7 @@ def parse(args: Namespace) -> Status:
     elif trees:
         printing.print_trees(trees)
         if fitted and args.count:
-            print(f"\n{fitted!r}")
+            print("\n" + repr(fitted).removeprefix("<").removesuffix(">"))
     else:
         print(f"No parse: {trees.why}")
     return Status.SUCCESS if trees else Status.NO_PARSE
@@ -103,7 +103,11 @@ def _counting(fitted: rl.Fit | None) -> dict[str, Any]:
     """What a fit counted, for JSON."""
     if fitted is None:
         return {}
-    return {"count": fitted.count}
+    counting: dict[str, Any] = {"count": fitted.count}
+    if fitted.count == "two-stage":
+        counting["discount"] = fitted.discount
+        counting["concentration"] = fitted.concentration
+    return counting
 
 
 def _fit(grammar: rl.Grammar, args: Namespace) -> rl.Fit:

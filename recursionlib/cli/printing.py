@@ -75,7 +75,7 @@ def print_verdict(rows: list[Row], comparison: Comparison, common: bool) -> None
         f"\nBest: {best}, on {totals['type_share']:.1%} of the types "
         f"and {totals['token_share']:.1%} of the tokens of {escaped(comparison.corpus.name)}."
     )
-    print(_what_was_counted(comparison))
+    print(*_what_was_counted(comparison), sep="\n")
     counts = [
         f"{totals['types']:,} scored",
         f"{totals['set_aside']:,} set aside (no grammar parses them)",
@@ -94,19 +94,28 @@ def print_verdict(rows: list[Row], comparison: Comparison, common: bool) -> None
         )
 
 
-def _what_was_counted(comparison: Comparison) -> str:
+def _what_was_counted(comparison: Comparison) -> list[str]:
+    """A line that says what the likelihood is of, and under two-stage one for each grammar."""
+    from recursionlib.inference.fitting import describe_repetition
+
     tokens = counted(comparison.scored.tokens, "token")
-    if comparison.count == "two-stage":
-        return f"The likelihood is of {tokens}, under the two-stage model."
+    if comparison.count == "types":
+        return ["The likelihood counts each type once."]
     if comparison.count == "tokens":
-        return f"The likelihood counts each of {tokens}."
-    return "The likelihood counts each type once."
+        return [f"The likelihood counts each of {tokens}."]
+    lines = [f"The likelihood is of {tokens}, under the two-stage model:"]
+    for row in comparison.rows():
+        if not row["eliminated"]:
+            fitted = comparison.fits[row["grammar"]]
+            lines.append(_printable(f"  {row['grammar']}: {describe_repetition(fitted)}"))
+    return lines
 
 
 def print_latex_comments(comparison: Comparison) -> None:
     """Under a table that does not count types, say what it counts, for its caption."""
     if comparison.count != "types":
-        print(f"% {_what_was_counted(comparison)}")
+        for line in _what_was_counted(comparison):
+            print(f"% {line}")
 
 
 def _print_failures(grammar: str, sentences: list[str]) -> None:

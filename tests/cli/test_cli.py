@@ -223,11 +223,32 @@ def test_compare_and_parse_count_tokens_and_say_so(capsys):
     assert parsed["parses"][0]["log_probability"] == pytest.approx(log(5 / 8))
 
 
+def test_two_stage_gives_the_fitted_discount_and_concentration(capsys):
+    counts = {"a": 2, "a a": 40, "a a a": 1, "a a a a a": 9}
+    rl.load_corpus(counts).save("bursts.tsv")
+    fitted = rl.fit("any.cfg", counts, count="two-stage")
+    expected = pytest.approx((fitted.discount, fitted.concentration))
+    arguments = ["compare", "bursts.tsv", "any.cfg", "short.cfg", "--count", "two-stage"]
+    best, eliminated = output(capsys, *arguments, "--json")
+    assert (best["discount"], best["concentration"]) == expected
+    assert eliminated["discount"] is None
+    for style in [[], ["--latex"]]:
+        main([*arguments, *style])
+        assert f"any: discount {fitted.discount:.3g}, concentration" in capsys.readouterr().out
+    parsed = output(
+        capsys, "parse", "any.cfg", "a", "--corpus", "bursts.tsv", "--count", "two-stage", "--json"
+    )
+    assert (parsed["discount"], parsed["concentration"]) == expected
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("compare corpus.tsv any.cfg --count tokens --interval", "interval counts each type once"),
-        ("compare corpus.tsv any.cfg --count tokens --evidence", "evidence counts each type once"),
+        ("compare corpus.tsv any.cfg --count tokens --interval", "interval"),
+        (
+            "compare corpus.tsv any.cfg --count two-stage --evidence",
+            "evidence",
+        ),
         ("compare corpus.tsv any.cfg --latex --interval", "the scores alone"),
         ("parse any.cfg a --count tokens", "need --corpus"),
     ],
