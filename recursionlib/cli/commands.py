@@ -173,7 +173,7 @@ def search(args: Namespace) -> int:
     if args.json:
         printing.print_json(_search_as_json(found, brackets))
     else:
-        printing.print_brackets(brackets)
+        printing.print_brackets(brackets.table, brackets.note)
         print(f"Wrote {args.out}")
 
     if guard.status:

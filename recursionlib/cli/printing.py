@@ -16,7 +16,6 @@ from recursionlib.tables import counted
 if TYPE_CHECKING:
     import pandas as pd
 
-    from recursionlib.cli.judging import Brackets
     from recursionlib.corpus import Corpus
     from recursionlib.depths.result import Depth
     from recursionlib.depths.showing import Section
@@ -149,15 +148,15 @@ def print_search(found: Search) -> None:
     print()
 
 
-def print_brackets(brackets: Brackets) -> None:
+def print_brackets(table: pd.DataFrame | None, note: str) -> None:
     """What the scores mean, and the scores, with recall for the commonest labels."""
-    _print_prose(brackets.note)
-    if brackets.table is None:
+    _print_prose(note)
+    if table is None:
         return
-    recalls = [column for column in brackets.table.columns if column.startswith("recall_")]
+    recalls = [column for column in table.columns if column.startswith("recall_")]
     shares = ["precision", "recall", "f1", *recalls[:_LABELS_SHOWN]]
     rows = [["parser", "sentences", *shares]]
-    for row in brackets.table.to_dict("records"):
+    for row in table.to_dict("records"):
         cells = ["" if math.isnan(row[share]) else f"{row[share]:.3f}" for share in shares]
         rows.append([row["parser"], f"{row['sentences']:,}", *cells])
     _print_table(rows)
