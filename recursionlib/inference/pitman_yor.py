@@ -23,9 +23,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import brentq
 
-from recursionlib.parser.native import Floats, Ints, kernel
+from recursionlib.parser.native import Floats, Ints, inline, kernel
 
-_NEGLIGIBLE = 30  # nats below its peak, where a sum or the integral is cut off
+_NEGLIGIBLE = 1e-13  # of its peak, where a sum or the integral is cut off
 _FIRST_INTERVALS = 20
 _LAST_CHANGE = 1e-4  # of the integral. Its error is about the square of this, or less
 _LARGE_SHAPE = 1000  # from here on, Stirling's series is exact to rounding
@@ -38,15 +38,21 @@ class Score(NamedTuple):
     draws: Floats  # [type] the expected number of its tokens that came from the grammar
 
 
+class _Stirling(NamedTuple):
+    """Rows of Stirling numbers, laid end to end. Row n has t from 1 to n."""
+
+    logs: Floats  # log S(n, t)
+    ratios: Floats  # S(n, t - 1) / S(n, t), which rises with t from zero
+    starts: Ints  # [type] where its row begins
+
+
 class PitmanYor:
     """The process with one discount, for types that have so many `tokens` each."""
 
     def __init__(self, tokens: Ints, discount: float) -> None:
         self.tokens = tokens
         self.discount = discount
-        distinct, which = np.unique(tokens, return_inverse=True)
-        self._log_stirling = np.concatenate(log_stirling_rows(distinct, discount))
-        self._row_starts = (distinct.cumsum() - distinct)[which]  # [type]
+        self._stirling = _stirling_rows(tokens, discount)
 
     def score(self, log_probabilities: Floats, concentration: float) -> Score:
         """Score the tokens, given the log of each type's probability under the grammar.
@@ -60,9 +66,7 @@ class PitmanYor:
         log_rates = math.log(concentration) + log_probabilities
 
         def integrand(s: float) -> Score:
-            log_product, draws = _product_of_sums(
-                self._log_stirling, self._row_starts, self.tokens, log_rates + s
-            )
+            log_product, draws = _product_of_sums(*self._stirling, self.tokens, log_rates + s)
             return Score(_log_gamma_density(s, shape) + log_product, draws)
 
         def gradient(s: float) -> float:
@@ -82,7 +86,7 @@ class PitmanYor:
 
 @kernel
 def _product_of_sums(
-    log_stirling: Floats, row_starts: Ints, tokens: Ints, log_rates: Floats
+    logs: Floats, ratios: Floats, starts: Ints, tokens: Ints, log_rates: Floats
 ) -> tuple[float, Floats]:
     """Give the log of ∏ over i of Σ over t of S(n(i), t) rate(i)^t, and each sum's mean t."""
     log_product = 0.0
@@ -91,37 +95,57 @@ def _product_of_sums(
         if n == 1:  # most types, whose only term is the rate
             log_product += log_rates[i]
             continue
-        row = log_stirling[row_starts[i] :]
-        largest = -math.inf
-        for t in range(1, n + 1):
-            largest = max(largest, row[t - 1] + t * log_rates[i])
-        total = 0.0
-        total_draws = 0.0
-        for t in range(1, n + 1):
-            log_term = row[t - 1] + t * log_rates[i] - largest
-            if log_term > -_NEGLIGIBLE:
-                term = math.exp(log_term)
-                total += term
-                total_draws += t * term
-        log_product += largest + math.log(total)
-        draws[i] = total_draws / total
+        row = ratios[starts[i] : starts[i] + n]
+        peak, total, draws[i] = _sum_from_peak(row, math.exp(log_rates[i]))
+        log_largest = logs[starts[i] + peak - 1] + peak * log_rates[i]
+        log_product += log_largest + math.log(total)
     return log_product, draws
 
 
-def log_stirling_rows(sizes: Ints, discount: float) -> list[Floats]:
-    """For each n of the rising `sizes`, give log S(n, t) for t from 1 to n.
+@inline
+def _sum_from_peak(ratios: Floats, rate: float) -> tuple[int, float, float]:
+    """Give the t of a sum's largest term, the sum as a multiple of that term, and the mean t.
+
+    The terms grow while the rate exceeds the ratio, and then shrink, so few of them matter.
+    """
+    peak = int(np.searchsorted(ratios, rate, side="right"))
+    total = 1.0
+    total_draws = float(peak)
+    term = 1.0
+    for t in range(peak + 1, len(ratios) + 1):
+        term *= rate / ratios[t - 1]
+        total += term
+        total_draws += t * term
+        if term < _NEGLIGIBLE:
+            break
+    term = 1.0
+    for t in range(peak - 1, 0, -1):
+        term *= ratios[t] / rate
+        total += term
+        total_draws += t * term
+        if term < _NEGLIGIBLE:
+            break
+    return peak, total, total_draws / total
+
+
+def _stirling_rows(tokens: Ints, discount: float) -> _Stirling:
+    """Make a row of Stirling numbers for each distinct number of tokens.
 
     The recurrence is S(1, 1) = 1 and S(n + 1, t) = S(n, t - 1) + (n - a t) S(n, t). These numbers
-    soon overflow, so it is run on the ratios of neighbours, S(n, t - 1) / S(n, t), which do not.
+    soon overflow, so it is run on the ratios of neighbours, which do not.
     """
-    ratios = np.zeros(sizes[-1])  # the first is zero for good, as S(n, 0) is
-    rows = []
+    sizes, size_of_type = np.unique(tokens, return_inverse=True)
+    ratios = np.zeros(sizes[-1])
+    log_rows = []
+    ratio_rows = []
     for reached, n in pairwise([1, *sizes.tolist()]):
         _advance(ratios, reached, n, discount)
+        ratio_rows.append(ratios[:n].copy())
         # S(n, n) is 1, and the ratios lead down from it.
         from_last = np.log(ratios[1:n])[::-1].cumsum()
-        rows.append(np.append(from_last[::-1], 0.0))
-    return rows
+        log_rows.append(np.append(from_last[::-1], 0.0))
+    starts = sizes.cumsum() - sizes
+    return _Stirling(np.concatenate(log_rows), np.concatenate(ratio_rows), starts[size_of_type])
 
 
 @kernel
@@ -151,13 +175,14 @@ def _integrate(integrand: Callable[[float], Score], peak: float, width: float) -
     This is the trapezoid rule, whose step is halved until that changes next to nothing.
     """
     height = integrand(peak).log_likelihood
+    fall = -math.log(_NEGLIGIBLE)
 
     def end(step: float) -> float:
-        while integrand(peak + step).log_likelihood > height - _NEGLIGIBLE:
+        while integrand(peak + step).log_likelihood > height - fall:
             step *= 1.5
         return peak + step
 
-    gaussian_reach = width * math.sqrt(2 * _NEGLIGIBLE)
+    gaussian_reach = width * math.sqrt(2 * fall)
     left = end(-gaussian_reach)
     right = end(min(gaussian_reach, 1))  # on this side it falls as exp(-exp(s))
 
