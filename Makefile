@@ -34,6 +34,7 @@ corpora: env
 
 search: env
 	@"$(ENV)/bin/python" data/search/run.py data/search
+	@"$(ENV)/bin/python" benchmarks/formal.py data/search/formal.csv
 
 error-rates: env
 	@"$(ENV)/bin/python" benchmarks/error_rates.py
@@ -48,6 +49,7 @@ lab: env
 bench: env
 	@"$(ENV)/bin/python" benchmarks/bench.py --io "$$IO"
 	@"$(ENV)/bin/python" benchmarks/search.py
+	@"$(ENV)/bin/python" benchmarks/formal.py
 	@"$(ENV)/bin/python" benchmarks/depth.py
 
 lint: env
