@@ -11,11 +11,11 @@ import pandas as pd
 from scipy.special import digamma, gammaln, logsumexp
 
 from recursionlib.checks.annealing import anneal, memory_needed
-from recursionlib.checks.refitting import REFIT_TOL, fit_by_types, refuse_tied, warm_starts
+from recursionlib.checks.refitting import REFIT_TOL, counted_by_types, refuse_tied, warm_starts
 from recursionlib.corpus.loading import CorpusLike
 from recursionlib.em import MAX_ITER, ascend, em
 from recursionlib.errors import InputError, InputWarning, whole_number
-from recursionlib.inference.comparison import Grammars
+from recursionlib.inference.comparison import Grammars, fit_grammars
 from recursionlib.inference.fitting import RESTARTS
 from recursionlib.inference.streams import Stream
 from recursionlib.parser import Forest
@@ -55,7 +55,8 @@ def evidence(
         )
     steps = whole_number(steps, "steps", 1)
     chains = whole_number(chains, "chains", 2)
-    comparison = fit_by_types("evidence", grammars, corpus, prior, seed)
+    grammars = counted_by_types(grammars, "evidence")
+    comparison = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
     for grammar in comparison.grammars.values():
         rules = len(grammar.rules)
         reserve(

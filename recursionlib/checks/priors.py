@@ -29,7 +29,9 @@ def vary_prior(
     The vocabulary V counts the terminals and: the grammar's "own" non-terminals, as by default;
     those of the "largest" grammar compared, so that all pay alike for a symbol; or "none".
     """
-    comparison = _fit_as_counted(grammars, corpus, None, seed)
+    grammars = as_list(grammars)
+    count = _count_of(grammars)
+    comparison = fit_grammars(grammars, corpus, common=True, seed=seed, count=count)
     terminals = len(comparison.terminals)
     most_nonterminals = max(len(grammar.nonterminals) for grammar in comparison.grammars.values())
     vocabularies = {"own": None, "largest": terminals + most_nonterminals, "none": terminals}
@@ -48,7 +50,9 @@ def prior_flips(
 
     It is missing if no factor would do.
     """
-    comparison = _fit_as_counted(grammars, corpus, prior, seed)
+    grammars = as_list(grammars)
+    count = _count_of(grammars)
+    comparison = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed, count=count)
     log_priors = comparison.log_priors()
     log_likelihoods = _log_likelihoods(comparison)
     rows = []
@@ -63,18 +67,14 @@ def prior_flips(
     return pd.DataFrame(rows, columns=["winner", "loser", "margin", "factor"])
 
 
-def _fit_as_counted(
-    grammars: Grammars, corpus: CorpusLike, prior: Prior | None, seed: int
-) -> Comparison:
-    """Count as the `Fit`s among the grammars did, or by types if there is none."""
-    grammars = as_list(grammars)
+def _count_of(grammars: Grammars) -> str:
+    """Say how the `Fit`s among the grammars counted. If there is none, it is by types."""
     counts = sorted({grammar.count for grammar in grammars if isinstance(grammar, Fit)})
     if len(counts) > 1:
         raise InputError(
             f"these fits count in different ways ({', '.join(counts)}); fit all with one count"
         )
-    count = counts[0] if counts else "types"
-    return fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed, count=count)
+    return counts[0] if counts else "types"
 
 
 def _log_likelihoods(comparison: Comparison) -> "pd.Series[float]":

@@ -5,30 +5,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recursionlib.corpus import CorpusLike
 from recursionlib.em import em
 from recursionlib.errors import InputError, InputWarning
 from recursionlib.grammar import Grammar
-from recursionlib.inference.comparison import Comparison, Grammars, as_list, fit_grammars
+from recursionlib.inference.comparison import Grammars, as_list
 from recursionlib.inference.counting import refuse_unless_types
 from recursionlib.inference.fitting import Fit, starting_points
 from recursionlib.parser import Forest
 from recursionlib.parser.native import Floats
-from recursionlib.prior import Prior
 
 REFIT_TOL = 1e-8  # leaves a refit within a few hundredths of a nat of its optimum
 NUDGE = 1e-3  # is added to fitted probabilities, since EM cannot raise a rule from zero
 
 
-def fit_by_types(
-    check: str, grammars: Grammars, corpus: CorpusLike, prior: Prior | None, seed: int
-) -> Comparison:
-    """Make the comparison that a check starts from, but refuse a `Fit` that counted otherwise."""
+def counted_by_types(grammars: Grammars, check: str) -> Grammars:
+    """Give back the grammars, but refuse a `Fit` that counted otherwise than the check will."""
     grammars = as_list(grammars)
     for grammar in grammars:
         if isinstance(grammar, Fit):
             refuse_unless_types(grammar.count, f"checks.{check}")
-    return fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
+    return grammars
 
 
 class Refits(NamedTuple):

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from recursionlib.checks.refitting import (
-    fit_by_types,
+    counted_by_types,
     refit,
     refuse_tied,
     warm_starts,
@@ -21,7 +21,7 @@ from recursionlib.checks.refitting import (
 from recursionlib.corpus import Corpus, Sentence
 from recursionlib.corpus.loading import CorpusLike
 from recursionlib.errors import InputError
-from recursionlib.inference.comparison import Comparison, Grammars
+from recursionlib.inference.comparison import Comparison, Grammars, fit_grammars
 from recursionlib.inference.streams import Stream
 from recursionlib.parser import Forest
 from recursionlib.parser.native import Flags, Floats
@@ -48,7 +48,8 @@ def bootstrap(
     """
     if replicates < 1:
         raise InputError(f"the bootstrap needs at least one replicate, not {replicates}")
-    comparison = fit_by_types("bootstrap", grammars, corpus, prior, seed)
+    grammars = counted_by_types(grammars, "bootstrap")
+    comparison = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
     types = comparison.scored.types
     rng = Stream.BOOTSTRAP.generator(seed)
     batch_size = WEIGHTS_AT_ONCE // types
@@ -68,7 +69,8 @@ def jackknife(
 
     Over n transcripts, a margin's standard error is `margin.std(ddof=0) * (n - 1) ** 0.5`.
     """
-    comparison = fit_by_types("jackknife", grammars, corpus, prior, seed)
+    grammars = counted_by_types(grammars, "jackknife")
+    comparison = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
     transcripts, has_type = _transcripts(comparison.scored)
     if len(transcripts) < 2:
         raise InputError("a jackknife needs at least two transcripts", comparison.scored.name)
@@ -88,7 +90,8 @@ def token_weights(
     seed: int = 0,
 ) -> pd.DataFrame:
     """Weight each type by its count to a power: 0 scores types, and 1 scores tokens."""
-    comparison = fit_by_types("token_weights", grammars, corpus, prior, seed)
+    grammars = counted_by_types(grammars, "token_weights")
+    comparison = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
     tokens = np.array(list(comparison.scored.counts.values()), np.float64)
     weights = tokens ** np.array(powers)[:, None]
     index = pd.Index(powers, name="power")
@@ -107,7 +110,8 @@ def thresholds(
 
     The index has each threshold, and the number of types that it keeps.
     """
-    comparison = fit_by_types("thresholds", grammars, corpus, prior, seed)
+    grammars = counted_by_types(grammars, "thresholds")
+    comparison = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
     tokens = np.array(list(comparison.scored.counts.values()))
     kept = tokens >= np.array(counts)[:, None]
     types = kept.sum(axis=1)
@@ -122,7 +126,8 @@ def accumulate(
 
     They come in order of age and then of name, and those with no age come last.
     """
-    comparison = fit_by_types("accumulate", grammars, corpus, prior, seed)
+    grammars = counted_by_types(grammars, "accumulate")
+    comparison = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
     transcripts, has_type = _transcripts(comparison.scored)
     heard = has_type.cumsum(axis=0) > 0
     labels = []
@@ -143,7 +148,8 @@ def subsets(
     seed: int = 0,
 ) -> pd.DataFrame:
     """Score random subsets of `size` types, so that corpora of different sizes can be compared."""
-    comparison = fit_by_types("subsets", grammars, corpus, prior, seed)
+    grammars = counted_by_types(grammars, "subsets")
+    comparison = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
     types = comparison.scored.types
     if not 1 <= size <= types:
         raise InputError(
@@ -167,7 +173,8 @@ def cross_validate(
     The table has a row for each type and a column for each grammar. All grammars get the same
     folds, and EM adds `smoothing` to every rule's expected count. No prior over grammars is needed.
     """
-    comparison = fit_by_types("cross_validate", grammars, corpus, None, seed)
+    grammars = counted_by_types(grammars, "cross_validate")
+    comparison = fit_grammars(grammars, corpus, common=True, seed=seed)
     types = comparison.scored.types
     if not 2 <= folds <= types or not smoothing > 0:
         raise InputError(

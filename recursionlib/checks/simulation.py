@@ -7,12 +7,18 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from recursionlib.checks.refitting import NUDGE, REFIT_TOL, fit_by_types, refit, warn_unconverged
+from recursionlib.checks.refitting import (
+    NUDGE,
+    REFIT_TOL,
+    counted_by_types,
+    refit,
+    warn_unconverged,
+)
 from recursionlib.corpus import Sentence
 from recursionlib.corpus.loading import CorpusLike
 from recursionlib.errors import InputError, InputWarning
 from recursionlib.grammar import Grammar
-from recursionlib.inference.comparison import Grammars
+from recursionlib.inference.comparison import Grammars, fit_grammars
 from recursionlib.inference.fitting import fit
 from recursionlib.inference.sampling import draw
 from recursionlib.inference.streams import Stream
@@ -39,7 +45,8 @@ def recovery(
     fitted to the corpus's tokens. A sample is scored as the corpus is, on its types. A grammar that
     fails on one of them is eliminated, and `eliminated` is the share of corpora in which it was.
     """
-    comparison = fit_by_types("recovery", grammars, corpus, prior, seed)
+    grammars = counted_by_types(grammars, "recovery")
+    comparison = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
     candidates = comparison.grammars
     names = list(candidates)
     truths = truths or names
