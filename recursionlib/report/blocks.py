@@ -88,6 +88,7 @@ class Part:
     is_chapter: bool  # whether it opens with a title of its own, which the report leaves out
     blocks: list[Block]
     code: dict[int, str]  # by the index of the cell
+    withdrawn: tuple[str, ...] = ()  # the names of outputs that an earlier build must not leave
 
 
 def split_label(caption: str) -> tuple[str, str]:

@@ -106,12 +106,18 @@ def build(
             for name in INPUTS:
                 if name in given:
                     given[name] = _as_file(given[name], kept)
-            files = _make([Notebook(path) for path in notebooks], given, kept)
+            results = _make([Notebook(path) for path in notebooks], given, kept)
+            files = _files(results, kept)
+            withdrawn = _withdrawn(results, out)
             targets = [Path(out, name) for name in files]
-            check_targets(targets, [*inputs, *map(given.get, INPUTS)])
+            check_targets(targets + withdrawn, [*inputs, *map(given.get, INPUTS)])
             changed = publish(files, Path(out))
+            for path in withdrawn:
+                path.unlink()
     except OSError as error:
         raise InputError(f"the build stopped ({error.strerror})", error.filename) from error
+    if withdrawn:
+        _tell(f"Deleted in {out}, as stale:\n{_listing(Path(path.name) for path in withdrawn)}")
     if changed:
         _tell(f"Wrote in {out}:\n{_listing(path.relative_to(out) for path in changed)}")
     else:
@@ -132,8 +138,8 @@ def _as_file(source: "StrPath | rl.Corpus", kept: Path) -> str:
 
 def _make(
     notebooks: Sequence[Notebook], parameters: Mapping[str, Any], kept: Path
-) -> dict[Path, Path]:
-    """Each output's name, and the file in the cache that holds it."""
+) -> list[Results]:
+    """Bring each notebook's results up to date, and print their warnings."""
     by_path = _run(_in_order(notebooks), parameters, kept)
     results = [by_path[notebook.path] for notebook in notebooks]
 
@@ -142,11 +148,21 @@ def _make(
         warnings += result.warnings()
     for line in dict.fromkeys(warnings):
         _tell(line)
+    return results
 
+
+def _files(results: Sequence[Results], kept: Path) -> dict[Path, Path]:
+    """Each output's name, and the file in the cache that holds it."""
     seals = [cache.seal(result.entry) for result in results]
     report = cache.once(kept / f"report-{fingerprint(seals)}", partial(_bind, results))
     folders = [result.out for result in results] + [report]
     return {file.relative_to(folder): file for folder in folders for file in files_in(folder)}
+
+
+def _withdrawn(results: Sequence[Results], out: StrPath) -> list[Path]:
+    """The files that an earlier build left in `out`, and that a notebook has now withdrawn."""
+    paths = [Path(out, name) for result in results for name in result.part().withdrawn]
+    return [path for path in paths if path.is_file()]
 
 
 def _bind(results: Sequence[Results], folder: Path) -> None:

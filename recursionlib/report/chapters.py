@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +25,7 @@ OUTLINE = {
 def part(notebook: Any, name: str) -> Part:
     """The prose, outputs and code of the executed `notebook`, whose file is called `name`."""
     is_chapter = bool(notebook.cells) and "notebook-only" in _tags(notebook.cells[0])
-    omitted = _omitted_tags(notebook)
+    omitted = set(_requests(notebook, "omit"))
     blocks = []
     code = {}
     for index, cell in enumerate(notebook.cells):
@@ -44,21 +44,20 @@ def part(notebook: Any, name: str) -> Part:
         if name in OUTLINE:
             section = markup.heading(2, OUTLINE[name])
             blocks.insert(0, Block(section, "main", name, cell=0))
-    return Part(name, is_chapter, blocks, code)
+    withdrawn = tuple(chain.from_iterable(_requests(notebook, "withdraw")))
+    return Part(name, is_chapter, blocks, code, withdrawn)
 
 
 def _tags(cell: Any) -> list[str]:
     return list(cell.metadata.get("tags", []))
 
 
-def _omitted_tags(notebook: Any) -> set[str]:
-    """The tags that the notebook gave to `page.omit`."""
-    tags = set()
+def _requests(notebook: Any, function: str) -> Iterator[Any]:
+    """What the notebook gave in each call of this function of `page`: "omit" or "withdraw"."""
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
-            if "omit" in output.get("metadata", {}):
-                tags.add(output.metadata["omit"])
-    return tags
+            if function in output.get("metadata", {}):
+                yield output.metadata[function]
 
 
 def _place(tags: list[str]) -> str:

@@ -111,6 +111,16 @@ def omit(tag: str) -> None:
     display({"text/html": ""}, raw=True, metadata={"omit": tag})
 
 
+def withdraw(out: StrPath, *names: str) -> None:
+    """Delete outputs that an earlier run may have left in `out`, and that are no longer true.
+
+    A build gives each notebook a new folder, so it is told to delete them from its own too.
+    """
+    for name in names:
+        Path(out, name).unlink(missing_ok=True)
+    display({"text/html": ""}, raw=True, metadata={"withdraw": names})
+
+
 def percent(shares: pd.Series, decimals: int = 0) -> pd.Series:
     """A column of shares, written for a table."""
     return shares.map(lambda share: f"{share:.{decimals}%}", na_action="ignore")
