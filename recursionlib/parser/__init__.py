@@ -16,7 +16,8 @@ These build the forest, in this order:
     chart.py            finds the symbols that cover each stretch, as CKY does
     edges.py            keeps what is part of a whole parse, and lists it
 
-`derivations.py` reads trees off the forest. The rest is only for speed and safety:
+`derivations.py` reads trees off the forest, and `ties.py` those that tie for best. The rest is
+only for speed and safety:
 
     dense.py            the same two sweeps without a list of edges, for rules that fit anywhere
     arithmetic.py       lets one sweep run on several fits at once, or in logarithms

@@ -1,45 +1,54 @@
-"""Where a climb from nothing begins: a small grammar with every rule, fitted to a sample."""
+"""Where a climb from nothing begins: a small grammar with every rule, fitted to a sample.
 
-from itertools import count, islice, product
+Moves change a grammar a little at a time, and seldom turn one way of bracketing into another. EM
+over every rule can take any shape, so many different beginnings are what finds the right one.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import count, islice, pairwise, product
 
 import numpy as np
 from numpy.random import Generator
 
-from recursionlib.grammar import Terminal
-from recursionlib.searching.drafts import Body, Draft, anything
+from recursionlib.grammar import Symbol, Terminal
+from recursionlib.searching.drafts import Body, Draft, anything, heads_of
 from recursionlib.searching.moves import Proposer
 from recursionlib.searching.objective import Objective
 from recursionlib.searching.scoring import Trial
 
-_FEWEST_SYMBOLS = 2
-_MOST_SYMBOLS = 6
-_FEW_TAGS = 6  # with more, no rule has two of them
 _SAMPLE = 300  # sentences at most, drawn from
 _SHORTER = 0.75  # this share of them all, or else from
 _LEAST_POOL = 30  # so many
-_LONGEST = 15  # tags
+_SHORT = 12  # tags; a longer sentence is left out, unless it is one of
+_FEW = 4  # the so many shortest, and has no more than
+_LONG = 30  # so many tags
+
+_WITH_CHUNKS = 0.5  # the share of beginnings that have chunks
+_MOST_CHUNKS = 10
+_NOISE = 0.3  # in the log frequency by which a chunk is chosen
+_MOST_HEADS = 10
+_MOST_HEADS_WITH_CHUNKS = 4
+_MOST_RULES = 2000  # fewer heads are taken, if they would have more rules than this
+_FEW_TAGS = 6  # with more, a rule of two symbols has a head among them
+
 _STARTS = 8
-_UPDATES = 60
-_RULES = 150  # that are kept at most, if they have
+_UNEVENNESS = 3  # the power to which their random weights are raised
+_UPDATES = 120
+_MOST_KEPT = 150  # rules, each with
 _LEAST_USES = 0.5
 
 
 def beginning(proposer: Proposer, right_branching: bool) -> Draft:
-    """A draft that covers every sentence.
-
-    A right-branching draft is the quickest to improve on a large corpus. But a climb seldom leaves
-    that shape, so other beginnings let EM choose one.
-    """
+    """A draft that covers every sentence, and has the rules that did best on the sample."""
     objective = proposer.objective
-    rng = proposer.rng
-    sample = _sample(objective, rng)
-    size = int(rng.integers(_FEWEST_SYMBOLS, _MOST_SYMBOLS + 1))
-    every_rule = _every_rule(sample, size, right_branching or objective.finite_state)
-
-    starts = rng.standard_exponential((_STARTS, len(every_rule))) ** 2
+    sample = _sample(objective, proposer.rng)
+    every_rule = _every_rule(sample, right_branching or objective.finite_state, proposer.rng)
+    starts = proposer.rng.standard_exponential((_STARTS, len(every_rule))) ** _UNEVENNESS
     log_likelihoods, counts = Trial(every_rule, sample, proposer.work).fit(starts, _UPDATES)
     best = counts[log_likelihoods.argmax()]
-    least = max(np.sort(best)[-_RULES:][0], _LEAST_USES)
+
+    least = max(np.sort(best)[-_MOST_KEPT:].min(), _LEAST_USES)
     draft = anything(objective.tags, objective.start)
     for key, uses in zip(every_rule, best.tolist(), strict=True):
         if uses >= least:
@@ -52,21 +61,67 @@ def _sample(objective: Objective, rng: Generator) -> Objective:
     lengths = np.array([len(sentence) for sentence in objective.sentences])
     pool = max(int(_SHORTER * len(lengths)), _LEAST_POOL)
     shorter = np.argsort(lengths, kind="stable")[:pool]
-    shorter = shorter[lengths[shorter] <= max(_LONGEST, lengths.min())]
-    return objective.only(rng.permutation(shorter)[:_SAMPLE].tolist())
+    longest_of_few = min(lengths[shorter[:_FEW]].max(), _LONG)
+    shorter = shorter[lengths[shorter] <= max(_SHORT, longest_of_few, lengths.min())]
+    sample = objective.only(rng.permutation(shorter)[:_SAMPLE].tolist())
+    # Most tokens are of the shortest sentences, but it is the others that show the structure.
+    return sample._replace(weights=np.sqrt(sample.weights))
 
 
-def _every_rule(sample: Objective, size: int, right_branching: bool) -> Draft:
-    """Every rule over so many non-terminals, but for those that rewrite one as another."""
-    names = (f"X{number}" for number in count(1))
-    unused = (name for name in names if name not in sample.tags)
-    heads = [sample.start, *islice(unused, size - 1)]
-    tags = [Terminal(tag) for tag in sorted({tag for words in sample.sentences for tag in words})]
+def _every_rule(sample: Objective, right_branching: bool, rng: Generator) -> Draft:
+    """Every rule for a random number of heads, but for those that rewrite one as another."""
+    numbered = (f"X{number}" for number in count(1))
+    names = (name for name in numbered if name not in sample.tags)
+    chunks: Draft = {}
+    most_heads = _MOST_HEADS
+    if rng.random() < _WITH_CHUNKS:
+        how_many = int(rng.integers(1, _MOST_CHUNKS, endpoint=True))
+        chunks = _chunks(sample, islice(names, how_many), rng)
+        most_heads = _MOST_HEADS_WITH_CHUNKS
 
-    bodies: list[Body] = [*product(tags), *product(tags, heads)]
-    if not right_branching:
-        bodies += product(heads, heads)
-        bodies += product(heads, tags)
-        if len(tags) <= _FEW_TAGS:
-            bodies += product(tags, tags)
-    return dict.fromkeys(product(heads, bodies), 1.0)
+    tags = sorted({tag for sentence in sample.sentences for tag in sentence})
+    units: list[Symbol] = [*map(Terminal, tags), *heads_of(chunks)]
+    others = int(rng.integers(1, most_heads))
+    heads = [sample.start, *islice(names, others)]
+    while True:
+        bodies: list[Body] = [*product(units), *product(units, heads)]
+        if not right_branching:
+            bodies += product(heads, heads)
+            bodies += product(heads, units)
+            if len(tags) <= _FEW_TAGS:
+                bodies += product(units, units)
+        if len(heads) * len(bodies) <= _MOST_RULES or len(heads) == 1:
+            return dict.fromkeys(product(heads, bodies), 1.0) | chunks
+        heads.pop()
+
+
+def _chunks(sample: Objective, names: Iterator[str], rng: Generator) -> Draft:
+    """Rules for common stretches of tags, by byte-pair encoding (Gage 1994) with a little noise.
+
+    Each name in turn takes the place of the commonest pair of neighbours.
+    """
+    texts: list[list[Symbol]] = [list(map(Terminal, sentence)) for sentence in sample.sentences]
+    chunks: Draft = {}
+    for name in names:
+        frequencies: Counter[Body] = Counter()
+        for text, weight in zip(texts, sample.weights.tolist(), strict=True):
+            for neighbours in pairwise(text):
+                frequencies[neighbours] += weight
+        if not frequencies:
+            break
+        noise = _NOISE * rng.gumbel(size=len(frequencies))
+        scores = np.log(list(frequencies.values())) + noise
+        pair = list(frequencies)[scores.argmax()]
+        chunks[name, pair] = 1.0
+        texts = [_contracted(text, pair, name) for text in texts]
+    return chunks
+
+
+def _contracted(text: list[Symbol], pair: Body, name: str) -> list[Symbol]:
+    """The text with the name in place of the pair."""
+    shorter: list[Symbol] = []
+    for symbol in text:
+        shorter.append(symbol)
+        if tuple(shorter[-2:]) == pair:
+            shorter[-2:] = [name]
+    return shorter

@@ -1,6 +1,5 @@
 """One climb: the loop that proposes a move, scores it, and keeps it or not."""
 
-import math
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,27 +10,35 @@ from recursionlib.grammar import Rule
 from recursionlib.inference.streams import Stream
 from recursionlib.searching import additions, moves
 from recursionlib.searching.beginnings import beginning
-from recursionlib.searching.drafts import Draft, tidied
+from recursionlib.searching.drafts import Draft, Key, tidied
 from recursionlib.searching.moves import Move, Proposer
 from recursionlib.searching.objective import Objective
 from recursionlib.searching.scoring import Scored, score
 
 MOVES = {  # and the share of the candidates that each proposes
-    additions.add: 0.36,
-    moves.split: 0.19,
+    additions.add: 0.33,
     additions.replace: 0.18,
-    moves.abstract: 0.08,
+    moves.split: 0.18,
+    moves.abstract: 0.07,
     moves.specialize: 0.07,
-    moves.merge: 0.05,
+    moves.merge: 0.06,
     moves.unfold: 0.05,
+    moves.factor: 0.04,
     moves.regroup: 0.02,
 }
 _BUDGET = 54  # units of work for each climb, at an effort of 1
-_BEGINNINGS = 6  # in a row that bring nothing better, after which such a climb ends
-_PATIENCE = 30  # candidates in a row that bring nothing better, after which it begins again
-_PATIENCE_PER_RULE = 3
-_BETTER = 0.5  # nats
 _SLACK = 2  # nats: the mean loss that is accepted at first, which leads off a plateau
+_BETTER = 0.5  # nats; scores that are closer count as the same
+
+_PATIENCE = 30  # candidates in a row that bring nothing better, after which a climb begins again
+_PATIENCE_PER_RULE = 3
+_PATIENCE_IF_BEHIND = 0.3  # the share of that, for a beginning that has not beaten the earlier ones
+_RIGHT_BRANCHING = 0.25  # the share of the later beginnings that are
+
+# A climb ends early once the beginnings since its best have earned so many points.
+_ENOUGH = 30
+_POINTS_IF_LOWER = 1
+_POINTS_IF_SAME = 8  # to reach one peak again and again is the better sign that none is higher
 
 
 class Step(NamedTuple):
@@ -46,15 +53,23 @@ class Step(NamedTuple):
 def plan(
     objective: Objective, origin: Draft | None, effort: float, seed: int, climbs: int
 ) -> list["Climb"]:
-    """Set up independent climbs, from a draft or from nothing."""
+    """Set up independent climbs, from a draft or from nothing.
+
+    From nothing, every other one begins with right-branching rules alone. On a large corpus those
+    are the quickest to improve, and there may be no time for a second beginning.
+    """
     if not 0 < effort < np.inf:
         raise InputError(f"effort must be a positive number, not {effort}")
     planned = []
     for number in range(climbs):
-        proposer = Proposer(objective, Stream.SEARCH.generator(seed, number))
-        beginnings = math.ceil(_BEGINNINGS * effort)
-        right_branching = number % 2 == 0
-        planned.append(Climb(proposer, origin, _BUDGET * effort, beginnings, right_branching))
+        climb = Climb(
+            Proposer(objective, Stream.SEARCH.generator(seed, number)),
+            origin,
+            budget=_BUDGET * effort,
+            enough=_ENOUGH * max(effort, 1),
+            right_branching=number % 2 == 0,
+        )
+        planned.append(climb)
     return planned
 
 
@@ -65,19 +80,22 @@ class Climb:
     proposer: Proposer
     origin: Draft | None
     budget: float  # of work
-    beginnings: int  # in a row that bring nothing better, after which it ends
-    right_branching: bool  # the shape of its next beginning from nothing; the shapes alternate
+    enough: float  # points
+    right_branching: bool  # whether its next beginning from nothing is
     candidates: int = 0
     best: Scored | None = None
     steps: list[Step] = field(default_factory=list)
+    _points: int = 0
+    # The rest is about the climb since its last beginning.
     _current: Scored | None = None
-    _peak: float = -np.inf  # the greatest log posterior since the last beginning
+    _is_ahead: bool = False  # of the earlier beginnings
+    _peak: float = -np.inf  # the greatest log posterior
     _since_peak: int = 0  # candidates
-    _since_best: int = 0  # beginnings
+    _tried: set[tuple[frozenset[Key], frozenset[Key]]] = field(default_factory=set)
 
     @property
     def is_over(self) -> bool:
-        if self._since_best > self.beginnings:
+        if self._points >= self.enough:
             return True
         return self.best is not None and self.is_spent
 
@@ -90,41 +108,62 @@ class Climb:
         until = self.proposer.work.done + work
         while self.proposer.work.done < until and not self.is_over:
             self.candidates += 1
-            self._since_peak += 1
-            self.proposer.work.add_candidate()
+            self.proposer.work.add_proposal()
             try:
-                if self._current is None or self._has_stalled(self._current):
+                if self._current is None:
                     self._begin()
                 else:
                     self._step(self._current)
             except LimitError:  # a candidate that needs too much memory is passed over
                 if self.best is None:
                     raise
+            if self._has_stalled():
+                self._give_up()
         return self
 
-    def _has_stalled(self, current: Scored) -> bool:
-        return self._since_peak > _PATIENCE + _PATIENCE_PER_RULE * len(current.draft)
-
     def _begin(self) -> None:
-        self._current = None
-        self._peak = -np.inf
-        self._since_best += 1
-        self.proposer.promising.clear()
         draft = self.origin
         if draft is None:
-            draft = beginning(self.proposer, self.right_branching)
-            self.right_branching = not self.right_branching
+            right_branching = self.right_branching
+            self.right_branching = self.proposer.rng.random() < _RIGHT_BRANCHING
+            draft = beginning(self.proposer, right_branching)
         draft = tidied(draft, self.proposer.objective.start)
         self._try(Move("begin", draft), parent={}, floor=-np.inf)
 
     def _step(self, current: Scored) -> None:
+        self._since_peak += 1
         propose = self.proposer.choose(list(MOVES), list(MOVES.values()))
         move = propose(current.draft, self.proposer)
         if move is None or not self.proposer.objective.allows(move.draft):
             return
+        change = frozenset(current.draft), frozenset(move.draft)
+        if change in self._tried and propose is not moves.split:  # whose weights are random
+            return
+        self._tried.add(change)
         share_left = max(1 - self.proposer.work.done / self.budget, 0)
         slack = _SLACK * share_left * self.proposer.rng.standard_exponential()
         self._try(move, parent=current.draft, floor=current.log_posterior - slack)
+
+    def _has_stalled(self) -> bool:
+        if self._current is None:
+            return True
+        patience: float = _PATIENCE + _PATIENCE_PER_RULE * len(self._current.draft)
+        if not self._is_ahead:
+            patience *= _PATIENCE_IF_BEHIND
+        return self._since_peak > patience
+
+    def _give_up(self) -> None:
+        """Leave this beginning, so that the next candidate is a new one."""
+        if self._is_ahead:
+            self._points = 0
+        elif self.best and self._peak > self.best.log_posterior - _BETTER:
+            self._points += _POINTS_IF_SAME
+        else:
+            self._points += _POINTS_IF_LOWER
+        self._current = None
+        self._is_ahead = False
+        self._peak = -np.inf
+        self.proposer.promising.clear()
 
     def _try(self, move: Move, parent: Draft, floor: float) -> None:
         """Score the move, and keep it if it is above the floor."""
@@ -137,9 +176,10 @@ class Climb:
         if found.log_posterior > self._peak + _BETTER:
             self._peak = found.log_posterior
             self._since_peak = 0
+            self._tried.clear()
         best_so_far = self.best.log_posterior if self.best else -np.inf
         if found.log_posterior > best_so_far + _BETTER:
-            self._since_best = 0
+            self._is_ahead = True
         if found.log_posterior > best_so_far:
             self.best = found
 

@@ -11,7 +11,7 @@ from recursionlib.grammar import Grammar, GrammarLike, load_grammar
 from recursionlib.grammar.graph import useful
 from recursionlib.inference.comparison import coverage, doubts, which_parse
 from recursionlib.inference.counting import type_weights
-from recursionlib.inference.fitting import fit
+from recursionlib.inference.fitting import Fit, fit
 from recursionlib.prior import Prior, log_prior
 from recursionlib.searching.climbing import Climb, Step, plan
 from recursionlib.searching.drafts import from_grammar, rules_of, self_embeds
@@ -62,12 +62,11 @@ def search(
         _warn_if_hurried(planned)
 
     best = max(bests, key=lambda found: found.log_posterior)
-    rivals = [readable(Grammar(rules_of(best.draft), objective.start), scored, origin)]
-    if origin:
-        rivals.append(origin)  # with its long rules uncut, it may be the best as it stands
-    # They are fitted as `compare` fits, so that it gives the same score.
-    fits = [fit(grammar, scored, count=count) for grammar in rivals]
-    winner = max(fits, key=lambda one: one.log_likelihood + log_prior(one.initial, prior))
+    grammar = Grammar(rules_of(best.draft), objective.start)
+    try:
+        winner = _finished(grammar, origin, scored, count, objective.prior)
+    except KeyboardInterrupt:  # a Ctrl-C that came too late to stop the climbs must not lose them
+        winner = _finished(grammar, origin, scored, count, objective.prior)
     return Search(
         grammar=winner.grammar.named("found"),
         log_prior=log_prior(winner.initial, prior),
@@ -139,6 +138,17 @@ def _objective(
         )
     weights = type_weights(corpus, count)
     return Objective(corpus.sentences, weights, tags, start, prior, finite_state)
+
+
+def _finished(
+    grammar: Grammar, origin: Grammar | None, corpus: Corpus, count: str, prior: Prior
+) -> Fit:
+    """The grammar with its final names, fitted as `compare` would; or the start, if that wins."""
+    rivals = [readable(grammar, corpus, origin)]
+    if origin:
+        rivals.append(origin)  # with its long rules uncut, it may be the best as it stands
+    fits = [fit(rival, corpus, count=count) for rival in rivals]
+    return max(fits, key=lambda one: one.log_likelihood + log_prior(one.initial, prior))
 
 
 def _warn_if_hurried(climbs: list[Climb]) -> None:

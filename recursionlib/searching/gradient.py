@@ -75,7 +75,7 @@ def gradient(
     table, roots = index(objective.sentences, {tag: i for i, tag in enumerate(objective.tags)})
     shape = len(symbols), len(symbols) + 1, len(heads)
     reserve(_CELL_BYTES * len(table) * len(symbols) + np.float64().nbytes * math.prod(shape))
-    work.add_gradient(splits=int(table[:, LENGTH].sum()))
+    work.add_gradient(splits=int(table[:, LENGTH].sum()), rules=len(draft))
 
     inside = _inside(table, binary, unary, len(heads), len(symbols))
     outside = np.zeros_like(inside)

@@ -105,15 +105,31 @@ def abstract(draft: Draft, proposer: Proposer) -> Move | None:
     symbols = list(dict.fromkeys(symbol for _, body in draft for symbol in body))
     if len(symbols) < 2:
         return None
-    first, second = _two_alike(draft, symbols, proposer)
-    new = fresh_name(draft, first)
+    return _make_class(draft, _two_alike(draft, symbols, proposer))
+
+
+def factor(draft: Draft, proposer: Proposer) -> Move | None:
+    """Do the same for all the symbols that can fill one slot of a rule, if there are several."""
+    fillers: dict[object, list[Symbol]] = {}
+    for head, body in draft:
+        for position, symbol in enumerate(body):
+            slot = head, body[:position], body[position + 1 :]
+            fillers.setdefault(slot, []).append(symbol)
+    classes = [symbols for symbols in fillers.values() if len(symbols) > 2]
+    if not classes:
+        return None
+    return _make_class(draft, proposer.choose(classes, np.ones(len(classes))))
+
+
+def _make_class(draft: Draft, members: Sequence[Symbol]) -> Move:
+    new = fresh_name(draft, members[0])
     rules = list(draft.items())
     for key, weight in draft.items():
         for position, symbol in enumerate(key[1]):
-            if symbol in (first, second):
+            if symbol in members:
                 rules.append((_with(key, position, new), weight))
                 rules.append(((new, (symbol,)), weight))
-    return Move(f"make {new} of {first} or {second}", gathered(rules))
+    return Move(f"make {new} of {' or '.join(map(str, members))}", gathered(rules))
 
 
 def unfold(draft: Draft, proposer: Proposer) -> Move | None:

@@ -25,7 +25,8 @@ _PENALTY = 4  # expected uses that a new rule forfeits in an update
 _PENALIZED_UPDATES = 6
 _UNUSED = 0.1  # a rule that is expected fewer times than this is deleted untried
 _STILL_PAYS = 0.85  # of its uses in the parent: a rule that keeps so many is not tried
-_MAY_GO = 0.6  # and one that keeps fewer counts as gone in the upper bound
+_FEW_EDGES = 20_000  # but in a smaller forest than this, trying costs next to nothing
+_MAY_GO = 0.6  # a rule that keeps less than this share counts as gone in the upper bound
 _SIMPLIFYING = 10  # nats that the upper bound allows for unfolding a symbol
 _SHORTLISTS = (16, 8, 0)  # the deletions that go on after each update
 _MANY_RULES = 10  # if so many have gone from a forest of
@@ -51,6 +52,8 @@ def score(
     if not trial.forest.parsed.all():
         return None
     found = trial.refit(parent)
+    if found.draft.keys() == parent.keys():  # EM has undone the move
+        return None
     if trial.upper_bound(found, parent) <= floor:
         return None
 
@@ -131,6 +134,8 @@ class Trial:
         counts = variants[0]
         # The parent was pruned already, so a rule that is used nearly as much as there still pays.
         enough = _STILL_PAYS * self._counts(parent, otherwise=np.inf)
+        if self.forest.edges < _FEW_EDGES:
+            enough[:] = np.inf
         enough[self._only_rules.places] = 0  # each goes with the last rule that uses its head
 
         while log_likelihood > -np.inf:
