@@ -16,18 +16,19 @@ from recursionlib.searching.objective import Objective
 from recursionlib.searching.scoring import Scored, score
 
 MOVES = {  # and the share of the candidates that each proposes
-    additions.add: 0.33,
-    additions.replace: 0.18,
-    moves.split: 0.18,
-    moves.abstract: 0.07,
-    moves.specialize: 0.07,
-    moves.merge: 0.06,
-    moves.unfold: 0.05,
+    additions.replace: 0.30,
+    additions.add: 0.14,  # the dearest by far: even so, it takes a third of the work
+    moves.split: 0.13,
+    moves.abstract: 0.12,
+    moves.merge: 0.11,
+    moves.unfold: 0.08,
+    moves.specialize: 0.06,
     moves.factor: 0.04,
     moves.regroup: 0.02,
 }
-_BUDGET = 54  # units of work for each climb, at an effort of 1
-_SLACK = 2  # nats: the mean loss that is accepted at first, which leads off a plateau
+_BUDGET = 38  # units of work for each climb, at an effort of 1
+_SLACK = 3  # nats: the mean loss that is accepted at first, which leads off a plateau
+_MOST_NEW_RULES = 1000  # with many tags, unfolding a class can square the number of rules
 _BETTER = 0.5  # nats; scores that are closer count as the same
 
 _PATIENCE = 30  # candidates in a row that bring nothing better, after which a climb begins again
@@ -134,7 +135,9 @@ class Climb:
         self._since_peak += 1
         propose = self.proposer.choose(list(MOVES), list(MOVES.values()))
         move = propose(current.draft, self.proposer)
-        if move is None or not self.proposer.objective.allows(move.draft):
+        if move is None or len(move.draft) > len(current.draft) + _MOST_NEW_RULES:
+            return
+        if not self.proposer.objective.allows(move.draft):
             return
         change = frozenset(current.draft), frozenset(move.draft)
         if change in self._tried and propose is not moves.split:  # whose weights are random

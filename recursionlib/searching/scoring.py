@@ -12,6 +12,7 @@ import numpy as np
 from recursionlib.em import em
 from recursionlib.grammar import Grammar
 from recursionlib.parser import Forest
+from recursionlib.parser.limits import reserve
 from recursionlib.parser.native import Flags, Floats, Ints
 from recursionlib.prior import log_prior, log_prior_of_size
 from recursionlib.searching.drafts import Draft, rules_of, simplified, tidied
@@ -20,7 +21,8 @@ from recursionlib.searching.work import Work
 
 _UPDATES = 15  # of EM, after a move
 _LAST_UPDATES = 6  # and after pruning
-_TOLERANCE = 1e-5
+_TOLERANCE = 1e-5  # of the log likelihood, for a corpus of up to
+_LARGE_CORPUS = 3000  # so many sentences; in a larger one, that share is many nats
 _PENALTY = 4  # expected uses that a new rule forfeits in an update
 _PENALIZED_UPDATES = 6
 _UNUSED = 0.1  # a rule that is expected fewer times than this is deleted untried
@@ -29,6 +31,7 @@ _FEW_EDGES = 20_000  # but in a smaller forest than this, trying costs next to n
 _MAY_GO = 0.6  # a rule that keeps less than this share counts as gone in the upper bound
 _SIMPLIFYING = 10  # nats that the upper bound allows for unfolding a symbol
 _SHORTLISTS = (16, 8, 0)  # the deletions that go on after each update
+_COPIES = 6  # of the variants' weights, which an update makes
 _MANY_RULES = 10  # if so many have gone from a forest of
 _MANY_EDGES = 50_000  # so many edges, a smaller one will pay for its building
 _NOT_ZERO = 1e-9
@@ -82,6 +85,7 @@ class Trial:
         self._objective = objective
         self._work = work
         self._keys = list(draft)
+        self._tolerance = _TOLERANCE * min(_LARGE_CORPUS / objective.weights.sum(), 1)
         self._data = objective.weights[np.newaxis]
         self._lengths = np.array([len(body) for _, body in draft])
         self._only_rules = _OnlyRules(self.forest, objective.weights.sum())
@@ -98,7 +102,7 @@ class Trial:
     def fit(self, starts: Floats, updates: int) -> tuple[Floats, Floats]:
         """The log likelihoods and the counts after at most so many updates."""
         rows = np.zeros(len(starts), np.int64)
-        ascent = em(self.forest, starts, self._data, rows, max_iter=updates, tol=_TOLERANCE)
+        ascent = em(self.forest, starts, self._data, rows, max_iter=updates, tol=self._tolerance)
         passes = max(map(len, ascent.histories))
         self._work.add_passes(self.forest, passes, fits=len(starts))
         return self.expect(ascent.points)
@@ -158,6 +162,11 @@ class Trial:
     ) -> tuple[Floats, Floats]:
         """For each of the rules, the gain in log posterior without it, and the counts then."""
         log_posterior = log_likelihood + self._log_prior(counts > 0)
+        reserve(
+            _COPIES * len(rules) * counts.nbytes,
+            work=f"pruning a grammar of {len(counts):,} rules",
+            remedy="Start from a smaller grammar",
+        )
         going = np.arange(len(rules))
         without = np.tile(counts, (len(rules), 1))
         without[going, rules] = 0

@@ -1,7 +1,7 @@
 """A search's effort is measured in work, not time, so that a seed gives one result at any speed.
 
-The unit is about a second on the machine of `docs/performance.md`, where these rates were fitted to
-timings. They only decide when a climb stops, and need not be exact.
+The unit is a second or two on the machine of `docs/performance.md`, where these rates were fitted
+to timings. They only decide when a climb stops, and need not be exact.
 """
 
 from dataclasses import dataclass

@@ -3,6 +3,7 @@ that are known.
 """
 
 import json
+import tracemalloc
 from itertools import product
 
 import numpy as np
@@ -12,7 +13,7 @@ from search import KNOWN
 import recursionlib as rl
 from recursionlib.cli import main
 from recursionlib.parser import Forest, parses
-from recursionlib.searching import additions, drafts, moves
+from recursionlib.searching import additions, beginnings, climbing, drafts, moves
 from recursionlib.searching.climbing import MOVES, Climb
 from recursionlib.searching.gradient import gradient
 from recursionlib.searching.objective import Objective
@@ -49,12 +50,15 @@ def log_probabilities(draft):
 
 @pytest.mark.parametrize("move", MOVES, ids=lambda move: move.__name__)
 def test_a_move_gives_a_sound_draft_and_only_some_change_the_language(move):
-    before, language, changed = dict(DRAFT), parses(TOY, STRINGS), set()
+    parent = DRAFT | {("VP", (rl.Terminal("v"), tag)): 5.0 for tag in map(rl.Terminal, "dp")}
+    before = dict(parent)
+    language = parses(grammar_of(parent), STRINGS)
+    changed = set()
     for seed in range(12):
-        if not (proposal := move(DRAFT, moves.Proposer(OBJECTIVE, np.random.default_rng(seed)))):
+        if not (proposal := move(parent, moves.Proposer(OBJECTIVE, np.random.default_rng(seed)))):
             continue
         draft = proposal[1]
-        assert before == DRAFT and draft.keys() != DRAFT.keys()
+        assert before == parent and draft.keys() != parent.keys()
         assert all(
             1 <= len(body) <= 2 and body != (head,) and 0 < weight < np.inf
             for (head, body), weight in draft.items()
@@ -65,11 +69,8 @@ def test_a_move_gives_a_sound_draft_and_only_some_change_the_language(move):
         now = parses(grammar_of(draft), STRINGS)
         assert move is additions.replace or (now >= language).all()
         changed.add(bool((now != language).any()))
-    assert (
-        any(changed)
-        == (move in (additions.add, additions.replace, moves.merge, moves.abstract, moves.regroup))
-        and changed
-    )
+    assert changed
+    assert any(changed) == (move not in (moves.split, moves.specialize, moves.unfold))
 
 
 def test_simplifying_keeps_every_sentences_probability():
@@ -234,6 +235,43 @@ def test_the_memory_limit_holds(monkeypatch):
     with pytest.raises(rl.LimitError):
         rl.search("adam")
     assert rl.limits.max_memory_gb == 1e-4
+
+
+def test_many_tags_take_little_memory():
+    rng = np.random.default_rng(0)
+    corpus = [[f"t{tag}" for tag in rng.integers(200, size=5)] for _ in range(300)]
+    rl.search(CORPUS, effort=0.001)  # so that compiling is not counted
+    tracemalloc.start()
+    rl.search(corpus, effort=0.005)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 200e6
+
+
+def test_a_move_that_squares_the_rules_is_passed_over(monkeypatch):
+    tags = [rl.Terminal(f"t{number}") for number in range(50)]
+    draft = {("S", (tag, "X")): 1.0 for tag in tags} | {("X", (tag,)): 1.0 for tag in tags}
+    sentences = tuple((tag.tag, tag.tag) for tag in tags)
+    objective = Objective(sentences, np.ones(50), tuple(map(str, tags)), "S", rl.Prior())
+    (climb,) = climbing.plan(objective, draft, effort=1, seed=0, climbs=1)
+    climb.advance(1e-9)
+    monkeypatch.setattr(climbing, "MOVES", {moves.unfold: 1})
+    monkeypatch.setattr(climbing, "score", lambda *_: pytest.fail("2,500 rules were scored"))
+    assert climb.advance(1e-3).candidates > 5
+
+
+def test_chunks_are_the_commonest_stretches():
+    words = OBJECTIVE._replace(sentences=(tuple("dnpdnp"), tuple("dnpv")), weights=np.ones(2))
+    chunks = beginnings._chunks(words, iter(["X1", "X2"]), np.random.default_rng(0))
+    assert parses(rl.Grammar(drafts.rules_of(chunks), "X2"), [tuple("dnp")])[0]
+
+
+def test_nesting_of_long_stretches_is_found():
+    truth = rl.Grammar.from_text("S -> A X [2] | A B [1]\nX -> S B\nA -> a b\nB -> c A")
+    corpus = rl.sample(truth, 100)
+    found = rl.search(corpus, count="tokens", effort=0.03)
+    true_score = rl.compare([truth], corpus, count="tokens").log_posterior[0]
+    assert found.log_posterior > true_score - 5
 
 
 def test_pruning_ends_where_a_head_has_one_rule_left():
