@@ -15,6 +15,7 @@ from recursionlib.inference.parsing import best_parses
 
 _EXAMPLES = 3  # of each symbol
 _TYPICAL = 5  # an example is among so many of its rule's commonest yields
+_RARE = 0.1  # a rule is rare if it has less than this share of its head's uses
 _ALIKE = 0.75  # two yields are alike if this share of their tags match, in order
 
 Span = tuple[int, int]  # where a stretch of a sentence starts and ends, as in a slice
@@ -87,7 +88,7 @@ def telling_examples(
     for head in grammar.nonterminals:
         by_rule = [yields[rule] for rule in grammar.rules_for(head)]
         examples[head] = []
-        for tags in _varied(_in_turns(by_rule)):
+        for tags in _typical(by_rule):
             # A corpus does not tie words to tags, so only a whole utterance can be quoted.
             is_utterance = tags in trees and _covers_all(head, trees[tags])
             words = plainest_utterance(corpus, tags) if is_utterance else ""
@@ -103,6 +104,14 @@ def plainest_utterance(corpus: Corpus, sentence: Sentence) -> str:
 def _covers_all(symbol: str, tree: Tree) -> bool:
     whole = (0, len(tree.leaves()))
     return any(phrase.symbol == symbol and phrase.span == whole for phrase in phrases(tree))
+
+
+def _typical(by_rule: list[Counter[Sentence]]) -> list[Sentence]:
+    """Choose among a symbol's yields. Its rare rules only make up the number."""
+    uses = sum(yields.total() for yields in by_rule)
+    common = [yields for yields in by_rule if yields.total() >= _RARE * uses]
+    chosen = _varied(_in_turns(common)) + _in_turns(by_rule)
+    return list(dict.fromkeys(chosen))[:_EXAMPLES]
 
 
 def _in_turns(by_rule: list[Counter[Sentence]]) -> list[Sentence]:

@@ -13,6 +13,7 @@ posterior is higher. Read these in order:
     gradient.py     that rise, for every rule that a draft might have
     beginnings.py   where a climb from nothing begins
 
-`finding.py` is `search` itself, and `work.py` measures out its effort. The other files run climbs
-side by side, and present the result.
+`finding.py` is `search` itself, and `work.py` measures out its effort. `running.py`, `workers.py`
+and `stopping.py` run climbs side by side. `result.py`, `naming.py`, `judging.py` and `showing.py`
+present what was found.
 """

@@ -19,25 +19,25 @@ from recursionlib.searching.objective import Objective
 _ADDED = 70  # rules that are tried together
 _FIRST_SHARE = 0.02  # of its head's weight, which an added rule starts with
 _JUDGED_AT = 15  # the expected uses at which an absent rule is judged
-_LONGEST_STEP = 0.3  # but at no greater probability than this
-_RANKED = 1000  # rules with the greatest gains, of which the best
-_QUEUED = 4 * _ADDED  # so many wait for their turn
-_WINDOW = 20  # and each is drawn from so many at the front
+_LONGEST_STEP = 0.3  # the greatest probability at which it is judged
+_RANKED = 1000  # rules with the greatest gains, from which the queue is filled
+_QUEUED = 4 * _ADDED
+_WINDOW = 20  # places at the front of the queue, from which each rule is drawn
 
 _RARE = 10  # uses: rules with fewer are about equally likely to be replaced
 _FAINT = 1e-4  # the share of its weight that such a rule keeps, so that every sentence has a parse
-_ORPHANS = 5  # sentences that needed it, which are asked what they would have instead
-_SUGGESTED = 30  # rules that they name
-_OFFERED = 12  # and those that are tried
+_ORPHANS = 5  # sentences that needed the rule, on which its substitutes are judged
+_SUGGESTED = 30  # substitutes with the greatest gains
+_OFFERED = 12  # substitutes that are tried together
 
 
 def add(draft: Draft, proposer: Proposer) -> Move | None:
     """Add some of the absent rules in which the likelihood rises fastest."""
     queue = proposer.promising
     if len(queue) < _ADDED:
-        gains = _gains(draft, proposer.objective, proposer).best(_RANKED)
+        gains = _gains(draft, proposer).best(_RANKED)
         # A rule counts for half as much each time that it has been tried.
-        worth = {key: gain / 2 ** proposer.tried[key] for key, gain in gains.items()}
+        worth = {key: gain / 2 ** proposer.times_added[key] for key, gain in gains.items()}
         absent = [key for key in worth if key not in draft]
         queue[:] = sorted(absent, key=worth.__getitem__)[-_QUEUED:]
 
@@ -45,7 +45,7 @@ def add(draft: Draft, proposer: Proposer) -> Move | None:
     while queue and len(drawn) < _ADDED:
         places_back = proposer.rng.integers(min(len(queue), _WINDOW))
         drawn.append(queue.pop(-1 - places_back))
-    proposer.tried.update(drawn)
+    proposer.times_added.update(drawn)
 
     totals = totals_of(draft)
     allowed = _allowed(drawn, draft, proposer.objective)
@@ -53,11 +53,11 @@ def add(draft: Draft, proposer: Proposer) -> Move | None:
     return Move("add", draft | added) if added else None
 
 
-def _gains(draft: Draft, objective: Objective, proposer: Proposer) -> RuleValues:
+def _gains(draft: Draft, proposer: Proposer) -> RuleValues:
     """For each rule, about what the log likelihood would gain if it were used a few times."""
     uses = np.array(list(totals_of(draft).values()))
     steps = np.minimum(_JUDGED_AT / uses, _LONGEST_STEP)
-    slopes = gradient(draft, objective, proposer.work, steps)
+    slopes = gradient(draft, proposer.objective, proposer.work, steps)
     # The step is taken from the head's other rules, whose mean slope is the head's uses.
     return RuleValues(slopes.symbols, (slopes.values - uses) * steps)
 

@@ -17,12 +17,12 @@ from recursionlib.searching.moves import Proposer
 from recursionlib.searching.objective import Objective
 from recursionlib.searching.scoring import Trial
 
-_SAMPLE = 300  # sentences at most, drawn from
-_SHORTER = 0.75  # this share of them all, or else from
-_LEAST_POOL = 30  # so many
-_SHORT = 12  # tags; a longer sentence is left out, unless it is one of
-_FEW = 4  # the so many shortest, and has no more than
-_LONG = 30  # so many tags
+_SAMPLE = 300  # sentences at most
+_SHORTER = 0.75  # they are drawn from this share of the corpus, the shortest first
+_LEAST_POOL = 30  # sentences to draw from, in a small corpus
+_SHORT = 12  # tags in a sentence of the sample, as a rule
+_FEW = 4  # sentences that the sample should have, even if they are longer than that
+_LONG = 30  # tags in one of those, at most
 
 _WITH_CHUNKS = 0.5  # the share of beginnings that have chunks
 _MOST_CHUNKS = 10
@@ -30,13 +30,13 @@ _NOISE = 0.3  # in the log frequency by which a chunk is chosen
 _MOST_HEADS = 10
 _MOST_HEADS_WITH_CHUNKS = 4
 _MOST_RULES = 2000  # fewer heads are taken, if they would have more rules than this
-_FEW_TAGS = 6  # with more, a rule of two symbols has a head among them
+_FEW_TAGS = 6  # with more tags than this, every rule of two symbols has a head among them
 
-_STARTS = 8
-_UNEVENNESS = 3  # the power to which their random weights are raised
+_STARTS = 8  # of EM
+_UNEVENNESS = 3  # the power to which a start's random weights are raised
 _UPDATES = 120
-_MOST_KEPT = 150  # rules, each with
-_LEAST_USES = 0.5
+_MOST_KEPT = 150  # rules
+_LEAST_USES = 0.5  # of a rule that is kept
 
 
 def beginning(proposer: Proposer, right_branching: bool) -> Draft:

@@ -34,7 +34,7 @@ _BETTER = 0.5  # nats; scores that are closer count as the same
 _PATIENCE = 30  # candidates in a row that bring nothing better, after which a climb begins again
 _PATIENCE_PER_RULE = 3
 _PATIENCE_IF_BEHIND = 0.3  # the share of that, for a beginning that has not beaten the earlier ones
-_RIGHT_BRANCHING = 0.25  # the share of the later beginnings that are
+_RIGHT_BRANCHING = 0.25  # the share of the later beginnings that have that shape
 
 # A climb ends early once the beginnings since its best have earned so many points.
 _ENOUGH = 30
@@ -82,7 +82,7 @@ class Climb:
     origin: Draft | None
     budget: float  # of work
     enough: float  # points
-    right_branching: bool  # whether its next beginning from nothing is
+    right_branching: bool  # whether its next beginning from nothing has that shape
     candidates: int = 0
     best: Scored | None = None
     steps: list[Step] = field(default_factory=list)

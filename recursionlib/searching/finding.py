@@ -22,6 +22,8 @@ from recursionlib.searching.running import run
 
 _MOST_SYMBOLS = 250  # the gradient of all absent rules takes the cube of this
 _TOO_FEW_CANDIDATES = 100
+_UNUSED = 1e-9  # a rule's fitted probability
+_A_TIE = 1e-3  # nats
 
 
 def search(
@@ -64,9 +66,9 @@ def search(
     best = max(bests, key=lambda found: found.log_posterior)
     grammar = Grammar(rules_of(best.draft), objective.start)
     try:
-        winner = _finished(grammar, origin, scored, count, objective.prior)
+        winner, kept_start = _finished(grammar, origin, scored, count, objective.prior)
     except KeyboardInterrupt:  # a Ctrl-C that came too late to stop the climbs must not lose them
-        winner = _finished(grammar, origin, scored, count, objective.prior)
+        winner, kept_start = _finished(grammar, origin, scored, count, objective.prior)
     return Search(
         grammar=winner.grammar.named("found"),
         log_prior=log_prior(winner.initial, prior),
@@ -77,6 +79,7 @@ def search(
         trace=_trace(planned),
         interrupted=interrupted,
         count=count,
+        kept_start=kept_start,
     )
 
 
@@ -91,6 +94,7 @@ def _scorable(read: Corpus, origin: Grammar | None, max_length: int | None) -> C
         raise InputError(
             "there are no sentences to search on; is the maximum length too low?", read.name
         )
+    short_enough = scored
     if origin:
         which_parse([origin], scored, common=False)  # says why, if it parses nothing
         scored = scored.parsed_by(origin)
@@ -106,7 +110,7 @@ def _scorable(read: Corpus, origin: Grammar | None, max_length: int | None) -> C
             f"In tokens: {'; '.join(reasons)}.",
         ]
         if origin:
-            notices += doubts([origin], read, scored)
+            notices += doubts([origin], short_enough, scored)
         warnings.warn(" ".join(notices), InputWarning, stacklevel=3)
     return scored
 
@@ -142,13 +146,30 @@ def _objective(
 
 def _finished(
     grammar: Grammar, origin: Grammar | None, corpus: Corpus, count: str, prior: Prior
-) -> Fit:
-    """The grammar with its final names, fitted as `compare` would; or the start, if that wins."""
-    rivals = [readable(grammar, corpus, origin)]
-    if origin:
-        rivals.append(origin)  # with its long rules uncut, it may be the best as it stands
-    fits = [fit(rival, corpus, count=count) for rival in rivals]
-    return max(fits, key=lambda one: one.log_likelihood + log_prior(one.initial, prior))
+) -> tuple[Fit, bool]:
+    """The better of the grammar and the start, fitted as `compare` would, and whether it is that.
+
+    The start can win because the climbs have cut its long rules into pairs, which costs prior.
+    """
+
+    def log_posterior(fitted: Fit) -> float:
+        return fitted.log_likelihood + log_prior(fitted.initial, prior)
+
+    found = fit(readable(grammar, corpus, origin), corpus, count=count)
+    if origin is None:
+        return found, False
+    whole = fit(origin, corpus, count=count)
+    trimmed = fit(_without_unused_rules(whole.grammar), corpus, count=count)
+    start = max(whole, trimmed, key=log_posterior)
+    if log_posterior(found) > log_posterior(start) + _A_TIE:
+        return found, False
+    return start, True
+
+
+def _without_unused_rules(fitted: Grammar) -> Grammar:
+    pairs = zip(fitted.rules, fitted.probabilities, strict=True)
+    used = [rule for rule, probability in pairs if probability > _UNUSED]
+    return Grammar(useful(used, fitted.start), fitted.start, fitted.name)
 
 
 def _warn_if_hurried(climbs: list[Climb]) -> None:

@@ -54,10 +54,12 @@ class Recurrence(NamedTuple):
 
 
 def quoted(tag: str) -> str:
-    """Put a tag in quotes, as a grammar file may."""
-    if "'" in tag:
+    """Put a tag in quotes of a kind that it does not hold."""
+    if "'" not in tag:
+        return f"'{tag}'"
+    if '"' not in tag:
         return f'"{tag}"'
-    return f"'{tag}'"
+    return f"«{tag}»"
 
 
 def unmistakable(tag: str) -> str:

@@ -49,7 +49,7 @@ class Proposer:
     rng: Generator
     work: Work = field(default_factory=Work)
     promising: list[Key] = field(default_factory=list)  # absent rules yet to try, the best last
-    tried: Counter[Key] = field(default_factory=Counter)
+    times_added: Counter[Key] = field(default_factory=Counter)
 
     def choose(self, items: Sequence[T], odds: ArrayLike) -> T:
         chances = np.divide(odds, np.sum(odds))
@@ -109,7 +109,7 @@ def abstract(draft: Draft, proposer: Proposer) -> Move | None:
 
 
 def factor(draft: Draft, proposer: Proposer) -> Move | None:
-    """Do the same for all the symbols that can fill one slot of a rule, if there are several."""
+    """Make a new non-terminal for all the symbols that can fill one slot of a rule."""
     fillers: dict[object, list[Symbol]] = {}
     for head, body in draft:
         for position, symbol in enumerate(body):
@@ -192,7 +192,7 @@ def _with(key: Key, position: int, symbol: Symbol) -> Key:
 def _two_alike(
     draft: Draft, symbols: Sequence[Symbol], proposer: Proposer
 ) -> tuple[Symbol, Symbol]:
-    """Choose two symbols, mostly such as stand in the same place in rules that are else alike."""
+    """Choose two symbols. A pair is likelier the more rules differ only in which one they have."""
     contexts: dict[Symbol, set[object]] = {symbol: set() for symbol in symbols}
     for head, body in draft:
         rule = (head, *body)

@@ -11,11 +11,13 @@ from itertools import chain, count, product
 from recursionlib.corpus import Corpus, Sentence
 from recursionlib.errors import InputError
 from recursionlib.grammar import Grammar, Rule, Terminal
+from recursionlib.grammar.graph import children_of, reachable
 from recursionlib.inference.fitting import fit
 from recursionlib.inference.parsing import best_parses
 
 _LEAST_PRECISION = 0.8  # the share of a symbol's phrases that the name's old bearer had too
 _LEAST_RECALL = 0.5  # and the share of that one's phrases that the symbol has
+_MOST_JOINED = 2  # names
 
 
 def readable(grammar: Grammar, corpus: Corpus, start: Grammar | None) -> Grammar:
@@ -57,7 +59,7 @@ def _names(
     if start:
         if _is_writable(start.start):
             wanted[grammar.start] = start.start
-        for head, name in _likenesses(grammar, start, corpus):
+        for head, name in _inherited(_likenesses(grammar, start, corpus), start).items():
             wanted.setdefault(head, name)
 
     names: dict[str, str] = {}
@@ -73,6 +75,28 @@ def _names(
     for number, head in enumerate(nameless, 1):
         names[head] = f"{letter}{number}"
     return names
+
+
+def _inherited(likenesses: list[tuple[str, str]], start: Grammar) -> dict[str, str]:
+    """Name each head after the old symbols that it is like.
+
+    One that has taken the place of two, such as a subject and an object, gets both their names. One
+    that has taken the place of more gets none.
+    """
+    still_borne = {name for head, name in likenesses if head == name}
+    unary = children_of(rule for rule in start.rules if len(rule.body) == 1)
+    names_of: defaultdict[str, list[str]] = defaultdict(list)
+    for head, name in likenesses:
+        if head in still_borne and name in still_borne - {head}:
+            continue  # the two are alike, but are still kept apart
+        # A symbol that could be rewritten as another, as in Fragment -> NP, is no second meaning.
+        is_same = any(
+            name in reachable(unary, other) or other in reachable(unary, name)
+            for other in names_of[head]
+        )
+        if not is_same:
+            names_of[head].append(name)
+    return {head: "_".join(names) for head, names in names_of.items() if len(names) <= _MOST_JOINED}
 
 
 def _likenesses(grammar: Grammar, start: Grammar, corpus: Corpus) -> list[tuple[str, str]]:

@@ -33,6 +33,7 @@ class Search:
     trace: pd.DataFrame  # a row for each move that a climb kept
     interrupted: bool
     count: str = "types"  # or "tokens": what the likelihood counts
+    kept_start: bool = False  # nothing beat the start, so the grammar is its rules that are used
 
     @property
     def log_posterior(self) -> float:
@@ -49,6 +50,8 @@ class Search:
         steps = steps.loc[: steps["log_posterior"].idxmax()]
         last_beginning = steps.index[steps["move"] == "begin"][-1]
         steps = steps.loc[last_beginning + 1 :]
+        if self.kept_start:
+            steps = steps.iloc[:0]
         gains: pd.DataFrame = steps.loc[steps["gain"] > _LEAST_GAIN, ["move", "gain", "candidate"]]
         return gains.sort_values("gain", ascending=False, kind="stable", ignore_index=True)
 
@@ -96,14 +99,18 @@ class Search:
     def _spread(self) -> str:
         """Say how far apart the climbs were, if there were several."""
         scores = self.climbs["log_posterior"]
-        if len(scores) == 1:
+        if len(scores) == 1 or self.kept_start:
             return ""
         verb = "were stopped" if self.interrupted else "ended"
         gap = scores.max() - scores.min()
         return f" The {len(scores)} climbs {verb} within {gap:,.1f} nats of each other."
 
     def __repr__(self) -> str:
-        subject = "Interrupted. The best so far" if self.interrupted else "The best grammar found"
+        subject = "The best so far" if self.interrupted else "The best grammar found"
+        if self.kept_start:
+            subject = "Nothing beat the start. Without any rules that go unused, it"
+        if self.interrupted:
+            subject = f"Interrupted. {subject}"
         rules = counted(len(self.grammar.rules), "rule")
         symbols = counted(len(self.grammar.nonterminals), "non-terminal")
         data = "each type once"

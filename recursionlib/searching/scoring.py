@@ -20,21 +20,23 @@ from recursionlib.searching.objective import Objective
 from recursionlib.searching.work import Work
 
 _UPDATES = 15  # of EM, after a move
-_LAST_UPDATES = 6  # and after pruning
-_TOLERANCE = 1e-5  # of the log likelihood, for a corpus of up to
-_LARGE_CORPUS = 3000  # so many sentences; in a larger one, that share is many nats
+_LAST_UPDATES = 6  # of EM, after pruning
+_TOLERANCE = 1e-5  # EM stops when the log likelihood changes by less than this share
+_LARGE_CORPUS = 3000  # sentences; with more, that share is many nats, and so is made smaller
 _PENALTY = 4  # expected uses that a new rule forfeits in an update
 _PENALIZED_UPDATES = 6
 _UNUSED = 0.1  # a rule that is expected fewer times than this is deleted untried
-_STILL_PAYS = 0.85  # of its uses in the parent: a rule that keeps so many is not tried
-_FEW_EDGES = 20_000  # but in a smaller forest than this, trying costs next to nothing
-_MAY_GO = 0.6  # a rule that keeps less than this share counts as gone in the upper bound
-_SIMPLIFYING = 10  # nats that the upper bound allows for unfolding a symbol
-_SHORTLISTS = (16, 8, 0)  # the deletions that go on after each update
-_COPIES = 6  # of the variants' weights, which an update makes
-_MANY_RULES = 10  # if so many have gone from a forest of
-_MANY_EDGES = 50_000  # so many edges, a smaller one will pay for its building
 _NOT_ZERO = 1e-9
+
+_MAY_GO = 0.6  # in the upper bound, a rule counts as gone if it keeps less of its uses than this
+_SIMPLIFYING = 10  # nats that the upper bound allows for unfolding a symbol
+
+_STILL_PAYS = 0.85  # pruning spares a rule that keeps this share of its uses in the parent
+_FEW_EDGES = 20_000  # in a smaller forest it tries every rule, since that costs next to nothing
+_SHORTLISTS = (16, 8, 0)  # all deletions get an update, the best 16 a second, the best 8 a third
+_COPIES = 6  # of the variants' weights, which an update makes
+_MANY_EDGES = 50_000  # a larger forest is built again before pruning, if it has lost many rules
+_MANY_RULES = 10
 
 
 class Scored(NamedTuple):
@@ -119,10 +121,10 @@ class Trial:
         return self._scored(log_likelihoods[0], counts[0])
 
     def upper_bound(self, refitted: Scored, parent: Draft) -> float:
-        """A rough bound on what pruning can reach, which spares the pruning of most candidates.
+        """A hopeful guess at what pruning can reach, which spares the pruning of poor candidates.
 
         It is the log posterior if, at no loss of likelihood, only one new rule stayed, and the old
-        rules that are now much less used went.
+        rules that are now much less used went. Pruning seldom does better, though it can.
         """
         counts = self._counts(refitted.draft)
         before = self._counts(parent, otherwise=np.inf)

@@ -21,7 +21,7 @@ _UNUSED = "in no best parse"
 _RULES_KEY = "The rules, with their probabilities."
 _RECURSION_KEY = (
     "The symbols that the rules let recur, and in how many best parses they do.\n"
-    "Brackets mark the symbol, and the same symbol inside it."
+    "Brackets mark the symbol, and the same symbol inside it. Where parses tie, one is taken."
 )
 
 

@@ -231,3 +231,30 @@ def test_names_are_unlike_the_tags_and_can_be_saved(tags, names):
         assert origin or grammar.nonterminals == names
         with warnings.catch_warnings(action="error"):
             assert rl.Grammar.from_text(grammar.to_text()) == grammar
+
+
+def test_a_symbol_for_both_subject_and_object_is_named_after_both():
+    start = rl.Grammar.from_text(
+        "S -> Subj VP\nVP -> v | v Obj\nSubj -> det n | pro\nObj -> det n | pro"
+    )
+    corpus = ["det n v", "det n v det n", "pro v", "pro v pro", "det n v pro", "pro v det n"]
+    found = rl.search(corpus * 20, start, count="tokens", effort=0.005)
+    assert {"Subj_Obj", "Obj_Subj"} & set(found.grammar.nonterminals)
+    assert not {"Subj", "Obj"} & set(found.grammar.nonterminals)
+
+
+def test_a_start_that_wins_is_called_the_start_and_loses_its_unused_rules():
+    start = rl.Grammar.from_text("S -> a b c d e f | a b c d e g | S S")
+    found = rl.search(["a b c d e f", "a b c d e g"], start, effort=0.002)
+    assert found.kept_start
+    assert found.grammar.rules == start.rules[:2]
+    assert found.moves.empty
+    assert repr(found).startswith("Nothing beat the start")
+    assert "not recursive" in str(found)
+
+
+def test_a_cap_on_length_is_not_blamed_on_the_start():
+    start = rl.Grammar.from_text("S -> a S | a")
+    with pytest.warns(rl.InputWarning) as caught:
+        rl.search(["a " * n for n in range(1, 9)], start, max_length=2, effort=0.001)
+    assert "under half" not in str(caught[0].message)
