@@ -165,12 +165,17 @@ def save(free: pd.DataFrame, path: str) -> None:
     table.round(4).to_csv(path, index=False, lineterminator="\n")
 
 
-if __name__ == "__main__":
+def main(path: str | None = None) -> None:
     if not FORMAL.is_dir():
-        sys.exit(f"There is no {FORMAL}. Set RECURSIONLIB_SHARED to the folder that holds formal/.")
+        print(f"\nThe formal languages are skipped, since there is no {FORMAL}.")
+        sys.exit(1 if path else 0)
     found = learn_all(SIZES, EFFORT)
     print_scores(found, EFFORT)
-    if sys.argv[1:]:
-        save(found, sys.argv[1])
+    if path:
+        save(found, path)
     else:
         print_scores(learn_all(SIZES, QUICK_EFFORT), QUICK_EFFORT)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
