@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, MaxNLocator
@@ -15,16 +16,15 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from recursionlib.errors import InputError
 from recursionlib.plots.layout import (
     BEHIND,
-    Colours,
     canvas,
     choose_title,
     legend,
-    palette,
     panels,
     plain_ticks,
     shortfalls,
     stand_ins,
 )
+from recursionlib.plots.styling import Colours, check_colours, marker_size, palette, tint
 
 _SCORES = {
     "log_prior": "Prior (simplicity)",
@@ -50,6 +50,7 @@ def tradeoff(
     outline; `labels` names the two tables.
     """
     ours = _columns(comparison, ["grammar", *_SCORES]).set_index("grammar")
+    check_colours(colors, ours.index)
     colour_of = palette(ours.index, colors)
     ours = ours.sort_values("log_prior", ascending=False, kind="stable")
     colours = [colour_of[name] for name in ours.index]
@@ -80,8 +81,8 @@ def tradeoff(
     labelled = last if narrow else middle
     labelled.set_xlabel(f"{BEHIND} (shorter is better)")
     if published is not None:
-        solid = Patch(color="grey", label=labels[0])
-        outline = Patch(fill=False, edgecolor="grey", label=labels[1])
+        solid = Patch(color=tint(0.5), label=labels[0])
+        outline = Patch(fill=False, edgecolor=tint(0.5), label=labels[1])
         legend(last, [solid, outline])
     return figure
 
@@ -104,6 +105,7 @@ def nine_way(
     names = [" / ".join(pair) for pair in pairs]
     gap = 0.6  # between one kind of subject and the next
     rows = [row + gap * (row // len(_KINDS)) for row in range(len(pairs))]
+    check_colours(colors, _KINDS)
     colour_of = palette(_KINDS, colors)
     colours = [colour_of[object_] for _, object_ in pairs]
 
@@ -157,6 +159,7 @@ def trace(
     figure, (panel,) = canvas(axes, [""], 2.6, narrow, title)
     figure.set_label("The best log posterior so far in each climb")
     tried = found.climbs.set_index("climb")["candidates"].sort_index()
+    check_colours(colors, tried.index)
     for climb, colour in palette(tried.index, colors).items():
         steps = found.trace[found.trace["climb"] == climb]
         best = steps["log_posterior"].cummax()
@@ -187,8 +190,9 @@ def _draw_shares(panel: Axes, table: pd.DataFrame, column: str, label: str) -> N
     last = table.loc[table["observed"] > 0, column].max() + 1
     bins = table[column].fillna(last).clip(upper=last)
     shares = table.groupby(bins)[["observed", "predicted"]].sum()
-    panel.bar(shares.index, shares["observed"], color="#c5cbd1", label="Observed")
-    panel.plot(shares.index, shares["predicted"], "o", color="C1", markersize=4, label="Predicted")
-    panel.set_xlabel(f"{label} ({last} is {last} or more)")
+    panel.bar(shares.index, shares["observed"], color=tint(0.22), label="Observed")
+    dots: dict[str, Any] = {"color": to_hex("C1"), "markersize": marker_size(4)}
+    panel.plot(shares.index, shares["predicted"], "o", label="Predicted", **dots)
+    panel.set_xlabel(f"{label}\n({last} is {last} or more)")
     panel.xaxis.set_major_locator(MaxNLocator(integer=True))
     panel.yaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:g}%"))

@@ -1,7 +1,7 @@
 """The parts that figures are made of. Sizes and colours come from matplotlib's settings."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import count, cycle
+from collections.abc import Iterable, Sequence
+from itertools import count
 from string import ascii_lowercase
 from textwrap import fill
 from typing import Any, Literal
@@ -14,22 +14,23 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.legend import Legend
 from matplotlib.ticker import FuncFormatter
 from matplotlib.transforms import offset_copy
 from numpy.typing import ArrayLike
 
 from recursionlib.errors import InputError
+from recursionlib.plots.styling import Colours, check_colours, line_width, palette
 
 BEHIND = "Nats behind the best"
-Colours = Mapping[str, Any] | Sequence[Any] | str | None
 
-# Each of the paper's grammars keeps its place in the colour cycle, in every figure.
-_RESERVED_COLOURS = {"R-CFG": "C0", "B-CFG": "C1", "N-CFG": "C2"}
 _HOUSE_FONT_SIZE = 8.5  # points; heights are given for this size, and grow with the font
 _POINTS_PER_INCH = 72
 _LINE_HEIGHT = 1.4  # as a multiple of the font's size
 _LETTER_WIDTH = 0.58  # likewise, on average
+_AXES_SHARE = 0.8  # of a panel's width: a wider heading, if centred, runs off the figure
 _LONGEST_NAME = 54  # characters
+_LONG_WORD = 12  # characters, which a line always has room for
 
 _TitleSize = Literal["axes.titlesize", "figure.titlesize"]
 
@@ -59,18 +60,18 @@ def panels(
         figure = blank(height, narrow, title)
         axes = figure.subplots(1, number, squeeze=False, **grid)
         inches = figure.get_figwidth() / number
+    if plt.rcParams["axes.titlelocation"] == "center":
+        inches *= _AXES_SHARE
     for letter, heading, panel in zip(ascii_lowercase, headings, axes.flat, strict=False):
         text = f"{letter}  {heading}" if number > 1 else heading
-        panel.set_title(_wrapped(text, inches, "axes.titlesize"), parse_math=False)
+        panel.set_title(wrapped(text, inches, "axes.titlesize"), parse_math=False)
     return figure, list(axes.flat)
 
 
 def blank(height: float, narrow: bool, title: str) -> Figure:
     """An empty figure, with room for its title."""
-    width = plt.rcParams["figure.figsize"][0]
-    if narrow:
-        width /= 2
-    title = _wrapped(title, width, "figure.titlesize")
+    width = _width(narrow)
+    title = wrapped(title, width, "figure.titlesize")
     title_points = len(title.splitlines()) * _LINE_HEIGHT * _points("figure.titlesize")
     scale = plt.rcParams["font.size"] / _HOUSE_FONT_SIZE
     height = height * scale + title_points / _POINTS_PER_INCH
@@ -80,14 +81,25 @@ def blank(height: float, narrow: bool, title: str) -> Figure:
     return figure
 
 
+def _width(narrow: bool) -> float:
+    inches: float = plt.rcParams["figure.figsize"][0]
+    return inches / 2 if narrow else inches
+
+
+def width_in_ems(narrow: bool) -> float:
+    """A new figure's width in multiples of the font size, which says how much text it can hold."""
+    return float(_width(narrow) * _POINTS_PER_INCH / plt.rcParams["font.size"])
+
+
 def _points(setting: _TitleSize) -> float:
     """A font's size, which the setting may give as a word such as "large"."""
     return FontProperties(size=plt.rcParams[setting]).get_size_in_points()
 
 
-def _wrapped(text: str, inches: float, setting: _TitleSize) -> str:
+def wrapped(text: str, inches: float, setting: _TitleSize, at_hyphens: bool = False) -> str:
+    """A title in lines of that width, at the size that the setting gives it."""
     letters = int(inches * _POINTS_PER_INCH / (_LETTER_WIDTH * _points(setting)))
-    return fill(text, max(letters, 10), break_on_hyphens=False)
+    return fill(text, max(letters, _LONG_WORD), break_on_hyphens=at_hyphens)
 
 
 def choose_title(title: str | None, default: str, users_axes: object) -> str:
@@ -126,41 +138,18 @@ def borrow(
         )
     for panel, heading in zip(axes, headings, strict=True):
         inches = 1.15 * panel.bbox.width / panel.figure.dpi  # a heading may overhang a little
-        text = _wrapped(heading, inches, "axes.titlesize")
+        text = wrapped(heading, inches, "axes.titlesize")
         if title and panel is axes[0]:
-            text = _wrapped(title, inches, "axes.titlesize") + "\n" + text
+            text = wrapped(title, inches, "axes.titlesize") + "\n" + text
         panel.set_title(text, parse_math=False)
     figure = axes[0].get_figure(root=True)
     assert figure is not None
     return figure, axes
 
 
-def palette(names: Iterable[Any], colours: Colours = None) -> dict[Any, Any]:
-    """A colour for each name: from `colours`, by name or in order, or else from the cycle."""
-    names = list(names)
-    if colours is None:
-        colours = {}
-    if isinstance(colours, str):
-        return dict.fromkeys(names, colours)
-    if not isinstance(colours, Mapping):
-        return dict(zip(names, cycle(colours)))
-
-    spare = 0  # the next free place in the cycle
-    if any(name in _RESERVED_COLOURS for name in names):
-        spare = len(_RESERVED_COLOURS)
-    chosen = {}
-    for name in names:
-        if name in _RESERVED_COLOURS:
-            usual = _RESERVED_COLOURS[name]
-        else:
-            usual = f"C{spare}"
-            spare += 1
-        chosen[name] = colours.get(name, usual)
-    return chosen
-
-
 def bars(axes: Axes, scores: pd.Series, colours: Colours = None) -> None:
     """A labelled bar for each named score, from the top down, as long as it trails the best."""
+    check_colours(colours, scores.index)
     rows = np.arange(len(scores))
     in_order = list(palette(scores.index, colours).values())
     shortfalls(axes, rows, scores, height=0.6, color=in_order, edgecolor=in_order)
@@ -176,7 +165,7 @@ def shortfalls(
     all_eliminated = np.isneginf(values).all()
     gaps = np.full(len(values), np.inf) if all_eliminated else values.max() - values
     lengths = np.where(np.isinf(gaps), 0, gaps)
-    outlines = np.where(gaps == 0, 0, 0.8)
+    outlines = np.where(gaps == 0, 0, line_width(0.8))
     drawn = axes.barh(rows, lengths, linewidth=outlines, **style)
     labels = [_gap_label(gap, places) for gap in gaps]
     for label in axes.bar_label(drawn, labels, padding=3, fontsize="small"):
@@ -216,10 +205,7 @@ def legend(axes: Axes, handles: Sequence[Any] | None = None, **options: Any) -> 
         handles, _ = axes.get_legend_handles_labels()
     figure = axes.figure
     if isinstance(figure, _ShownOnce):
-        most_columns = 5 if figure.get_figwidth() > 5 else 3
-        options.setdefault("ncols", min(len(handles), most_columns))
-        options.setdefault("columnspacing", 1)
-        key = figure.legend(handles=handles, loc="outside lower center", **options)
+        key = _key_under(figure, handles, options)
     else:
         drop = 3.6 * plt.rcParams["font.size"]  # clears the ticks and the axis's label
         below = offset_copy(axes.transAxes, axes.get_figure(root=True), y=-drop, units="points")
@@ -231,6 +217,24 @@ def legend(axes: Axes, handles: Sequence[Any] | None = None, **options: Any) -> 
             bbox_to_anchor=(0.5, 0),
             bbox_transform=below,
         )
+    _keep_as_text(key)
+
+
+def _key_under(figure: Figure, handles: Sequence[Any], options: dict[str, Any]) -> Legend:
+    """A key in as many columns as the figure's width has room for."""
+    most_columns = 5 if figure.get_figwidth() > 5 else 3
+    columns = min(len(handles), most_columns)
+    while True:
+        settings: dict[str, Any] = {"ncols": columns, "columnspacing": 1, **options}
+        key = figure.legend(handles=handles, loc="outside lower center", **settings)
+        _keep_as_text(key)
+        if columns <= 1 or key.get_window_extent().width <= figure.bbox.width:
+            return key
+        key.remove()
+        columns -= 1
+
+
+def _keep_as_text(key: Legend) -> None:
     for text in key.get_texts():
         text.set_parse_math(False)
 

@@ -1,28 +1,38 @@
 """Figures of depth: the rate of going one level deeper, and the nested sentences of groups."""
 
 import math
-from collections.abc import Iterable
-from textwrap import fill
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
 from recursionlib.errors import InputError
 from recursionlib.plots.layout import (
-    Colours,
     blank,
     borrow,
     canvas,
     choose_title,
     drawable,
     legend,
-    palette,
     stand_ins,
+    width_in_ems,
+    wrapped,
+)
+from recursionlib.plots.styling import (
+    Colours,
+    check_colours,
+    ground,
+    ink,
+    line_width,
+    marker_size,
+    palette,
+    tint,
 )
 
 _ALL = "all"  # the line for all relations together
@@ -31,9 +41,12 @@ _SPACING = 0.09  # of a level, between lines, so that their intervals do not hid
 ENOUGH_LINKS = 20  # a level with fewer is faded, and does not set the scale
 _FADED = 0.4  # opacity
 _LEVELS_ALWAYS_SHOWN = 8
-_HEADING_LETTERS = 24  # in a line over one of several panels
+_PANEL_EMS = 12  # the least width of one of several panels, in multiples of the font size
+_HEADING_SHARE = 0.8  # of a column's width; the rest is for the axis and the gaps
 _MOST_NAMED_GROUPS = 60
-_GROUP_LETTERS = 44  # in a group's name; a narrow figure has room for half
+_GROUP_LETTERS = 44  # the most in a group's name
+_LETTERS_PER_EM = 0.8  # of the figure's width, so that the names take under half of it
+_TICK_EMS = 10  # of the figure's width, for each tick
 _WIDEST_SCALE = 2.5  # times the greatest share, so that one wide interval does not crush the rest
 _UNCLIPPED: dict[str, Any] = {
     "clip_on": False,
@@ -84,6 +97,7 @@ def depths(
     figure.set_label("The share of links at each level that hold another, with 95% intervals")
 
     labels = _commonest(table, by)
+    check_colours(colors, labels)
     colours = _colours(labels, colors)
     spread = _SPACING * (len(labels) - 1)
     shifts = np.linspace(0, spread, len(labels)) - spread / 2
@@ -134,11 +148,12 @@ def _commonest(table: pd.DataFrame, by: str) -> list[Any]:
 
 
 def _colours(labels: list[Any], chosen: Colours) -> dict[Any, Any]:
-    """The line for all relations is black, unless it is the only one."""
+    """The line for all relations has the colour of text, unless it is named or the only one."""
     if labels == [_ALL]:
         return palette(labels, chosen)
     relations = [label for label in labels if label != _ALL]
-    return {**palette(relations, chosen), _ALL: "black"}
+    by_name = chosen if isinstance(chosen, Mapping) else {}
+    return {**palette(relations, chosen), _ALL: by_name.get(_ALL, ink())}
 
 
 def _line(panel: Axes, rows: pd.DataFrame, shift: float, colour: Any, label: str) -> Line2D:
@@ -149,8 +164,9 @@ def _line(panel: Axes, rows: pd.DataFrame, shift: float, colour: Any, label: str
     rates = rows["rate"].to_numpy()
     is_thin = (rows["links"] < ENOUGH_LINKS).to_numpy()
     is_above = rates > top
-    width = 1.8 if label == _ALL else 1
-    style = {"color": colour, "markersize": 2 + width, **_UNCLIPPED}
+    weight = 1.8 if label == _ALL else 1
+    width = line_width(weight)
+    style = {"color": colour, "markersize": marker_size(2 + weight), **_UNCLIPPED}
 
     for chosen, opacity in (~is_thin, 0.6), (is_thin, _FADED / 2):
         low = rows["low"][chosen]
@@ -159,7 +175,7 @@ def _line(panel: Axes, rows: pd.DataFrame, shift: float, colour: Any, label: str
     firm = np.where(is_thin, np.nan, rates)  # matplotlib leaves a gap at NaN
     (line,) = panel.plot(levels, firm, "o-", linewidth=width, label=drawable(label), **style)
     faded = {"alpha": _FADED, "fillstyle": "none", **style}
-    panel.plot(levels, np.where(is_above, np.nan, rates), "o:", linewidth=0.7, **faded)
+    panel.plot(levels, np.where(is_above, np.nan, rates), "o:", linewidth=line_width(0.7), **faded)
     if is_above.any():
         panel.plot(levels[is_above], np.full(is_above.sum(), top), "^", **faded)
     return line
@@ -187,7 +203,7 @@ def _grid(headings: list[str], narrow: bool, title: str) -> tuple[Figure, list[A
     """Headed panels in rows, with the axes named along the left and the bottom."""
     number = len(headings)
     most_columns = 2 if narrow else 4
-    columns = min(number, most_columns)
+    columns = min(number, most_columns, max(1, int(width_in_ems(narrow) / _PANEL_EMS)))
     rows = math.ceil(number / columns)
     if rows == 1:
         height = 3.2
@@ -200,11 +216,10 @@ def _grid(headings: list[str], narrow: bool, title: str) -> tuple[Figure, list[A
     for spare in grid.flat[number:]:
         spare.remove()
     panels = list(grid.flat[:number])
-    font = {"fontsize": "small"} if columns > 1 else {}
+    inches = _HEADING_SHARE * figure.get_figwidth() / columns
     for panel, heading in zip(panels, headings, strict=True):
-        if columns > 1:
-            heading = fill(heading, _HEADING_LETTERS)
-        panel.set_title(heading, parse_math=False, **font)
+        text = wrapped(heading, inches, "axes.titlesize", at_hyphens=True)
+        panel.set_title(text, parse_math=False)
     for panel in panels[-columns:]:
         panel.set_xlabel("Level")
     for panel in grid[:, 0]:
@@ -245,16 +260,17 @@ def groups(
     else:
         table = table.sort_values("share", ascending=False, kind="stable")
         panel.set(yticks=[], ylabel=f"{len(table):,} groups, ranked by share")
-    _dots(panel, table, _group_colours(table, colors), size=22 if is_named else 4)
+    check_colours(colors, _coloured_by(table).unique().tolist())
+    _dots(panel, table, _group_colours(table, colors), size=4.7 if is_named else 2)
     panel.set(ylim=(len(table) - 0.4, -0.6), xlabel="Sentences of depth 2 or more")
     panel.xaxis.set_major_formatter(PercentFormatter(1))
-    panel.locator_params(axis="x", nbins=3 if narrow else 6)
+    panel.locator_params(axis="x", nbins=max(2, round(width_in_ems(narrow) / _TICK_EMS)))
     return figure
 
 
 def _name_rows(panel: Axes, table: pd.DataFrame, narrow: bool) -> None:
     """Name each group on the left and, where there is room, give its counts on the right."""
-    most = _GROUP_LETTERS // 2 if narrow else _GROUP_LETTERS
+    most = min(_GROUP_LETTERS, int(_LETTERS_PER_EM * width_in_ems(narrow)))
     names = []
     for name in map(str, table["group"]):
         if len(name) > most:
@@ -267,7 +283,7 @@ def _name_rows(panel: Axes, table: pd.DataFrame, narrow: bool) -> None:
     rows = range(len(table))
     panel.set_yticks(rows, labels, parse_math=False)
     panel.tick_params(axis="y", pad=6)  # clear of a dot at zero
-    panel.grid(axis="y", color="0.92", linewidth=0.5)
+    panel.grid(axis="y", color=tint(0.1), linewidth=line_width(0.5))
     panel.set_axisbelow(True)
     if not narrow:
         counts = table[["nested", "sentences"]].itertuples(index=False)
@@ -277,13 +293,22 @@ def _name_rows(panel: Axes, table: pd.DataFrame, narrow: bool) -> None:
         right.spines["right"].set_visible(False)
 
 
+def _coloured_by(table: pd.DataFrame) -> pd.Series:
+    """The name that gives each row its colour: its first key if it has several, or its group."""
+    if _has_several_keys(table):
+        return table.loc[:, "unit":].iloc[:, 1]
+    return table["group"]
+
+
+def _has_several_keys(table: pd.DataFrame) -> bool:
+    return "unit" in table.columns[:-1]  # the keys' own columns follow it
+
+
 def _group_colours(table: pd.DataFrame, chosen: Colours) -> list[Any]:
-    """A colour for each row: that of its first key if it has several, or else one for all."""
-    if "unit" in table.columns[:-1]:  # the keys' own columns follow it
-        names = table.loc[:, "unit":].iloc[:, 1]
-    else:
-        names = table["group"]
-        chosen = "C0" if chosen is None else chosen
+    """A colour for each row: by default that of its first key if it has several, or one for all."""
+    if chosen is None and not _has_several_keys(table):
+        chosen = to_hex("C0")
+    names = _coloured_by(table)
     colours = palette(names.unique(), chosen)
     return [colours[name] for name in names]
 
@@ -295,12 +320,13 @@ def _dots(panel: Axes, table: pd.DataFrame, colours: list[Any], size: float) -> 
         right = min(right, _WIDEST_SCALE * table["share"].max())
     right = min(1.05 * right, 1.0) or 1.0
     rows = np.arange(len(table))
-    panel.hlines(rows, table["low"], table["high"], colors=colours, linewidth=size**0.5 / 4)
+    panel.hlines(rows, table["low"], table["high"], colors=colours, linewidth=line_width(size / 4))
     fills = [
-        "white" if math.isnan(low) else colour
+        ground() if math.isnan(low) else colour
         for low, colour in zip(table["low"], colours, strict=True)
     ]
-    panel.scatter(table["share"], rows, size, fills, edgecolors=colours, zorder=3, **_UNCLIPPED)
+    area = marker_size(size) ** 2
+    panel.scatter(table["share"], rows, area, fills, edgecolors=colours, zorder=3, **_UNCLIPPED)
     for row in rows[table["high"] > right]:
-        panel.plot(right, row, ">", color=colours[row], markersize=size**0.5, **_UNCLIPPED)
+        panel.plot(right, row, ">", color=colours[row], markersize=marker_size(size), **_UNCLIPPED)
     panel.set_xlim(0, right)
