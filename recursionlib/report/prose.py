@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from html import unescape
 from itertools import pairwise
 from string import Formatter
 from typing import Any
@@ -11,6 +12,7 @@ from recursionlib.tables import listed, number
 __all__ = ["fill", "listed", "literal", "number", "out_of", "ranking"]
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>&$#|~!\"'\n]")  # what Markdown, MathJax or HTML may act on
+_NUMBER_FORMAT = re.compile(" ?z?[bcdeEfFgGnoxX]?")  # the specs of letters alone that are no noun
 _TIE = 0.05  # scores that are closer than this print alike, to one decimal place
 
 
@@ -21,13 +23,21 @@ def literal(text: str) -> str:
 
 class _Filler(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
-        """`{n:type}` gives "1 type" or "2 types"; any other spec is a number format."""
-        if not hasattr(value, "__float__"):
-            return literal(str(value))
-        if format_spec.replace(" ", "").isalpha():
-            noun = format_spec if value == 1 else f"{format_spec}s"
+        """`{n:type}` gives "1 type" or "2 types"; any other spec is as in `format`."""
+        spec = unescape(format_spec)  # a nested field, as in {n:{align}5}, has been through here
+        if isinstance(value, str | bool) or not hasattr(value, "__float__"):
+            return literal(_as_text(value, spec))
+        if spec.replace(" ", "").isalpha() and not _NUMBER_FORMAT.fullmatch(spec):
+            noun = spec if value == 1 else f"{spec}s"
             return f"{number(value)} {noun}"
-        return number(value, format_spec)
+        return literal(number(value, spec))
+
+
+def _as_text(value: Any, spec: str) -> str:
+    try:
+        return format(value, spec)
+    except (TypeError, ValueError):  # words such as "none" may stand where a number was expected
+        return str(value)
 
 
 def fill(template: str, /, *numbered: Any, **values: Any) -> str:

@@ -19,6 +19,21 @@ def test_numbers_and_lists_read_as_prose():
     assert ranking([("R", -9.0), ("B", -1.0), ("N", -1.01)]) == "B = N > R"
 
 
+@pytest.mark.parametrize(
+    ("template", "value"),
+    [
+        *((f"{{0:{spec}}}", 3) for spec in ["d", "x", "b", "n", " d", "03d", ",d"]),
+        *((f"{{0:{spec}}}", 2.5) for spec in ["g", "f", "e", "G", "zf", ".0%", "+.2f"]),
+        *((f"{{0:{spec}}}", "otter") for spec in ["s", ">8", ".3"]),
+        ("{0:{1}{2}}", 3),
+        ("{0}", True),
+        ("{0}", np.str_("otter")),
+    ],
+)
+def test_an_ordinary_format_is_not_taken_for_a_noun(template, value):
+    assert fill(template, value, ">", 5) == template.format(value, ">", 5)
+
+
 def test_csv_is_rounded_and_holds_no_formula(tmp_path):
     page.save_table(
         pd.DataFrame({"name": ["=1+1", "B"], "n": [1, 2], "x": [-1e-9, -2.34567]}),
