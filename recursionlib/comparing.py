@@ -65,7 +65,7 @@ def compare(
         count=count,
     )
     table = pd.DataFrame(full_rows(comparison, interval, evidence))
-    table.attrs["coverage"] = comparison.coverage
+    table.attrs.update(coverage=comparison.coverage, count=comparison.count)
     return table
 
 

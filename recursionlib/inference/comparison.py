@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import os
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import compress
+from itertools import chain, compress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -153,7 +154,7 @@ class Comparison:
         import pandas as pd
 
         table = pd.DataFrame(self.rows())
-        table.attrs["coverage"] = self.coverage
+        table.attrs.update(coverage=self.coverage, count=self.count)
         return table
 
     def rows(self) -> list[Row]:
@@ -208,8 +209,14 @@ class Comparison:
         return list(dict.fromkeys(sentences))
 
     def among(self, names: Iterable[str]) -> Comparison:
-        """Compare only these grammars, on the same sentences."""
-        return replace(self, fits={name: self.fits[name] for name in names})
+        """Compare only these grammars, on the same sentences.
+
+        The prior's vocabulary then has only their terminals, so their priors rise if a grammar that
+        is dropped had others.
+        """
+        fits = {name: self.fits[name] for name in names}
+        unparsed = {name: self.unparsed[name] for name in fits if name in self.unparsed}
+        return replace(self, fits=fits, unparsed=unparsed)
 
     @property
     def coverage(self) -> str:
@@ -230,14 +237,20 @@ class Comparison:
                 f"{name_sentences(self.set_aside)}."
             )
         if self.left_out:
+            grammars = "grammars" if self._disagree_on(self.left_out) else "grammars first compared"
             notices.append(
-                f"Left out {self._amount(self.left_out)} that only some of the grammars parse."
+                f"Left out {self._amount(self.left_out)} that only some of the {grammars} parse."
             )
         fails_on = "fails on" if self.left_out else "is eliminated: it fails on"
         for name, sentences in self.unparsed.items():
             if sentences:
                 notices.append(f"{name} {fails_on} {name_sentences(sentences)}.")
         return notices
+
+    def _disagree_on(self, sentences: tuple[Sentence, ...]) -> bool:
+        """Tell whether some but not all of the grammars fail on each, which `among` can undo."""
+        failing = Counter(chain.from_iterable(self.unparsed.values()))
+        return all(0 < failing[sentence] < len(self.fits) for sentence in sentences)
 
     def _amount(self, sentences: tuple[Sentence, ...]) -> str:
         tokens = sum(self.corpus.counts[sentence] for sentence in sentences)

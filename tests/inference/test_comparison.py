@@ -77,3 +77,18 @@ def test_a_comparison_says_what_it_scored():
         == "sentences: 2 of 4 types scored; 50.0% of types and 40.0% of tokens unparsed"
     )
     assert list(comparison.among(["short"]).scores.behind) == [0]
+
+
+@pytest.mark.filterwarnings("ignore::recursionlib.InputWarning")
+@pytest.mark.parametrize("common", [False, True])
+def test_among_keeps_only_its_own_grammars_notices_and_terminals(common):
+    kept = rl.Grammar.from_text("S -> a | a S", "kept")
+    dropped = rl.Grammar.from_text("S -> a | z", "dropped")
+    whole = rl.fit_grammars([kept, dropped], ["a", "a a"], common=common)
+    part = whole.among(["kept"])
+    assert "dropped" in " ".join(whole.notices) and "dropped" not in part._repr_html_()
+    left_out = (
+        "Left out 1 of 2 types (1 tokens) that only some of the grammars first compared parse."
+    )
+    assert part.notices == ([left_out] if common else [])
+    assert part.log_priors()["kept"] == rl.log_prior(kept) > whole.log_priors()["kept"]

@@ -1,0 +1,75 @@
+"""A table in LaTeX says what the DataFrame said."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import recursionlib as rl
+
+
+def rows(table, **options):
+    lines = rl.to_latex(table, **options).splitlines()
+    return [line.removesuffix(r" \\").split(" & ") for line in lines if line.endswith(r"\\")]
+
+
+def test_labels_and_headers_stay_as_they_are():
+    table = pd.DataFrame({"B-CFG": [1], "n": [2], "pH_x": [3], 2012: [4]}, index=["adam"])
+    assert rows(table) == [
+        ["", "B-CFG", "n", r"pH\_x", "$2012$"],
+        ["adam", "$1$", "$2$", "$3$", "$4$"],
+    ]
+
+
+def test_every_level_of_labels_and_headers_is_kept():
+    index = pd.MultiIndex.from_tuples([("adam", 0.0005)], names=[None, "p"])
+    columns = pd.MultiIndex.from_tuples([("R-CFG", "p"), ("B-CFG", "p")])
+    assert rows(pd.DataFrame([[1, 2]], index, columns)) == [
+        ["", "", "R-CFG", "B-CFG"],
+        ["", "p", "p", "p"],
+        ["adam", "$0.0005$", "$1$", "$2$"],
+    ]
+
+
+def test_row_numbers_are_left_out_and_years_are_not():
+    table = pd.DataFrame({"child": ["Eve", "Adam", "Sarah"], "n": [2, 1, 3]})
+    assert rows(table.sort_values("n"))[1] == ["Adam", "$1$"]
+    assert rows(table[["n"]])[1] == ["$2$"]
+    assert rows(pd.Series({2012: 5, 2017: 6}, name="n"))[1] == ["$2012$", "$5$"]
+
+
+@pytest.mark.parametrize(
+    ("values", "cells"),
+    [
+        ([0.96, 1.0], ["$0.960$", "$1.000$"]),
+        ([0.99996, 1 - 1e-15], ["$0.99996$", "$1.000$"]),
+        ([0.0004, -2.5e-12], ["$0.0004$", r"$-2.5 \times 10^{-12}$"]),
+        ([1200, np.nan], ["$1{,}200$", ""]),
+        (pd.array([7, None], "Int64"), ["$7$", ""]),
+        ([True, False], ["True", "False"]),
+        (["007", "a---b -> c"], ["007", r"a-{}-{}-b $\rightarrow$ c"]),
+    ],
+)
+def test_a_value_beside_a_score_keeps_its_meaning(values, cells):
+    table = pd.DataFrame({"log_posterior": [-1234.56, -np.inf], "x": values})
+    assert rows(table) == [
+        ["Log posterior", "x"],
+        ["$-1{,}234.6$", cells[0]],
+        [r"$-\infty$", cells[1]],
+    ]
+
+
+def test_decimals_hold_for_every_number_that_is_no_count():
+    table = pd.DataFrame({"log_posterior": [-1.0], "share": [0.0004], "n": [3]})
+    assert rows(table, decimals=2)[1] == ["$-1.00$", "$0.00$", "$3$"]
+
+
+@pytest.mark.parametrize(
+    ("count", "note"), [("types", ""), ("tokens", "counts tokens"), ("two-stage", "two-stage")]
+)
+def test_a_comparison_says_what_it_counts_unless_that_is_types(count, note):
+    grammar = rl.Grammar.from_text("S -> a | a S", "chain")
+    table = rl.compare([grammar], ["a", "a", "a a"], count=count, restarts=0)
+    assert rl.to_latex(table.set_index("grammar")) == rl.to_latex(table)
+    for shown in table, table[["grammar", "log_posterior"]]:
+        _, _, *below = rows(shown)
+        assert len(below) == bool(note) and note in str(below)
