@@ -9,8 +9,9 @@ from typing import NamedTuple
 import pandas as pd
 
 from recursionlib.corpus import Corpus, CorpusLike, Sentence
-from recursionlib.grammar import Grammar, GrammarLike, Rule, load_grammar
+from recursionlib.grammar import Grammar, GrammarLike, Rule
 from recursionlib.grammar.tree import Tree
+from recursionlib.inference.mismatches import load_and_check
 from recursionlib.inference.parsing import best_parses
 
 _EXAMPLES = 3  # of each symbol
@@ -41,7 +42,7 @@ def describe(grammar: GrammarLike, corpus: CorpusLike, most: int = 3) -> pd.Data
 
     The table gives its `rules`, its `uses` in the best parses, and its `most` common `yields`.
     """
-    grammar = load_grammar(grammar)
+    grammar, corpus = load_and_check(grammar, corpus)
     return symbol_table(grammar, best_parses(grammar, corpus).values(), most)
 
 

@@ -10,13 +10,14 @@ from itertools import compress
 
 import pandas as pd
 
-from recursionlib.corpus import Corpus, CorpusLike, Sentence, load_corpus
+from recursionlib.corpus import Corpus, CorpusLike, Sentence
 from recursionlib.errors import InputWarning
-from recursionlib.grammar import GrammarLike, load_grammar
+from recursionlib.grammar import GrammarLike
 from recursionlib.grammar.lookup import load_grammars
 from recursionlib.inference.comparison import Comparison, fit_grammars
 from recursionlib.inference.counting import how_counted
 from recursionlib.inference.fitting import RESTARTS
+from recursionlib.inference.mismatches import load_and_check
 from recursionlib.inference.parsing import why_not
 from recursionlib.parser import parses
 from recursionlib.prior import Prior
@@ -140,8 +141,7 @@ class Explanation:
 
 def uncovered(grammar: GrammarLike, corpus: CorpusLike) -> pd.DataFrame:
     """List the types that the grammar cannot parse, and why, the most frequent first."""
-    grammar = load_grammar(grammar)
-    corpus = load_corpus(corpus)
+    grammar, corpus = load_and_check(grammar, corpus)
     parsed = parses(grammar, corpus.sentences)
     failures = list(compress(corpus.sentences, ~parsed))
     return sentence_table(corpus, failures, {"why": why_not(grammar, failures)})

@@ -85,7 +85,7 @@ def fit(
         best = _fit_two_stage(best, starts, max_iter, tol, accelerate)
     if tol > 0 and not best.converged and not best.failures:
         message = f"{grammar.name} has not converged in {max_iter} updates; raise max_iter"
-        warnings.warn(message, InputWarning, stacklevel=2)
+        warnings.warn(message, InputWarning, stacklevel=3)  # past the wrapper in entries.py
     return best
 
 

@@ -1,19 +1,87 @@
 """Where grammars' terminals and a corpus's tags do not match, since a typo can decide a verdict."""
 
+import warnings
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from difflib import SequenceMatcher
 
-from recursionlib.corpus import Corpus
-from recursionlib.grammar import Grammar
-from recursionlib.tables import first_few
+from recursionlib.corpus import Corpus, CorpusLike, load_corpus
+from recursionlib.errors import InputWarning
+from recursionlib.grammar import Grammar, GrammarLike, load_grammar
+from recursionlib.inference.fitting import Fit
+from recursionlib.tables import first_few, listed
 
 _MOST_NAMED = 20
+_EXAMPLES = 5  # of each side's tags, where they are different sets
+# A terminal that is one of these is no typo. They are not read from R-CFG, which users may edit.
+_PAPERS_TAGS = {
+    *("adj", "aux", "c", "comp", "det", "inf", "n"),
+    *("part", "prep", "pro", "prop", "to", "v", "wh"),
+}
+_MOST_SLIPS = 2  # more terminals than this, and over a quarter of them, are hardly all typos
+
+
+def load_and_check(source: GrammarLike, corpus: CorpusLike) -> tuple[Grammar, Corpus]:
+    """Load a user's grammar and corpus, and warn as `compare` does if a symbol seems mistyped."""
+    grammar = load_grammar(source)
+    corpus = load_corpus(corpus)
+    # A `Fit` had its warning when it was made.
+    if corpus.types and not isinstance(source, Fit) and _is_suspect(grammar, corpus):
+        for message in mismatches([grammar], corpus):
+            warnings.warn(message, InputWarning, stacklevel=3)
+    return grammar, corpus
+
+
+def _is_suspect(grammar: Grammar, corpus: Corpus) -> bool:
+    """Tell whether the corpus lacks a terminal for some other reason than that it is small."""
+    tags = set().union(*corpus.sentences)
+    absent = set(grammar.terminals) - tags
+    return not absent <= _PAPERS_TAGS or _has_other_tags(grammar, tags)
 
 
 def mismatches(grammars: Iterable[Grammar], corpus: Corpus) -> list[str]:
-    """Word a warning on any terminals that the corpus lacks, and one on any tags left unused."""
+    """Word the warnings: on grammars for other tags, on stray terminals, and on unused tags."""
     types_with = Counter(tag for sentence in corpus for tag in set(sentence))
+    foreign = []
+    native = []
+    for grammar in grammars:
+        if _has_other_tags(grammar, types_with):
+            foreign.append(grammar)
+        else:
+            native.append(grammar)
+    messages = []
+    if foreign:
+        messages.append(_other_tags(foreign, types_with))
+    if native:
+        messages += _slips(native, corpus, types_with)
+    return messages
+
+
+def _has_other_tags(grammar: Grammar, tags: Collection[str]) -> bool:
+    """Tell whether the grammar was written for another set of tags, and not just mistyped."""
+    terminals = set(grammar.terminals)
+    shared = len(terminals.intersection(tags))
+    absent = len(terminals) - shared
+    if not shared:
+        return absent > 1
+    knows_few_tags = shared < len(tags) / 2
+    return knows_few_tags and absent > max(_MOST_SLIPS, len(terminals) / 4)
+
+
+def _other_tags(grammars: list[Grammar], types_with: Counter[str]) -> str:
+    terminals = dict.fromkeys(terminal for grammar in grammars for terminal in grammar.terminals)
+    absent = [terminal for terminal in terminals if terminal not in types_with]
+    unused = [tag for tag in types_with if tag not in terminals]
+    unused.sort(key=lambda tag: (-types_with[tag], tag))
+    return (
+        f"The corpus uses other tags ({first_few(unused, _EXAMPLES)}) than "
+        f"{listed(grammar.name for grammar in grammars)} ({first_few(absent, _EXAMPLES)}), "
+        "so map its tags as you load it, or use a grammar that was written for them."
+    )
+
+
+def _slips(grammars: list[Grammar], corpus: Corpus, types_with: Counter[str]) -> list[str]:
+    """Word a warning on any terminals that the corpus lacks, and one on any tags left unused."""
     grammar_with = {terminal: grammar for grammar in grammars for terminal in grammar.terminals}
     absent = [terminal for terminal in grammar_with if terminal not in types_with]
     used = sorted(tag for tag in types_with if tag in grammar_with)

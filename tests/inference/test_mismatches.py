@@ -1,3 +1,4 @@
+import pickle
 import warnings
 
 import pytest
@@ -39,3 +40,67 @@ def test_a_comparison_that_leaves_no_doubt_gives_no_warning():
 
 def test_of_tags_that_are_equally_near_the_unused_one_is_named():
     assert "q (the nearest tag is n)" in doubts("S -> a | z | q", ["a", "z", "n"])
+
+
+TYPO = rl.Grammar.from_text("S -> pro v | pro v S | 'por' v")
+SENTENCES = ["pro v", "pro v pro v"]
+ENTRIES = {
+    "fit": rl.fit,
+    "fit by keywords": lambda grammar, corpus: rl.fit(corpus=corpus, grammar=grammar),
+    "two-stage": lambda grammar, corpus: rl.fit(grammar, corpus, count="two-stage", restarts=0),
+    "fit_many": rl.fit_many,
+    "best_parses": rl.best_parses,
+    "measure_parses": lambda grammar, corpus: rl.measure_parses(grammar, corpus, lambda *_: 0),
+    "describe": rl.describe,
+    "uncovered": rl.uncovered,
+    "unroll": lambda grammar, corpus: rl.unroll(grammar, corpus=corpus),
+    "explain": lambda grammar, corpus: rl.explain(grammar, grammar, corpus),
+    "a check": lambda grammar, corpus: rl.checks.vary_prior([grammar], corpus),
+}
+
+
+def warned(function, *arguments):
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        function(*arguments)
+    return [str(warning.message) for warning in caught]
+
+
+@pytest.mark.parametrize("entry", ENTRIES)
+def test_every_entry_gives_the_warning_of_compare_once(entry):
+    (expected,) = warned(rl.compare, [TYPO], SENTENCES)
+    assert "por (did you mean pro?)" in expected
+    assert warned(ENTRIES[entry], TYPO, iter(SENTENCES)) == [expected]
+
+
+def test_a_fit_warns_at_its_callers_line_and_only_when_it_is_made():
+    with pytest.warns(rl.InputWarning) as caught:
+        fitted = rl.fit(TYPO, SENTENCES, max_iter=0)
+    assert [warning.filename for warning in caught] == [__file__, __file__]  # and not converged
+    assert warned(rl.describe, fitted, SENTENCES) == []
+
+
+def test_a_small_sample_of_the_papers_tags_is_no_sign_of_a_typo():
+    assert warned(rl.best_parses, "R-CFG", ["det n v"]) == []
+
+
+def test_fit_can_be_sent_to_another_process():
+    assert pickle.loads(pickle.dumps(rl.fit)) is rl.fit
+
+
+@pytest.mark.parametrize(
+    "corpus", [["DT NN VBZ", "UH"], ["DET NOUN VERB"], ["det noun verb", "pron verb to verb"]]
+)
+def test_other_tags_get_one_sentence_and_no_guesses(corpus):
+    (said,) = warned(rl.fit, "R-CFG", corpus)
+    assert said.startswith("The corpus uses other tags") and ". " not in said
+    with pytest.raises(rl.InputError, match="uses other tags") as refusal:
+        rl.compare(["R-CFG", "B-CFG"], corpus)
+    assert "did you mean" not in str(refusal.value)
+
+
+def test_a_grammar_for_other_tags_does_not_hide_a_rivals_typo():
+    penn = rl.Grammar.from_text("S -> 'PRP' 'VBZ'", "penn")
+    other_tags, typo, _ = warned(rl.compare, [TYPO, penn], SENTENCES)
+    assert "other tags (pro, v) than penn (PRP, VBZ)" in other_tags
+    assert typo.startswith("Terminals not in the corpus: por (did you mean pro?).")
