@@ -131,10 +131,12 @@ def _from_trees(items: list[Any], options: Options) -> Gold:
     for utterance in _utterances(items, options):
         words = [(word.tag, word.lemma) for word in utterance.words]
         sentence, reason = transcripts.retag(words, tag_set, exclude)
-        if reason:
+        if utterance.fault or reason:
             gold.ledger[utterance.fault or reason] += 1
         else:
             gold.add(utterance, sentence, formats.TREES)
+    if brackets.UNTAGGED in gold.ledger and not gold.sentences:
+        raise InputError("the trees are untagged; tag their words, since a grammar parses tags")
     return gold
 
 

@@ -11,7 +11,7 @@ from recursionlib.corpus.corpus import Corpus, Occurrence, collector_paused, sum
 from recursionlib.corpus.english import language, mapping
 from recursionlib.corpus.options import NO_AGE, Options
 from recursionlib.corpus.paths import name_of
-from recursionlib.corpus.readers import chat, formats, plain
+from recursionlib.corpus.readers import brackets, chat, formats, plain
 from recursionlib.corpus.readers.sources import Source, sources
 from recursionlib.corpus.speakers import CHILD, NOT_ADULT, NOT_CHOSEN, Speakers
 from recursionlib.corpus.utterance import MALFORMED_LINE
@@ -208,6 +208,8 @@ def _why_empty(ledger: Counter[str]) -> str:
     other_reasons = set(ledger) - about_speakers
     if other_reasons == {chat.UNTAGGED}:
         return f"nothing is tagged ({lines}); use transcripts with %mor and %gra tiers"
+    if brackets.UNTAGGED in ledger:
+        return f"the trees are untagged ({lines}); tag their words, though depth needs no tags"
     if other_reasons == {NO_AGE}:
         return "ages cannot apply, as no age is given"
     if about_speakers:

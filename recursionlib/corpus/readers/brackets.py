@@ -12,6 +12,7 @@ from recursionlib.errors import InputError
 from recursionlib.grammar.tree import Tree
 
 MALFORMED = "malformed tree"
+UNTAGGED = "untagged words"
 
 # A line that opens with #, *x*, ;, // or %, or is a <tag>, unless it ends a leaf such as (# #).
 COMMENT = re.compile(r"\s*(#(?!\s*#?\))|\*x\*|;(?!\s*;?\))|//|%(?!\))|<[^()]*>\s*$)")
@@ -19,16 +20,27 @@ COMMENT = re.compile(r"\s*(#(?!\s*#?\))|\*x\*|;(?!\s*;?\))|//|%(?!\))|<[^()]*>\s
 _REMARK = re.compile(r"(?:(?<=\))\s*(?:#|;|//)|(?<=\s)#\s(?!\s*\))).*")
 # \) as a word, but not in (SYM \), where the backslash is the word.
 _ESCAPED_CLOSE = re.compile(r"(?<!SYM )(?<!NFP )\\\)(?=\s*\))")
+_ANNOTATED_LABEL = re.compile(
+    r"""(?P<label> \( \s* [^\s()]+? )
+        (?: \#\# (?: \S*? | [^()]*? ) \#\# (?!\#)   # SPMRL's features: NC##g=f|n=s##
+          | (?: \#\# | ;[{*] ) [^\s()]*             # the same left open, or NPCMJ's NP;{OTTER}
+        )
+    """,
+    re.VERBOSE,
+)
 _TOKEN = re.compile(r"[()]|[^\s()]+")
 _OPENING = re.compile(r"\s*\(\s*(?P<label>[^\s()]*)")
 
 # Leaves.
 _SEVERAL_WORDS = re.compile(r"\(\s*(?P<label>[^\s()]+)\s+(?P<words>[^\s()]+(?:\s+[^\s()]+)+)\s*\)")
 _WORD_AND_TAG = re.compile(r"(?P<word>.+)(?<!\\)/(?P<tag>[^/\d]+)")  # otter/NN, but not 1/2
-_TRACE = re.compile(r"\*([\w?]+\*)?([-=]\d+)?")  # *, *pro* or *T*-1
+_TRACE = re.compile(r"\*(\*?[^*]+\*\d*)?([-=]\d+)*")  # *, or anything between stars: *T*-1
+_INDEXED = re.compile(r"(?P<index>\d+)=(?P<word>.*)")  # 3=otter
 
 # Labels.
 _UNSPOKEN = re.compile(r"-?NONE-.*|ID|CODE")  # the last two are the Penn historical corpora's
+_NO_TAG = "_"
+_DUMMY_TAGS = {"XX", "UNK"}  # parsers that do not tag give one of these to every word
 _NUMERAL = re.compile(r"(CD|LS|NUM\w*|CARD|MC|Z\w?)\b", re.IGNORECASE)
 _PHRASE = re.compile(r"S|SBARQ?|SQ|SINV|FRAG|ROOT|INTJ|[A-Z]*P", re.IGNORECASE)
 _BEFORE_ANY_MARK = re.compile(r"\w[^-=<>]*")
@@ -68,7 +80,14 @@ def read(
             text = " ".join(word.lemma for word in words)
             build = partial(spoken_tree, tree) if words else None
             phrases = partial(phrases_over, tree, by_leaf)
-            yield anonymous(transcript, text, words, f"{transcript}:{block.line}", build, phrases)
+            name = f"{transcript}:{block.line}"
+            utterance = anonymous(transcript, text, words, name, build, phrases)
+            yield utterance._replace(fault=UNTAGGED) if _is_untagged(words) else utterance
+
+
+def _is_untagged(words: tuple[Word, ...]) -> bool:
+    found = {word.tag for word in words}
+    return _NO_TAG in found or (bool(found) and found <= _DUMMY_TAGS)
 
 
 def malformed(
@@ -126,7 +145,9 @@ def blocks(lines: Iterable[str]) -> Iterator[Block]:
 
 
 def _cleaned(line: str) -> str:
-    """The line without its remark, and with brackets that are words spelt as Penn spells them."""
+    """The line without remark or features, and with escaped brackets as Penn spells them."""
+    if "##" in line or ";" in line:
+        line = _ANNOTATED_LABEL.sub(r"\g<label>", line)
     if "\\" in line:
         line = _ESCAPED_CLOSE.sub("-RRB-", line).replace("\\(", "-LRB-")
     return _REMARK.sub("", line)
@@ -159,6 +180,8 @@ def parse(text: str) -> list[Bracketing]:
         elif token == ")":
             label, start = open_nodes.pop()
             tree.phrases.append(Phrase(label, start, len(tree.leaves)))
+            if not open_nodes:
+                _remove_indices(tree)
         elif previous == "(":
             _, start = open_nodes[-1]
             open_nodes[-1] = (token, start)
@@ -171,6 +194,41 @@ def parse(text: str) -> list[Bracketing]:
             f"unbalanced brackets: the tree that starts here leaves {len(open_nodes)} open"
         )
     return trees
+
+
+def _remove_indices(tree: Bracketing) -> None:
+    """Make each leaf 3=otter a plain word, and refuse a tree whose indices alone give its order."""
+    if _has_indices_for_words(tree):
+        raise ValueError(
+            "the leaves are indices, as in discontinuous brackets (discbracket), which are not "
+            "read; write each word in its place"
+        )
+    indexed = {}
+    for place, (label, leaf) in enumerate(tree.leaves):
+        if match := _INDEXED.fullmatch(leaf):
+            indexed[place] = match
+        elif is_spoken(label, leaf):
+            return
+    indices = [int(match["index"]) for match in indexed.values()]
+    if indices != sorted(indices):
+        raise ValueError(
+            "the leaves' indices are out of order, and discontinuous brackets (discbracket) are "
+            "not read; convert the trees to continuous ones, or to CoNLL-U"
+        )
+    for place, match in indexed.items():
+        label, _ = tree.leaves[place]
+        tree.leaves[place] = (label, match["word"] or "*")
+
+
+def _has_indices_for_words(tree: Bracketing) -> bool:
+    """Whether the leaves are the numbers from 0 or 1 up, in any order, and are not numerals."""
+    if len(tree.leaves) < 2 or not all(leaf.isdecimal() for _, leaf in tree.leaves):
+        return False
+    if all(_NUMERAL.match(label) for label, _ in tree.leaves):
+        return False
+    numbers = sorted(int(leaf) for _, leaf in tree.leaves)
+    first = min(numbers[0], 1)
+    return numbers == list(range(first, first + len(numbers)))
 
 
 def _with_whole_leaves(text: str) -> str:
