@@ -5,13 +5,14 @@ import io
 import math
 import os
 import unicodedata
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, pairwise
 from pathlib import Path
 
 from charset_normalizer import CharsetMatch, from_bytes
 
-from recursionlib.errors import InputError
+from recursionlib.errors import InputError, InputWarning
 
 StrPath = str | os.PathLike[str]
 # The encodings that are read, the preferred first. Left to itself, charset_normalizer can choose
@@ -19,6 +20,9 @@ StrPath = str | os.PathLike[str]
 _RANK = {"utf_8": 0, "utf_32": 1, "utf_16": 2, "cp1252": 3, "utf_16_le": 4, "utf_16_be": 4}
 _EXTEND_ASCII = ("utf_8", "cp1252")
 _NOT_TEXT = "this is not a text file; save it as UTF-8 text, or as CSV from a spreadsheet"
+_READ_AS_1252 = (
+    "this is not UTF-8, so it is read as Windows-1252; if that garbles a letter, save it as UTF-8"
+)
 _LONGEST_CHARACTER = 4  # bytes
 _BYTE_ORDER_MARK = "\ufeff"
 _DOS_END_OF_FILE = "\x1a"
@@ -62,10 +66,10 @@ def decode(data: bytes, file: StrPath) -> str:
     return text.rstrip(_DOS_END_OF_FILE)
 
 
-def decode_lines(blocks: Iterable[bytes], file: StrPath) -> Iterator[list[str]]:
+def decode_lines(blocks: Iterable[bytes], file: StrPath, warn: bool = True) -> Iterator[list[str]]:
     """The canonical lines of what `decode` would give, in one list after another."""
     unfinished: list[str] = []  # the pieces of a line
-    for text in _decode_blocks(blocks, file):
+    for text in _decode_blocks(blocks, file, warn):
         finished, line_end, rest = text.rpartition("\n")
         if line_end:
             yield canonical("".join([*unfinished, finished])).split("\n")
@@ -74,8 +78,11 @@ def decode_lines(blocks: Iterable[bytes], file: StrPath) -> Iterator[list[str]]:
     yield [canonical("".join(unfinished)).rstrip(_DOS_END_OF_FILE)]
 
 
-def _decode_blocks(blocks: Iterable[bytes], file: StrPath) -> Iterator[str]:
-    """The text of each block, in the encoding of the first one that is not plain ASCII."""
+def _decode_blocks(blocks: Iterable[bytes], file: StrPath, warn: bool = True) -> Iterator[str]:
+    """The text of each block, in the encoding of the first one that is not plain ASCII.
+
+    Text in nearly any old encoding passes for Windows-1252, so that choice gets a warning.
+    """
     encoding = "ascii"
     decoder = codecs.getincrementaldecoder(encoding)()
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
@@ -85,6 +92,8 @@ def _decode_blocks(blocks: Iterable[bytes], file: StrPath) -> Iterator[str]:
             chosen = _encoding_of(block, following, _RANK if number == 0 else _EXTEND_ASCII)
             if not chosen and number == 0:
                 raise InputError(_NOT_TEXT, file)
+            if chosen == "cp1252" and warn:
+                warnings.warn(f"{file}: {_READ_AS_1252}", InputWarning, stacklevel=2)
             encoding = chosen or "utf_8"  # which will fail, at a line that can be named
             decoder = codecs.getincrementaldecoder(encoding)()
         is_last = not following
@@ -146,15 +155,18 @@ def canonical(text: str) -> str:
 def read_text(path: StrPath) -> str:
     """The file's text, in any encoding that `decode` takes, or an error that names the file."""
     try:
-        return decode(Path(path).read_bytes(), path)
+        text = decode(resolve(path, {}).read_bytes(), path)
     except OSError as error:
         raise InputError(f"cannot be read ({error.strerror})", path) from None
+    if text.startswith(r"{\rtf"):  # what TextEdit and WordPad save unless told otherwise
+        raise InputError("this is RTF; save it as plain text", path)
+    return text
 
 
 def write_text(path: StrPath, text: str) -> None:
     """Write UTF-8 so that the file is either whole or as it was."""
     try:
-        write_atomically({Path(path): text.encode("utf-8")})
+        write_atomically({resolve(path, {}): text.encode("utf-8")})
     except OSError as error:
         raise InputError(f"cannot be written ({error.strerror})", path) from None
 

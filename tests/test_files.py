@@ -27,6 +27,7 @@ def test_lines_are_the_same_wherever_the_blocks_end(encoding, line_end):
         assert lines_in_blocks(data, size) == ["a b", "", "名 🦦 café", "otter"] * 3
 
 
+@pytest.mark.filterwarnings("ignore:.*Windows-1252")
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_the_first_block_that_is_not_ascii_settles_the_encoding(encoding):
     text = "det n v\n" * 5 + "café n\n"

@@ -51,6 +51,11 @@ class Columns(NamedTuple):
     transcript: int | None
     age: int | None
 
+    @property
+    def is_childes_db(self) -> bool:
+        """Whether this is an export of childes-db, which has a row for each utterance."""
+        return "gloss" in self.names
+
     def occurrence(
         self, sentence: Sentence, cells: Sequence[object], decimal_comma: bool = False
     ) -> Occurrence:
@@ -85,7 +90,9 @@ class Columns(NamedTuple):
         has_one_tag = len(self.sentence) == 1 and " " not in first_row.get(self.sentence[0], "")
         if has_one_tag and _WORD_NAMES.intersection(unused.values()):
             raise ValueError(ONE_TOKEN_A_LINE)
-        if "gloss" in self.names:  # an export of childes-db, with a row for each utterance
+        if self.is_childes_db:
+            if self.names[self.sentence[0]] == "type":  # declarative, question and so on
+                raise ValueError("this export of childes-db lacks the column part_of_speech")
             return
         for place, name in unused.items():
             if _PLAIN_COUNT.fullmatch(first_row.get(place, "").strip()):

@@ -12,7 +12,7 @@ from recursionlib.corpus.english import exclusions
 from recursionlib.corpus.readers import formats
 from recursionlib.corpus.tags import TagSet
 from recursionlib.errors import InputError
-from recursionlib.files import exists
+from recursionlib.files import exists, resolve
 
 Names = str | Iterable[str]
 Ages = tuple[float | str | None, float | str | None]
@@ -180,7 +180,7 @@ def _exclude(value: Any) -> frozenset[str] | None:
 def _tags(value: Any) -> TagSet | None:
     if value is None or (isinstance(value, str) and value in ("paper", "source")):
         return value
-    is_file = isinstance(value, str | os.PathLike) and exists(value)
+    is_file = isinstance(value, str | os.PathLike) and exists(resolve(value, {}))
     if is_file or (isinstance(value, Mapping) and value):
         return tags.load(value)
     raise InputError(

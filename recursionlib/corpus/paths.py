@@ -11,7 +11,8 @@ from recursionlib.files import bundled_corpora, exists, resolve
 CHAT_SUFFIXES = (".cha",)
 CONLLU_SUFFIXES = (".conllu", ".conllup", ".conll")
 TREE_SUFFIXES = (".mrg", ".ptb", ".psd", ".parsed", ".penn", ".tree", ".trees")
-PLAIN_SUFFIXES = (".txt", ".tsv", ".csv", ".tab", ".tags", ".yld")
+TABLE_SUFFIXES = (".tsv", ".csv", ".tab")
+PLAIN_SUFFIXES = (".txt", *TABLE_SUFFIXES, ".tags", ".yld")
 TAR_SUFFIXES = (".tar", ".tgz", ".txz", ".tbz2", ".tar.gz", ".tar.xz", ".tar.bz2")
 _COMPRESSION_SUFFIXES = (".gz", ".xz", ".bz2")
 _SUFFIXES = (

@@ -8,6 +8,7 @@ from functools import cache
 
 from recursionlib.corpus.corpus import Sentence
 from recursionlib.corpus.english.mapping import UNKNOWN_TAG
+from recursionlib.corpus.titles import EXCEL_HINT, IF_A_TITLE, LONGEST_TITLE, pass_over_title
 from recursionlib.errors import InputError, InputWarning
 from recursionlib.files import StrPath, bundled, canonical, read_text
 
@@ -23,8 +24,10 @@ _JOINERS = (*_ARROWS, "=")  # what may stand between a tag and its new tags; = m
 _GLUED_ARROW = re.compile(r"(?P<tag>.+?)(:|=>?|--?>|→)")  # DT-> or DT:
 _TAB_AFTER_FIRST_CELL = re.compile(r"\S+( [Tt]ag)? *\t")  # that cell may be "Source tag"
 _HEADING = re.compile(
-    r"((source|target|from|to|old|new|tags?|pos|category|penn|paper)[ _]?)+", re.IGNORECASE
+    r"((source|target|from|to|old|new|tags?|[ux]?pos|category|penn|paper)[ _]?)+", re.IGNORECASE
 )
+_ALSO_TAGS = {"to", "pos"}  # headings
+_BACKWARDS = re.compile(r"(target|new|to)[^,]*,(source|old|from).*", re.IGNORECASE)  # a header
 
 
 def load(source: StrPath | Mapping[str, str | None]) -> TagMap:
@@ -76,12 +79,13 @@ def _read(path: StrPath) -> TagMap:
         new_tags = " ".join(cells).replace("\\#", "#").split()
         if not tag or not cells or " ".join(new_tags) in _ARROWS:
             cause = f"a line is a source tag and then its new tag, or {DELETE} for none"
-            raise InputError(cause, path, number)
+            raise InputError(f"{cause}; {IF_A_TITLE}", path, number)
         if len(new_tags) > 1 and new_tags[0] in (*_JOINERS, ":"):
             del new_tags[0]
         target = _target(" ".join(new_tags))
         if tag in found and found[tag] != target:
-            raise InputError(f"{tag} is mapped a second time, to something else", path, number)
+            cause = f"{tag} is mapped a second time, and not to {' '.join(found[tag]) or DELETE!r}"
+            raise InputError(cause, path, number)
         found[tag] = target
     if not found:
         raise InputError("there is no mapping in this file", path)
@@ -91,13 +95,19 @@ def _read(path: StrPath) -> TagMap:
 def _rows(path: StrPath) -> dict[int, list[str]]:
     """The cells of each line by its number. Under a header, columns of notes are left off."""
     lines = _lines(path)
-    if not lines:
-        return {}
-    delimiter = _delimiter(list(lines.values()))
-    rows = {number: _cells(line, delimiter) for number, line in lines.items()}
-    top = min(rows)
-    if _is_header(rows[top]):
-        return {number: row[:2] for number, row in rows.items() if number != top}
+    texts = list(lines.values())
+    header = _place_of_header(texts)
+    top = header or 0
+    delimiter = _delimiter(texts[top:])
+    rows = {number: _cells(lines[number], delimiter) for number in list(lines)[top:]}
+    if header is not None:
+        header_line = min(rows)
+        names = rows[header_line]
+        pass_over_title(texts[:top], path, header_line)
+        if _BACKWARDS.fullmatch(",".join(names[:2])):
+            cause = "the columns are the wrong way round; put the source tags first"
+            raise InputError(cause, path, header_line)
+        return {number: row[:2] for number, row in rows.items() if row != names}
     for number, row in rows.items():
         targets = [cell for cell in row[1:] if cell and cell not in _JOINERS]
         if len(targets) > 1:
@@ -110,12 +120,29 @@ def _rows(path: StrPath) -> dict[int, list[str]]:
     return rows
 
 
+def _place_of_header(lines: list[str]) -> int | None:
+    """Which line is the header. Of several near the top, the earlier are titles: "Penn tags"."""
+    header = None
+    for place, line in enumerate(lines):
+        if header is not None and place > LONGEST_TITLE:
+            break
+        is_repeat = header is not None and line == lines[header]  # as in files that were joined
+        if is_repeat or not _HEADING.match(line.lstrip('"')):
+            continue
+        row = _cells(line, _delimiter(lines[place:]))
+        may_map_a_tag = place > 0 and _ALSO_TAGS.issuperset(map(str.lower, row[:2]))
+        if _is_header(row) and not may_map_a_tag:
+            header = place
+    return header
+
+
 def _lines(path: StrPath) -> dict[int, str]:
-    """Each line by its number, without comments and a spreadsheet's empty rows."""
+    """Each line by its number, without comments and what spreadsheets and pasting add."""
     lines = {}
     for number, line in enumerate(canonical(read_text(path)).split("\n"), 1):
         text = _COMMENT.sub("", line.strip()).strip()
-        if text.strip(",;"):
+        is_blank = not text.replace('""', "").strip(",;") or text.startswith("```")
+        if not is_blank and not EXCEL_HINT.fullmatch(text):
             lines[number] = text
     return lines
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from recursionlib.errors import InputError, nearest_name
-from recursionlib.files import StrPath, bundled, exists, read_text
+from recursionlib.files import StrPath, bundled, exists, read_text, resolve
 from recursionlib.grammar.grammar import Grammar
 from recursionlib.grammar.noun_phrases import KINDS, UNSPLIT, vary
 from recursionlib.grammar.reading import read_rules
@@ -27,7 +27,7 @@ def load_grammar(source: GrammarLike) -> Grammar:
         return Grammar.from_nltk(source)
     if isinstance(source, str) and source in BUNDLED:
         return vary(load_grammar(BASE), BUNDLED[source]).named(source)
-    if not exists(source):
+    if not exists(resolve(source, {})):
         raise _not_found(source)
     rules, start = read_rules(read_text(source), str(source))
     return Grammar(rules, start, Path(source).stem)

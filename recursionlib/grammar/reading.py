@@ -32,6 +32,10 @@ _OTHER_NOTATIONS = {
     ),
     # <s> ::= <np> <vp>
     r"[^#]*::=.*": "BNF is not read; write -> for ::=",
+    # S -> NP VP [0,7] or 0,7 S --> NP VP
+    r".*\[\d+,\d+\].*|\d+,\d+\s.*": "a weight takes a decimal point, not a comma",
+    # "S -> NP VP",,
+    r'"[^"]*(?:->|→).*"[,;]*': "a spreadsheet has put this rule in quotes; remove them",
     # 1 S NP VP
     rf"{NUMBER}\s+[^>→⟶]+": (
         "the notation of weight, head and body with no arrow (Eisner's .gr) is not read; "
@@ -89,6 +93,7 @@ class Reading:
         # Berkeley's files have no %start. Ours, whose tags may be numbers, always have one.
         if not declared_start:
             self._check_final_numbers()
+        self._check_numbering(all_statements)
         self.rules = with_terminals(self.written)
         if fault := first_fault(self.rules):
             raise self._error(fault.cause, self.rule_lines[fault.rule_index])
@@ -238,6 +243,14 @@ class Reading:
         is_unquoted_tag = last.kind == "bare" and last.text not in self._heads
         if is_unquoted_tag and _BARE_WEIGHT.fullmatch(last.text):
             self._final_numbers[line] = last.text
+
+    def _check_numbering(self, all_statements: list[list[Token]]) -> None:
+        """Warn if the weights before the heads are 1, 2, 3..., as in a numbered list."""
+        openings = [tokens[0] for tokens in all_statements if tokens[0].text != "%start"]
+        numbers = [token.text.removesuffix(".") for token in openings]
+        if len(numbers) > 2 and numbers == [str(n) for n in range(1, len(numbers) + 1)]:
+            caution = "1, 2, 3... are read as weights; if they number the rules, remove them"
+            self.cautions[caution] = openings[0].line
 
     def _check_final_numbers(self) -> None:
         """Look for weights that lack their brackets.

@@ -30,6 +30,8 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _SPACED_START = re.compile(r"^\s*%\s+start(?=\s)")
+_FENCE = "```"  # around text that was pasted from Markdown
+_CSV_ROW = re.compile(rf"[^#]*(?:[,;](?:{ARROW})[,;]|\w[,;]{{2,}}\s*$)")  # S,->,NP or S -> NP,,
 
 _JOHNSON_LINE = re.compile(
     rf"""
@@ -74,6 +76,10 @@ _READ_AS_SYMBOLS = (
 )
 _READ_AS_ONE_TAG = (
     "quotes are read as making one tag of several words, though Johnson's notation has no quotes"
+)
+_READ_AS_PARTS_OF_SYMBOLS = (
+    "commas and semicolons are read as parts of symbols. "
+    "If a spreadsheet put them there, save the grammar as text with tabs"
 )
 
 Cautions = dict[str, int]  # each warning, with the first line that earned it
@@ -120,6 +126,10 @@ def _scan(lines: Sequence[str], cautions: Cautions) -> Iterator[list[Token]]:
     heads = {match["head"] for match in matches if match}
     is_johnson = any(match["numbers"] for match in matches if match)
     for line, (text, match) in enumerate(zip(lines, matches, strict=True), 1):
+        if text.startswith(_FENCE) and not re.search(ARROW, text):
+            continue
+        if _CSV_ROW.match(text):
+            cautions.setdefault(_READ_AS_PARTS_OF_SYMBOLS, line)
         if match and is_johnson:
             left = [*match["numbers"].split(), match["head"]]
             tokens = [Token("literal", word, line) for word in left]

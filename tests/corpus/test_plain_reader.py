@@ -1,5 +1,7 @@
 """Tag sequences as people and spreadsheets write them."""
 
+from contextlib import nullcontext
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -54,7 +56,8 @@ def test_other_layouts(tmp_path, text):
 )
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_encodings_and_line_ends(tmp_path, encoding, end):
-    assert load(tmp_path, f"3\tdet né v{end}1\tpro v{end}", encoding).counts == COUNTS
+    with pytest.warns(InputWarning, match="1252") if encoding == "cp1252" else nullcontext():
+        assert load(tmp_path, f"3\tdet né v{end}1\tpro v{end}", encoding).counts == COUNTS
 
 
 @pytest.mark.parametrize(

@@ -62,7 +62,7 @@ def test_roles_are_read_and_written():
         ("S -> a [1]\nS -> b", "line 2: .*all or none"),
         ("S -> a [1] | b [-0.5]", "line 1: .*negative"),
         ("S -> a [0]", "line 1: .*weight zero"),
-        ("S -> a [0,5]", r"line 1: unexpected \[0,5\]"),
+        ("S -> a [0,5]", "line 1: a weight takes a decimal point"),
         ("S -> a [1] b", "line 1: unexpected b"),
         ("S -> a\nb c", "line 2: no arrow"),
         ("S -> a A -> b", "line 1: unexpected ->"),

@@ -28,6 +28,7 @@ from recursionlib.errors import InputError
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
 ZIP_SIGNATURE = b"PK\x03\x04"
+_OTHER_SIGNATURES = {b"7z\xbc\xaf": "7-Zip", b"Rar!\x1a": "RAR", b"(\xb5/\xfd": "Zstandard"}
 _OFFICE_MEMBERS = {"[Content_Types].xml", "mimetype"}  # a workbook is a ZIP with one of these
 _BOOKMARK_SPACING = 2**20  # bytes at least, since each bookmark takes some 50 kB
 
@@ -54,6 +55,13 @@ def is_tar(start: bytes) -> bool:
     return True
 
 
+def refuse_other_kinds(start: bytes, file: str) -> None:
+    """Refuse, by its name, a kind of packing that is not read."""
+    for signature, kind in _OTHER_SIGNATURES.items():
+        if start.startswith(signature):
+            raise InputError(f"this is packed with {kind}; unpack it, and give what it holds", file)
+
+
 def zip_members(opener: Opener, file: str, allowance: Allowance, held: ExitStack) -> list[Member]:
     """The members of a ZIP, which stays open as long as `held` does."""
     stream = held.enter_context(opener())
@@ -69,9 +77,10 @@ def zip_members(opener: Opener, file: str, allowance: Allowance, held: ExitStack
         raise InputError("this is a workbook or a document; save it as CSV or as text", file)
     members = []
     for item in archive.infolist():
-        name = _plain_name(item.filename, item.is_dir())
+        is_folder = item.filename.endswith(("/", "\\"))  # PowerShell writes backslashes
+        name = _plain_name(item.filename, is_folder)
         allowance.count(item.header_offset, item.file_size)
-        member_opener = None if item.is_dir() else partial(archive.open, item)
+        member_opener = None if is_folder else partial(archive.open, item)
         members.append(Member(name, item.file_size, item.header_offset, member_opener))
     return members
 

@@ -4,8 +4,8 @@ import re
 import warnings
 from pathlib import Path, PurePath
 
-from recursionlib.corpus.paths import CONLLU_SUFFIXES
-from recursionlib.corpus.readers import formats
+from recursionlib.corpus.paths import CONLLU_SUFFIXES, TABLE_SUFFIXES
+from recursionlib.corpus.readers import formats, headers
 from recursionlib.corpus.readers.chat import ADVICE
 from recursionlib.corpus.readers.compression import MOST_IN_FILE, UnpackingError
 from recursionlib.corpus.readers.listing import NOT_TO_RELEASE, Source, is_shut
@@ -123,9 +123,9 @@ def _text_twins(listing: list[Source]) -> set[str]:
         name = source.inner_name
         if "-ud-" not in name.name and not name.parent.name.startswith(UD_PREFIX):
             continue
-        if name.suffix in CONLLU_SUFFIXES:
+        if name.suffix.lower() in CONLLU_SUFFIXES:
             trees.setdefault(name.parent, []).append(name.stem)
-        elif name.suffix == ".txt":
+        elif name.suffix.lower() == ".txt":
             texts.append(source)
     twins = set()
     for source in texts:
@@ -156,6 +156,8 @@ def _format_inside(source: Source) -> str:
         raise
     except InputError:
         return ""
+    if suffix in TABLE_SUFFIXES and headers.has_header(head):  # its other columns may hold prose
+        return found
     if found == formats.PLAIN and (has_foreign_suffix or formats.is_prose(head)):
         return ""
     return found

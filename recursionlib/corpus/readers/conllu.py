@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from recursionlib.corpus.columns import read_age
 from recursionlib.corpus.speakers import ROLES
+from recursionlib.corpus.titles import IF_A_TITLE
 from recursionlib.corpus.utterance import GO_ON, Screen, Utterance, Word
 from recursionlib.errors import InputError
 
@@ -212,6 +213,10 @@ def _check_widths(block: _Block, width: int, file: str) -> None:
         found = line.count("\t") + 1
         if found != width:
             cause = f"a CoNLL-U line has {width} columns between tabs, not {found}"
+            if line.startswith('"#'):
+                cause = "a spreadsheet has put this comment in quotes; remove them"
+            elif number == 1 and found == 1:
+                cause += f"; {IF_A_TITLE}"
             raise InputError(f"{cause}; {GO_ON}", file, number)
 
 

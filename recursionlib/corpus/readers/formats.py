@@ -4,7 +4,7 @@ import re
 from pathlib import PurePath
 
 from recursionlib.corpus import paths
-from recursionlib.corpus.readers import brackets, chat, glossed, tagged
+from recursionlib.corpus.readers import brackets, chat, glossed, headers, tagged
 from recursionlib.errors import InputError
 
 # Each format, as messages name it.
@@ -71,6 +71,8 @@ def detect(head: list[str], file: str) -> str:
     if any(map(_CONLLU_COMMENT.match, lines[:_CONLLU_COMMENT_WITHIN])):
         return CONLLU
     suffix = paths.without_packing(PurePath(file)).suffix.lower()
+    if suffix in paths.TABLE_SUFFIXES and headers.has_header(content):
+        return PLAIN  # though its title may open with a bracket
     by_suffix = SUFFIXES.get(suffix, PLAIN)
     if by_suffix == TREES or (content and _TREE_START.match(content[0])):
         return _kind_of_trees(" ".join(content))
@@ -83,7 +85,9 @@ def detect(head: list[str], file: str) -> str:
             "this is chunked text; write one sentence a line, as word/TAG with no square brackets",
             file,
         )
-    return TAGGED if tagged.separator(head) else PLAIN
+    if tagged.separator(head) and not headers.has_header(content):  # under a header, tags are whole
+        return TAGGED
+    return PLAIN
 
 
 def _kind_of_trees(text: str) -> str:

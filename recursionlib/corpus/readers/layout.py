@@ -1,9 +1,8 @@
-"""How a file of tag sequences is laid out: its delimiter, its header and where its counts stand.
+"""How a file of tag sequences is laid out: its delimiter, its columns and where its counts stand.
 
 A guess that may be wrong gets a warning, and a file that can be read two ways is refused.
 """
 
-import csv
 import re
 import warnings
 from sys import intern
@@ -12,32 +11,26 @@ from typing import NamedTuple
 from recursionlib.corpus.columns import (
     ONE_TOKEN_A_LINE,
     Columns,
-    find_columns,
     is_heading,
     read_count,
 )
 from recursionlib.corpus.corpus import Occurrence
+from recursionlib.corpus.readers.headers import NUMBER, Line, find_header, unquoted_cells
 from recursionlib.corpus.readers.tagged import are_words_and_tags
+from recursionlib.corpus.titles import EXCEL_HINT
 from recursionlib.errors import InputError, InputWarning
 
-_DELIMITERS = "\t;,|"  # the likeliest first
 _FIRST = 0  # a row's first cell
 _LAST = -1
-_HEADER_WITHIN = 10  # lines of the top
 _ADVICE = "add a header line: sentence alone, or the columns count and sentence"
 
-_NUMBER = re.compile(r"[-+]?\.?\d[\d.,:'\s]*([eE][-+]?\d+)?")  # loosely, even if it is no count
 _MARKUP = re.compile(r"\s*(</\w+>|<s/?>|<\w+ \w+=[^<>]*>)\s*")  # such as <s>, around tokens
 _FAILED_FORMULA = re.compile(r"#(DIV/0!|NAME\?|N/A|NULL!|NUM!|REF!|VALUE!)")
 # A comma or semicolon that touches a tag. On its own it is a tag, and so is German's $,
 _GLUED_DELIMITER = re.compile(r"[^\s$][,;]|[,;]\S")
-_BETWEEN_QUOTE_TAGS = re.compile(r'(^|\t) ?" .* "(\t|$)')  # the sentence " n v "
 _NUMBERED_HEADINGS = re.compile(r"(\D+)1[\t,;] ?\1[2]([\t,;] ?\1\d+)*")  # w1,w2,w3
-_EXCEL_HINT = re.compile("sep=.")
 _INNER_SPACE = re.compile(r"\S\s+\S")
 _INNER_DELIMITER = re.compile("[,;](?=.)")
-
-Line = tuple[int, str]  # its number and its text
 
 
 class Layout(NamedTuple):
@@ -49,14 +42,8 @@ class Layout(NamedTuple):
     quotes: bool = True  # whether a spreadsheet may have quoted the cells
 
     def cells(self, line: str) -> list[str]:
-        if self.quotes and '"' in line and not _BETWEEN_QUOTE_TAGS.search(line):
-            delimiter = self.delimiter or "\t"
-            reader = csv.reader([line], delimiter=delimiter, strict=True, skipinitialspace=True)
-            try:
-                unquoted = next(reader)
-            except csv.Error:  # the quotation mark is a tag
-                return line.split(self.delimiter)
-            return unquoted if self.delimiter else " ".join(unquoted).split()
+        if self.quotes:
+            return unquoted_cells(line, self.delimiter)
         return line.split(self.delimiter)
 
     def filled_cells(self, line: str) -> list[str]:
@@ -73,7 +60,7 @@ class Layout(NamedTuple):
         if len(cells) < 2 or len(cells) <= place:
             return False
         cell = cells[place] if self.delimiter else cells[_LAST]
-        return bool(_NUMBER.fullmatch(cell.strip()))
+        return bool(NUMBER.fullmatch(cell.strip()))
 
     def row(self, line: str) -> Occurrence:
         """What one line says. A line that cannot be read raises a ValueError."""
@@ -90,9 +77,12 @@ class Layout(NamedTuple):
             tags = cells[places[0]].split()
         else:
             tags = " ".join(cells[place] for place in places).split()
-        if not tags:
+        if not tags or (tags == ["NA"] and self.header.is_childes_db):  # R writes NA for nothing
+            name = self.header.names[places[0]]
             delimiter = self.delimiter or " "
-            raise ValueError(f"no sentence here; columns are separated by {delimiter!r}")
+            raise ValueError(
+                f"no sentence here, under {name!r}; columns are separated by {delimiter!r}"
+            )
         return self.header.occurrence(tuple(map(intern, tags)), cells, decimal_comma)
 
     def _cells_under(self, header: Columns, line: str) -> list[str]:
@@ -142,25 +132,21 @@ def find_layout(head: list[Line], file: str, saved_by_us: bool) -> tuple[Layout,
     numbers = [number for number, line in head if not is_comment(line)]
     lines = [line for _, line in head if not is_comment(line)]
     above_rows = 0
-    if lines and _EXCEL_HINT.fullmatch(lines[0]):
+    if lines and EXCEL_HINT.fullmatch(lines[0]):
         above_rows = numbers.pop(0)
         del lines[0]
 
-    for i, line in enumerate(lines[:_HEADER_WITHIN]):
+    if header := find_header(list(zip(numbers, lines, strict=True)), file):
+        place = header.place
+        layout = Layout(header.delimiter, header.columns)
+        first_row = lines[place + 1] if place + 1 < len(lines) else ""
         try:
-            layout = _layout_under(line, lines[i + 1 :], file, is_first=i == 0)
+            header.columns.report_unused(layout.cells(first_row), file)
         except ValueError as error:
-            raise InputError(str(error), file, numbers[i]) from None
-        if layout is None:
-            continue
-        if i > 0:
-            _warn(
-                f"{file}: passed over what stands above the header on line {numbers[i]}: "
-                f"{lines[0]!r}"
-            )
-        if saved_by_us and layout.delimiter == "\t" and '"' not in line:
+            raise InputError(str(error), file, numbers[place]) from None
+        if saved_by_us and layout.delimiter == "\t" and '"' not in lines[place]:
             layout = layout._replace(quotes=False)  # no spreadsheet has saved it since
-        return layout, numbers[i]
+        return layout, numbers[place]
 
     filled = {number for number, _ in head}
     gaps = [number for number in numbers[1:] if number - 1 not in filled]
@@ -174,53 +160,6 @@ def find_layout(head: list[Line], file: str, saved_by_us: bool) -> tuple[Layout,
             f"if it is a header, rename it {names}"
         )
     return layout, above_rows
-
-
-def _layout_under(line: str, below: list[str], file: str, is_first: bool) -> Layout | None:
-    """The layout that this line gives the rows below it, or None if it is not their header."""
-    marks = [mark for mark in _DELIMITERS if mark in line]
-    delimiter = marks[0] if marks else None
-    cells = Layout(delimiter).cells(line)
-    columns = None
-    if delimiter is None:
-        columns = find_columns([" ".join(cells)])  # one name of several words: "tag sequence"
-    if columns is None:
-        columns = find_columns(cells)
-    if columns is None:
-        return None
-
-    next_line = below[0] if below else ""
-    if not _is_header(columns, Layout(delimiter).filled_cells(next_line)):
-        return None
-    names = [name for name in columns.names if name]
-    spaces_between_names = delimiter is None and len(names) > 1
-    if columns.tokens is None and (spaces_between_names or not is_first):
-        return None
-    if spaces_between_names:
-        if any("\t" in row for row in below):
-            delimiter = "\t"
-        elif len(names) > 2:  # spaces can part only a count from a sentence
-            return None
-    layout = Layout(delimiter, columns)
-    columns.report_unused(layout.cells(next_line), file)
-    return layout
-
-
-def _is_header(columns: Columns, next_row: list[str]) -> bool:
-    """Whether these names head columns. They may be a sentence, as pos, n and freq are tags too."""
-    if any(map(_NUMBER.fullmatch, next_row)):
-        return True
-    names = [name for name in columns.names if name]
-    sentence_name = columns.names[columns.sentence[0]]
-    names_counts = columns.tokens is not None and columns.names[columns.tokens] != "n"
-    if sentence_name in ("pos", "type") and not names_counts:
-        other_names = [name for name in names if name not in (sentence_name, "tag")]
-        has_another_heading = any(map(is_heading, other_names))
-        tags_share_a_cell = len(names) > 1 and any(" " in cell for cell in next_row)
-        return has_another_heading or tags_share_a_cell
-    surely_sentences = is_heading(sentence_name) or sentence_name == "part of speech"
-    surely_counts = "count" in names or "frequency" in names
-    return surely_sentences or surely_counts
 
 
 def _resembles_header(line: str) -> bool:
@@ -267,7 +206,7 @@ def _is_running_text(words: tuple[str, ...]) -> bool:
 def _headerless_layout(lines: list[str], file: str) -> Layout:
     """The delimiter, and the end of the line at which most lines have a number, if they do."""
     half = len(lines) / 2
-    bare_numbers = [line for line in lines if _NUMBER.fullmatch(line.strip())]
+    bare_numbers = [line for line in lines if NUMBER.fullmatch(line.strip())]
     if len(bare_numbers) > half:
         raise InputError(
             f"these lines hold numbers and no sentences; if the numbers are tags, {_ADVICE}", file
@@ -288,7 +227,7 @@ def _headerless_layout(lines: list[str], file: str) -> Layout:
 
     if not counts:
         cells = (cell for line in lines for cell in layout.filled_cells(line))
-        if layout.delimiter and any(map(_NUMBER.fullmatch, cells)):
+        if layout.delimiter and any(map(NUMBER.fullmatch, cells)):
             _warn(f"{file}: the numbers are read as tags; if they are counts, {_ADVICE}")
         return layout
     if len(counts) < half:
@@ -323,7 +262,7 @@ def _headerless_delimiter(lines: list[str]) -> str | None:
 def _numbers_at(place: int, lines: list[str], layout: Layout) -> list[str]:
     """The numbers that stand in that place, on the lines that have something beside them."""
     rows = map(layout.filled_cells, lines)
-    return [cells[place] for cells in rows if len(cells) > 1 and _NUMBER.fullmatch(cells[place])]
+    return [cells[place] for cells in rows if len(cells) > 1 and NUMBER.fullmatch(cells[place])]
 
 
 def _warn(message: str) -> None:

@@ -25,7 +25,10 @@ from recursionlib.errors import InputError
 from recursionlib.files import decode_lines
 
 # What an operating system leaves in folders and archives.
-_LITTER = re.compile(r"__MACOSX|\._.*|\.DS_Store|Thumbs\.db|desktop\.ini")
+_LITTER = re.compile(
+    r"__MACOSX|\._.*|\.DS_Store|Icon\r|Thumbs\.db|desktop\.ini|\$RECYCLE\.BIN|.*:Zone\.Identifier",
+    re.IGNORECASE,
+)
 NOT_TO_RELEASE = "not-to-release"  # where a UD treebank keeps drafts and copies of its trees
 _READ_UNMEASURED = 2**24  # bytes of a compressed file, after which its size is found out
 
@@ -62,8 +65,9 @@ class Source:
         return chain.from_iterable(decode_lines(self.blocks(), self.file))
 
     def head(self) -> list[str]:
-        """The first lines that are not blank."""
-        filled = (line for line in self.stream() if line.strip())
+        """The first lines that are not blank, with no warning, as the file may go unread."""
+        lines = chain.from_iterable(decode_lines(self.blocks(), self.file, warn=False))
+        filled = (line for line in lines if line.strip())
         return list(islice(filled, LINES_SURVEYED))
 
     def blocks(self) -> Iterator[bytes]:
@@ -111,6 +115,7 @@ def listed(path: Path, held: ExitStack) -> list[Source] | Source:
         return _members(source, "", held, is_zip=False)
     if start.startswith(archives.ZIP_SIGNATURE) or is_meant_as_zip:
         return _members(source, "", held, is_zip=True)
+    archives.refuse_other_kinds(start, source.file)
     return source
 
 

@@ -12,7 +12,9 @@ from itertools import chain, islice
 
 from recursionlib.corpus.columns import read_count
 from recursionlib.corpus.corpus import FORMAT, Occurrence
-from recursionlib.corpus.readers.layout import Line, find_layout, is_comment
+from recursionlib.corpus.readers.headers import Line
+from recursionlib.corpus.readers.layout import find_layout, is_comment
+from recursionlib.corpus.titles import IF_A_TITLE
 from recursionlib.corpus.utterance import GO_ON, MALFORMED_LINE
 from recursionlib.errors import InputError, InputWarning
 
@@ -90,7 +92,8 @@ def read(
             row = layout.row(line)
         except ValueError as error:
             if on_error == "raise":
-                raise InputError(f"{error}; {GO_ON}", file, number) from None
+                cause = str(error) if total or layout.header else f"{error}; {IF_A_TITLE}"
+                raise InputError(f"{cause}; {GO_ON}", file, number) from None
             notes.ledger[MALFORMED_LINE] += 1
             continue
         if row.count > 1 and not saved_by_us and _is_total(row, total, file, number):

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from recursionlib.corpus import tags
 from recursionlib.corpus.english import classic, ud
 from recursionlib.corpus.readers.brackets import is_spoken
+from recursionlib.corpus.titles import IF_A_TITLE
 from recursionlib.corpus.utterance import (
     GO_ON,
     MALFORMED_LINE,
@@ -36,7 +37,8 @@ def read(
             words = _words(line, mark)
         except ValueError as error:
             if on_error == "raise":
-                raise InputError(f"{error}; {GO_ON}", file, number) from None
+                cause = f"{error}; {IF_A_TITLE}" if line == filled[0] else str(error)
+                raise InputError(f"{cause}; {GO_ON}", file, number) from None
             yield unusable(transcript, MALFORMED_LINE)
             continue
         yield anonymous(transcript, " ".join(word.lemma for word in words), words)
@@ -60,8 +62,7 @@ def separator(head: list[str]) -> str:
     for mark in _SEPARATORS:
         pairs = _words_and_tags(tokens, mark)
         nearly_all_marked = len(pairs) > len(tokens) * 2 / 3
-        # A first line without the mark is a header, which makes the file a table.
-        if nearly_all_marked and mark in lines[0] and are_words_and_tags(pairs):
+        if nearly_all_marked and are_words_and_tags(pairs):
             return mark
     return ""
 

@@ -1,0 +1,27 @@
+"""What is said of a title above a header, in a corpus table and in a mapping file alike."""
+
+import re
+import warnings
+
+from recursionlib.errors import InputError, InputWarning
+from recursionlib.files import StrPath
+
+LONGEST_TITLE = 10  # filled lines; more than these are likelier to be rows, which must not be lost
+IF_A_TITLE = "if there is a title, put # before each of its lines"
+EXCEL_HINT = re.compile("sep=.")  # a first line that tells Excel the delimiter
+
+
+def pass_over_title(title: list[str], file: StrPath, header_line: int) -> None:
+    """Warn that the lines above a header are not read, or refuse if they are too many."""
+    if len(title) > LONGEST_TITLE:
+        cause = (
+            f"this is a header, but {len(title)} lines stand above it; if they are a title, "
+            "delete them, and if they are rows, move the header to the top"
+        )
+        raise InputError(cause, file, header_line)
+    if title:
+        shown = repr(title[0])
+        if len(title) > 1:
+            shown += f" and {len(title) - 1} more"
+        message = f"{file}: passed over what stands above the header on line {header_line}: {shown}"
+        warnings.warn(message, InputWarning, stacklevel=2)
