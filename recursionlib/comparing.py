@@ -15,8 +15,8 @@ from recursionlib.em import MAX_ITER, TOL
 from recursionlib.errors import InputError
 from recursionlib.grammar import GrammarLike
 from recursionlib.grammar.lookup import load_grammars
-from recursionlib.inference.comparison import Comparison, Row, fit_grammars
-from recursionlib.inference.counting import refuse_unless_types
+from recursionlib.inference.comparison import Comparison, Row, as_list, fit_grammars
+from recursionlib.inference.counting import refuse_unless_types, warn_if_recounted
 from recursionlib.inference.fitting import RESTARTS
 from recursionlib.prior import Prior
 
@@ -53,8 +53,10 @@ def compare(
     import pandas as pd
 
     check_options(count, interval, evidence)
+    given = as_list(grammars)
+    warn_if_recounted(given, count)
     comparison = fit_grammars(
-        load_grammars(grammars),
+        load_grammars(given),  # type: ignore[arg-type]
         corpus,
         common=common,
         prior=prior,

@@ -160,7 +160,8 @@ def _warn_of_punctuation(sentences: Iterable[Sentence]) -> None:
     if marks:
         message = (
             f"Punctuation is scored as tags ({' '.join(marks)}), which can put right-branching far "
-            'too low. Delete it, with tags="paper" or a mapping.'
+            'too low. Delete it, with tags="paper" for English, or with a mapping that lists '
+            "every tag."
         )
         warnings.warn(message, InputWarning, stacklevel=4)
 

@@ -12,7 +12,7 @@ import pandas as pd
 from recursionlib.corpus.loading import CorpusLike
 from recursionlib.errors import InputError
 from recursionlib.inference.comparison import Comparison, Grammars, as_list, fit_grammars
-from recursionlib.inference.fitting import Fit
+from recursionlib.inference.counting import counts_among
 from recursionlib.prior import Prior
 
 
@@ -68,8 +68,8 @@ def prior_flips(
 
 
 def _count_of(grammars: Grammars) -> str:
-    """Say how the `Fit`s among the grammars counted. If there is none, it is by types."""
-    counts = sorted({grammar.count for grammar in grammars if isinstance(grammar, Fit)})
+    """Say how the fits and searches among the grammars counted, or "types" if there is none."""
+    counts = counts_among(grammars)
     if len(counts) > 1:
         raise InputError(
             f"these fits count in different ways ({', '.join(counts)}); fit all with one count"

@@ -9,8 +9,8 @@ from recursionlib.em import em
 from recursionlib.errors import InputError, InputWarning
 from recursionlib.grammar import Grammar
 from recursionlib.inference.comparison import Grammars, as_list
-from recursionlib.inference.counting import refuse_unless_types
-from recursionlib.inference.fitting import Fit, starting_points
+from recursionlib.inference.counting import counts_among, refuse_unless_types
+from recursionlib.inference.fitting import starting_points
 from recursionlib.parser import Forest
 from recursionlib.parser.native import Floats
 
@@ -19,11 +19,10 @@ NUDGE = 1e-3  # is added to fitted probabilities, since EM cannot raise a rule f
 
 
 def counted_by_types(grammars: Grammars, check: str) -> Grammars:
-    """Give back the grammars, but refuse a `Fit` that counted otherwise than the check will."""
+    """Give back the grammars, but refuse a fit or a search that did not count types."""
     grammars = as_list(grammars)
-    for grammar in grammars:
-        if isinstance(grammar, Fit):
-            refuse_unless_types(grammar.count, f"checks.{check}")
+    for count in counts_among(grammars):
+        refuse_unless_types(count, f"checks.{check}")
     return grammars
 
 

@@ -21,7 +21,7 @@ from recursionlib.em import MAX_ITER, TOL
 from recursionlib.errors import InputError, InputWarning
 from recursionlib.grammar import Grammar, GrammarLike
 from recursionlib.grammar.lookup import load_grammars
-from recursionlib.inference.counting import check_count, how_counted
+from recursionlib.inference.counting import check_count, how_counted, warn_if_recounted
 from recursionlib.inference.fitting import RESTARTS, Fit, describe_repetition, fit, name_sentences
 from recursionlib.inference.mismatches import mismatches
 from recursionlib.inference.parsing import why_not
@@ -60,6 +60,7 @@ def fit_grammars(
     given = as_list(grammars)
     loaded = load_grammars(given)  # type: ignore[arg-type]
     corpus = load_corpus(corpus)
+    warn_if_recounted(given, count)
 
     parsed = which_parse(loaded, corpus, common)
     by_some = np.any(parsed, axis=0)

@@ -5,12 +5,13 @@ that counts *tokens* does. The *two-stage* model lies between: it scores all the
 some of them down to repetition, and only the rest to the grammar (see `pitman_yor.py`).
 """
 
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from recursionlib.corpus import Corpus
-from recursionlib.errors import InputError, LimitError, nearest_name
+from recursionlib.errors import InputError, InputWarning, LimitError, nearest_name
 from recursionlib.parser.native import Floats
 
 COUNTS = ("types", "tokens", "two-stage")
@@ -35,6 +36,24 @@ def check_count(count: object, choices: Sequence[str] = COUNTS) -> None:
     if nearest:
         cause += f'. Did you mean "{nearest}"?'
     raise InputError(cause)
+
+
+def counts_among(sources: Iterable[object]) -> list[str]:
+    """List the ways in which these fits and searches counted. A plain grammar has none."""
+    counts = [getattr(source, "count", None) for source in sources]
+    return sorted({count for count in counts if isinstance(count, str)})
+
+
+def warn_if_recounted(sources: Iterable[object], count: str) -> None:
+    """Warn if the default count, which may not have been meant, replaces a fit's or a search's."""
+    others = [other for other in counts_among(sources) if other != count]
+    if count == "types" and others:
+        warnings.warn(
+            f'A grammar that was fitted with count="{others[0]}" is fitted again by types. '
+            "To keep its count, give that count here too.",
+            InputWarning,
+            stacklevel=3,
+        )
 
 
 def how_counted(count: str, tokens: int) -> str:

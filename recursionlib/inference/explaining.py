@@ -15,7 +15,7 @@ from recursionlib.errors import InputWarning
 from recursionlib.grammar import GrammarLike
 from recursionlib.grammar.lookup import load_grammars
 from recursionlib.inference.comparison import Comparison, fit_grammars
-from recursionlib.inference.counting import how_counted
+from recursionlib.inference.counting import how_counted, warn_if_recounted
 from recursionlib.inference.fitting import RESTARTS
 from recursionlib.inference.mismatches import load_and_check
 from recursionlib.inference.parsing import why_not
@@ -41,6 +41,7 @@ def explain(
 
     The grammars are compared on the types that both parse. `count` is as in `fit`.
     """
+    warn_if_recounted([first, second], count)
     grammars = load_grammars([first, second])
     with warnings.catch_warnings():
         # The explanation itself carries these notices.

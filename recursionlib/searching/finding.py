@@ -12,6 +12,7 @@ from recursionlib.grammar.graph import useful
 from recursionlib.inference.comparison import coverage, doubts, which_parse
 from recursionlib.inference.counting import type_weights
 from recursionlib.inference.fitting import Fit, fit
+from recursionlib.inference.mismatches import load_and_check
 from recursionlib.prior import Prior, log_prior
 from recursionlib.searching.climbing import Climb, Step, plan
 from recursionlib.searching.drafts import from_grammar, rules_of, self_embeds
@@ -112,6 +113,8 @@ def _scorable(read: Corpus, origin: Grammar | None, max_length: int | None) -> C
         if origin:
             notices += doubts([origin], short_enough, scored)
         warnings.warn(" ".join(notices), InputWarning, stacklevel=3)
+    if origin and scored.types == read.types:
+        load_and_check(origin, read)  # a mistyped symbol need not cost a sentence
     return scored
 
 

@@ -53,7 +53,9 @@ def test_an_explanation_adds_up_to_the_margin(count):
 def test_a_fit_is_reused_only_if_it_counted_the_same_tokens_in_the_same_way():
     by_tokens = rl.fit(ANY, SENTENCES, count="tokens")
     assert rl.fit_grammars([by_tokens], SENTENCES, count="tokens").fits["any"] is by_tokens
-    assert list(rl.fit_grammars([by_tokens], SENTENCES).fits["any"].weights) == [1, 1, 1]
+    with pytest.warns(rl.InputWarning, match="fitted again by types"):
+        by_types = rl.fit_grammars([by_tokens], SENTENCES)
+    assert list(by_types.fits["any"].weights) == [1, 1, 1]
     doubled = rl.fit_grammars([by_tokens], 2 * SENTENCES, count="tokens")
     assert list(doubled.fits["any"].weights) == [10, 6, 4]
 

@@ -167,6 +167,23 @@ def test_counting_tokens_shows_that_a_language_stops():
     assert by_tokens.climbs.log_posterior[0] == pytest.approx(by_tokens.log_posterior, abs=0.1)
 
 
+def test_a_searchs_count_is_not_dropped_in_silence():
+    corpus = rl.load_corpus(["a", "a a", "a a a"] * 30)
+    found = rl.search(corpus, count="tokens", effort=0.005)
+    endless = rl.Grammar.from_text("S -> a S | a", "endless")
+    with pytest.raises(rl.InputError, match="defined on types"):
+        rl.checks.bootstrap([found, endless], corpus, replicates=2)
+    with pytest.warns(rl.InputWarning, match="fitted again by types"):
+        rl.compare([found, endless], corpus)
+    assert rl.checks.prior_flips([found, endless], corpus).winner[0] == "found"
+
+
+def test_a_typo_in_the_start_is_named():
+    start = rl.Grammar.from_text("S -> det noun | det nuon")
+    with pytest.warns(rl.InputWarning, match="did you mean noun"):
+        rl.search(["det noun"], start, effort=0.001)
+
+
 def test_a_search_refuses_the_two_stage_model():
     with pytest.raises(rl.InputError, match='"types" or "tokens"'):
         rl.search(CORPUS, count="two-stage")
