@@ -88,9 +88,24 @@ def _count_all(
         found += [(path, one) for one in sorted(counts, key=lambda one: one.treebank.name)]
     if not found:
         raise errors[0][1]
+    found = _without_repeats(found)
     _tell_treebanks_apart(found)
     unreadable = [Note(f"{name} could not be read, and is left out: {why}") for name, why in errors]
     return [one for _, one in found], unreadable
+
+
+def _without_repeats(found: list[tuple[Path, Count]]) -> list[tuple[Path, Count]]:
+    """Leave out a treebank whose files are all in another, as a file is in its own folder."""
+    kept = list(found)
+    for place in reversed(range(len(found))):  # of two that are the same, the first stays
+        path, one = found[place]
+        files = one.treebank.files.keys()
+        others = [other for _, other in kept if other is not one]
+        if files and any(files <= other.treebank.files.keys() for other in others):
+            message = f"{path} is given more than once, alone or in a folder, and is counted once."
+            warnings.warn(message, InputWarning, stacklevel=4)
+            del kept[place]
+    return kept
 
 
 def _count_path(

@@ -89,8 +89,9 @@ def of_value(value: object, seen: frozenset[int] = frozenset()) -> object:
     if isinstance(value, str | os.PathLike):
         text = os.fsdecode(value)
         # A relative path means another file in another folder. "." and "/" count as text.
-        if any(map(str.isalnum, text)) and exists(text):
-            return text, str(Path(text).absolute())
+        path = os.path.expanduser(text)  # noqa: PTH111
+        if any(map(str.isalnum, text)) and exists(path):
+            return text, str(Path(path).absolute())
         return text, ""
     return [of_value(part, seen | {id(value)}) for part in _parts(value)]
 

@@ -277,6 +277,9 @@ def test_a_word_with_no_head_is_no_link(file):
     assert rl.depth(conllu(file, "a/0/root b/0/nmod c/2/nmod"), "noun").links == [1]
 
 
-def test_a_file_beside_its_own_folder_gets_a_warning(file):
-    with pytest.warns(rl.InputWarning, match=r"more than once.*toy\.conllu"):
-        rl.depth([file.parent, conllu(file, CHAIN)], "noun")
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_file_beside_its_own_folder_counts_once(file, step):
+    paths = [file.parent, conllu(file, CHAIN)][::step]
+    with pytest.warns(rl.InputWarning, match="more than once.*counted once"):
+        found = rl.depth(paths, "noun")
+    assert found.links == rl.depth(file, "noun").links
