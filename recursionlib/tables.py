@@ -230,15 +230,17 @@ def _label_columns(table: pd.DataFrame) -> list[_Column]:
 
 
 def _numbers_rows(labels: pd.Index[Any], table: pd.DataFrame) -> bool:
-    """Tell pandas' row numbers, perhaps sorted or filtered, from labels such as depths or years."""
+    """Tell pandas' row numbers, perhaps sorted, from labels such as depths or years."""
     import pandas as pd
 
     if not pd.api.types.is_integer_dtype(labels):
         return False
     if isinstance(labels, pd.RangeIndex) and labels.start == 0 and labels.step == 1:
         return True
+    if "grammar" in [*table, *table.index.names]:  # one of ours, perhaps filtered
+        return True
     has_names = any(isinstance(value, str) for value in table.to_numpy(object).flat)
-    return has_names or "grammar" in table.index.names
+    return has_names and table.index.nlevels == 1 and sorted(labels) == list(range(len(labels)))
 
 
 def _value_columns(table: pd.DataFrame, decimals: int | None) -> list[_Column]:

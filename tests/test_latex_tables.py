@@ -73,3 +73,10 @@ def test_a_comparison_says_what_it_counts_unless_that_is_types(count, note):
     for shown in table, table[["grammar", "log_posterior"]]:
         _, _, *below = rows(shown)
         assert len(below) == bool(note) and note in str(below)
+
+
+def test_latex_keeps_years_beside_a_column_of_text():
+    table = pd.DataFrame({"language": ["en", "de"], "share": [0.96, 0.5]}, index=[1990, 2000])
+    assert "$1990$ & en" in rl.to_latex(table)
+    assert "$1990$ & en" in rl.to_latex(table.set_index("language", append=True))
+    assert "\nde &" in rl.to_latex(table.reset_index(drop=True).sort_values("share"))

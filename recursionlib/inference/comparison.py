@@ -215,6 +215,10 @@ class Comparison:
         The prior's vocabulary then has only their terminals, so their priors rise if a grammar that
         is dropped had others.
         """
+        names = [names] if isinstance(names, str) else list(names)
+        for name in names:
+            if name not in self.fits:
+                raise KeyError(f"{name} is not among the grammars: {', '.join(self.fits)}")
         fits = {name: self.fits[name] for name in names}
         unparsed = {name: self.unparsed[name] for name in fits if name in self.unparsed}
         return replace(self, fits=fits, unparsed=unparsed)

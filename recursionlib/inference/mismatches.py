@@ -36,7 +36,10 @@ def _is_suspect(grammar: Grammar, corpus: Corpus) -> bool:
     """Tell whether the corpus lacks a terminal for some other reason than that it is small."""
     tags = set().union(*corpus.sentences)
     absent = set(grammar.terminals) - tags
-    return not absent <= _PAPERS_TAGS or _has_other_tags(grammar, tags)
+    if not absent <= _PAPERS_TAGS:
+        return True
+    unused = tags - set(grammar.terminals)  # as prep is, if prop was typed for it
+    return bool(absent and unused)
 
 
 def mismatches(grammars: Iterable[Grammar], corpus: Corpus) -> list[str]:

@@ -71,13 +71,15 @@ def panels(
 def blank(height: float, narrow: bool, title: str) -> Figure:
     """An empty figure, with room for its title."""
     width = _width(narrow)
-    title = wrapped(title, width, "figure.titlesize")
-    title_points = len(title.splitlines()) * _LINE_HEIGHT * _points("figure.titlesize")
+    # Many styles enlarge the headings of panels, and forget the figure's title.
+    size = max("figure.titlesize", "axes.titlesize", key=_points)
+    title = wrapped(title, width, size)
+    title_points = len(title.splitlines()) * _LINE_HEIGHT * _points(size)
     scale = plt.rcParams["font.size"] / _HOUSE_FONT_SIZE
     height = height * scale + title_points / _POINTS_PER_INCH
     figure = plt.figure(figsize=(width, height), layout="constrained", FigureClass=_ShownOnce)
     if title:
-        figure.suptitle(title, x=0.01, ha="left", parse_math=False)
+        figure.suptitle(title, x=0.01, ha="left", fontsize=_points(size), parse_math=False)
     return figure
 
 

@@ -104,3 +104,17 @@ def test_a_grammar_for_other_tags_does_not_hide_a_rivals_typo():
     other_tags, typo, _ = warned(rl.compare, [TYPO, penn], SENTENCES)
     assert "other tags (pro, v) than penn (PRP, VBZ)" in other_tags
     assert typo.startswith("Terminals not in the corpus: por (did you mean pro?).")
+
+
+def test_fit_names_a_typo_that_is_another_of_the_papers_tags():
+    grammar = rl.Grammar.from_text("S -> n v | n v prop n")
+    with pytest.warns(rl.InputWarning) as caught:
+        rl.fit(grammar, ["n v", "n v prep n"])
+    assert "prop (did you mean prep?)" in str(caught[0].message)
+
+
+def test_among_takes_one_name_and_names_the_choices():
+    comparison = rl.fit_grammars([rl.Grammar.from_text("S -> a", "only")], ["a"])
+    assert list(comparison.among("only").fits) == ["only"]
+    with pytest.raises(KeyError, match="not among the grammars: only"):
+        comparison.among(["Only"])

@@ -14,6 +14,7 @@ import recursionlib as rl
 from recursionlib import plots
 from recursionlib.plots.grammars import predictions
 from recursionlib.plots.images import image
+from recursionlib.plots.layout import blank
 from recursionlib.report.execute import execute
 from recursionlib.report.stopping import Kernels
 
@@ -153,3 +154,9 @@ def test_latex_compiles_with_its_arrows_bars_and_odd_names(tmp_path):
     text = "".join(text.split())
     assert "R-CFGNP→NPPP|NPCP|NPC|N|" in text and "b&5%#\\x{}" in text and "*short" in text
     assert "\N{MINUS SIGN}1.4" in text and "\N{MINUS SIGN}∞eliminated" in text
+
+
+def test_a_title_is_no_smaller_than_a_panels_heading():
+    with plt.style.context({"axes.titlesize": 20, "figure.titlesize": 12}):
+        (title,) = blank(2, narrow=False, title="Depth").texts
+    assert title.get_fontsize() == 20
