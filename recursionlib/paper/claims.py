@@ -4,6 +4,7 @@ Claims 1 to 8 are about the order of the grammars' scores, 9 and 10 about the de
 objects, and 11 about the fitted rule probabilities.
 """
 
+import warnings
 from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
@@ -11,11 +12,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from recursionlib.errors import InputWarning
 from recursionlib.grammar import Grammar
 from recursionlib.grammar.noun_phrases import KINDS, UNSPLIT
 from recursionlib.inference.comparison import Comparison
 from recursionlib.inference.counting import refuse_unless_types
-from recursionlib.paper.grammars import split_name, split_names
+from recursionlib.paper.grammars import is_marked, split_name, split_names, stacks_modifiers
 
 STATEMENTS = {
     1: "R-CFG has the highest prior, then B-CFG, then N-CFG.",
@@ -32,6 +34,11 @@ STATEMENTS = {
 }
 TIE = 0.05  # nats: a smaller lead is within the noise of convergence, and does not count
 MANY = 2  # "many more" in claim 10: at least this many times as many
+_LEAST_PROBABILITY = 0.0005  # in claim 11: a smaller difference prints as 0.000, and is a tie
+UNTESTED = (
+    "Claims 9 to 11 are not tested. They count the modifiers that rules such as NP -> NP PP add, "
+    "and the base grammar's NP recurses in another way."
+)
 
 
 class Contest(NamedTuple):
@@ -113,7 +120,8 @@ def claim_margins(
 def claim_table(comparison: Comparison, depths: pd.DataFrame) -> pd.DataFrame:
     """Whether each claim `holds`, and by what `margin`.
 
-    `comparison` is of all 21 grammars, and `depths` is the table that `role_depths` gives.
+    `comparison` is of all 21 grammars, and `depths` is the table that `role_depths` gives. Claims
+    9 to 11 are left out, with a warning, unless NP takes its modifiers as in the paper.
     """
     refuse_unless_types(comparison.count, "paper.claim_table, in claims 9 and 10,")
     scores = comparison.scores.set_index("grammar")
@@ -124,9 +132,13 @@ def claim_table(comparison: Comparison, depths: pd.DataFrame) -> pd.DataFrame:
         margin = margins[claim]
         detail = _describe_narrowest(ordering, scores)
         verdicts.append(Verdict(claim, margin > TIE, margin, "nats", detail))
-    verdicts.append(_no_deep_subject(depths))
-    verdicts.append(_more_modified_objects(depths))
-    verdicts.append(_less_recursive_expansion(comparison.grammars))
+    base = comparison.grammars["R-CFG"]
+    if stacks_modifiers(base):
+        verdicts.append(_no_deep_subject(depths))
+        verdicts.append(_more_modified_objects(depths, base))
+        verdicts.append(_less_recursive_expansion(comparison.grammars))
+    else:
+        warnings.warn(UNTESTED, InputWarning, stacklevel=2)
     table = pd.DataFrame(verdicts)
     table.insert(1, "statement", table["claim"].map(STATEMENTS))
     return table
@@ -176,7 +188,7 @@ def _no_deep_subject(depths: pd.DataFrame) -> Verdict:
     return Verdict(9, margin >= 0, margin, "depth", " ".join(sentences))
 
 
-def _more_modified_objects(depths: pd.DataFrame) -> Verdict:
+def _more_modified_objects(depths: pd.DataFrame, base: Grammar) -> Verdict:
     """Judge claim 10 on the noun phrases that have a modifier in the best parses."""
     rows = depths.query("fragments == 'subject' and measure == 'modified'")
     # For this measure, `depth` is the number of modified noun phrases in each of the row's types.
@@ -191,11 +203,12 @@ def _more_modified_objects(depths: pd.DataFrame) -> Verdict:
     else:
         ratio = np.nan
 
+    bare_role = "subjects" if is_marked(base, "fragment") else "objects"
     detail = (
         f"In the best parses {objects:,} objects and {subjects:,} subjects have a modifier; "
         f"at the least over all parses, {phrases['least', 'object']:,} and "
-        f"{phrases['least', 'subject']:,}. Bare noun phrases count as subjects, and 'many more' is "
-        f"read as at least {MANY} times as many."
+        f"{phrases['least', 'subject']:,}. Bare noun phrases count as {bare_role}, and 'many more' "
+        f"is read as at least {MANY} times as many."
     )
     return Verdict(10, ratio >= MANY, ratio, "ratio", detail)
 
@@ -204,11 +217,12 @@ def _less_recursive_expansion(fitted: dict[str, Grammar]) -> Verdict:
     """Judge claim 11 on the fitted probabilities of the recursive rules for NP."""
     in_r = _recursion_probability(fitted["R-CFG"])
     in_b = _recursion_probability(fitted["B-CFG"])
+    margin = in_r - in_b
     detail = (
         "NP is rewritten as NP and a modifier with probability "
         f"{in_r:.3f} in R-CFG and {in_b:.3f} in B-CFG."
     )
-    return Verdict(11, in_r > in_b, in_r - in_b, "probability", detail)
+    return Verdict(11, margin > _LEAST_PROBABILITY, margin, "probability", detail)
 
 
 def _recursion_probability(grammar: Grammar) -> float:

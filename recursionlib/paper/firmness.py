@@ -11,6 +11,7 @@ import pandas as pd
 from recursionlib.paper.claims import TIE
 
 DECISIVE = 0.975  # the share of replicates at which a margin's 95% interval excludes zero
+_ROUNDING = 1e-6  # nats: a margin that is level throughout may wobble about zero by this much
 
 
 def confirmations(
@@ -55,7 +56,7 @@ def _first_zero(column: pd.Series) -> float:
     factors = column.index.to_numpy()
     margins = column.to_numpy()
     for i in range(1, len(margins)):
-        if (margins[i] > 0) != (margins[0] > 0):
+        if (margins[i] > _ROUNDING) != (margins[0] > _ROUNDING):
             run = factors[i] - factors[i - 1]
             rise = margins[i] - margins[i - 1]
             return float(factors[i] - margins[i] * run / rise)

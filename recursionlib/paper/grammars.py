@@ -5,18 +5,45 @@ grammars have one kind throughout. The 18 *split* grammars have one kind for eac
 and object, and analyse *fragments* (bare noun phrases) as having one role or the other.
 """
 
+import warnings
 from collections.abc import Iterable
 from itertools import product
 
 import pandas as pd
 
-from recursionlib.errors import InputError
+from recursionlib.errors import InputError, InputWarning
 from recursionlib.grammar import Grammar, GrammarLike, Rule, load_grammar
+from recursionlib.grammar.graph import components
 from recursionlib.grammar.noun_phrases import KINDS, UNSPLIT, vary
 from recursionlib.grammar.rewriting import Copies, rename
 from recursionlib.grammar.transformations import split_symbol
 
 ROLES = {"subject": "_S", "object": "_O"}  # with the suffix of each role's symbols, as in NP_S
+NO_FRAGMENTS = (
+    "No position in the base grammar is marked NP@fragment, so no bare noun phrase is taken as a "
+    "subject: each grammar named -subject is the same as the one named -object."
+)
+
+
+def is_marked(base: Grammar, role: str) -> bool:
+    """Whether any NP has this mark, as NP@subject has "subject"."""
+    return any(("NP", role) in zip(rule.body, rule.roles, strict=True) for rule in base.rules)
+
+
+def rules_back_to_np(base: Grammar) -> list[Rule]:
+    """List the rules for NP that can lead to another NP, at once or through other rules."""
+    rules = base.rules_for("NP")
+    cycle = set(components(base.rules)["NP"])
+    return [rule for rule in rules if cycle.intersection(rule.body)]
+
+
+def stacks_modifiers(base: Grammar) -> bool:
+    """Whether NP recurses as in the paper: by rules such as NP -> NP PP, and by no others.
+
+    Only then is a limit on depth a number of modifiers, and can a parse's modifiers be counted.
+    """
+    first_symbols = {rule.body[0] for rule in rules_back_to_np(base)}
+    return first_symbols == {"NP"}
 
 
 def three_way(base: GrammarLike, depth: int = 2) -> list[Grammar]:
@@ -47,10 +74,12 @@ def _split_by_role(base: Grammar, fragments: str) -> Grammar:
     """The base grammar with NP_S in place of each subject NP, and NP_O in place of any other."""
     if fragments not in ROLES:
         raise InputError(f'fragments is "subject" or "object", not {fragments!r}')
-    if not any("subject" in rule.roles for rule in base.rules):
+    if not is_marked(base, "subject"):
         raise InputError(
             "no position is marked NP@subject, so subjects cannot be split from objects", base.name
         )
+    if fragments == "subject" and not is_marked(base, "fragment"):
+        warnings.warn(NO_FRAGMENTS, InputWarning, stacklevel=3)
 
     def role_at(rule: Rule, position: int) -> str:
         if rule.roles[position] == "subject":

@@ -20,6 +20,7 @@ from recursionlib.paper.grammars import (
     rule_table,
     split_name,
     split_names,
+    stacks_modifiers,
     three_way,
     with_kinds,
 )
@@ -67,7 +68,7 @@ class Study(Comparison):
 
     @property
     def claims(self) -> pd.DataFrame:
-        """The verdict on each of the paper's 11 claims."""
+        """The verdict on each of the paper's 11 claims that the base grammar lets us test."""
         return claim_table(self, self.depths)
 
 
@@ -91,7 +92,10 @@ def scorable(corpus: CorpusLike, base: GrammarLike, depth: int = 2) -> tuple[Cor
 
     # N-CFG has the smallest language: what it parses, the other 20 do too.
     too_deep = compress(covered, ~parses(n_cfg, covered.sentences))
-    scored = covered.without(too_deep, f"more than {depth} modifiers on one noun phrase")
+    reason = f"too deep for a limit of {depth}"
+    if stacks_modifiers(base):
+        reason = f"more than {depth} modifiers on one noun phrase"
+    scored = covered.without(too_deep, reason)
     if not scored.types:
         raise InputError(f"no sentence is left at depth {depth}; try a greater depth", corpus.name)
 

@@ -42,7 +42,7 @@ def role_depths(fitted: Iterable[Grammar], corpus: Corpus) -> pd.DataFrame:
     """Count the types by the depth of their subjects and objects, under each fitted grammar.
 
     The grammars are BB-subject and BB-object. The column `fragments` tells them apart, and the
-    others are those of `depth_table`.
+    others are those of `depth_table`. A modifier is seen only in a rule such as NP -> NP PP.
     """
     tables = {}
     for grammar in fitted:

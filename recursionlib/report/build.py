@@ -4,6 +4,7 @@ import os
 import sys
 import textwrap
 import time
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import partial
@@ -23,9 +24,11 @@ from recursionlib.outputs import (
     paths_in,
     publish,
 )
+from recursionlib.paper.grammars import rules_back_to_np
 from recursionlib.parser.limits import limits
 from recursionlib.report import cache
 from recursionlib.report.fingerprints import files_in, fingerprint
+from recursionlib.report.leftovers import REPORT, leftovers, stamp_of, stamped, stamps_after
 from recursionlib.report.notebooks import INPUTS, Notebook, Results, absolute
 from recursionlib.report.stopping import Kernels, scratch_folder
 
@@ -55,7 +58,30 @@ def build_paper(out: StrPath, *, only: str | None = None, **parameters: Any) -> 
     check_out(out, inputs)
     if not _is_ready_table(corpus) or reading:  # read it once, and not in every notebook
         settings["corpus"] = legible(rl.load_corpus(corpus, **reading))
-    return build(notebooks, out, settings, inputs)
+    defaults = Notebook(_chosen("summary")[0]).defaults
+    in_force = defaults | settings
+    declared = {name for path in notebooks for name in Notebook(path).defaults}
+    if "base" in declared:
+        _check_recursive(in_force["base"])
+
+    notice = ""
+    if only is not None:
+        notice = "> This page has only some parts of the report, and may refer to the others."
+        if "effort" in declared and in_force["effort"] < 1:
+            notice += " It is a **draft**, with less than the usual sampling."
+    return build(notebooks, out, settings, inputs, defaults=defaults, notice=notice)
+
+
+def _check_recursive(base: StrPath) -> None:
+    """Refuse a base grammar from which no recursive and depth-limited rivals can be derived."""
+    with warnings.catch_warnings(action="ignore"):  # the notebooks will give them
+        grammar = rl.load_grammar(base)
+    if not rules_back_to_np(grammar):
+        cause = (
+            "no rule for NP leads to another NP, so there is no recursion for the report to weigh; "
+            "add a rule such as NP -> NP PP, or score this grammar with `recursionlib report`"
+        )
+        raise InputError(cause, located(base))
 
 
 def _is_ready_table(corpus: object) -> bool:
@@ -92,10 +118,14 @@ def build(
     parameters: Mapping[str, Any],
     inputs: Sequence[object] = (),
     keep: bool = True,
+    defaults: Mapping[str, Any] | None = None,
+    notice: str = "",
 ) -> list[Path]:
     """Publish the files that the notebooks write, and a report with a part for each notebook.
 
     No file that the parameters or `inputs` name is overwritten. Only if `keep` is the cache used.
+    Given the parameters' `defaults`, it warns of files in `out` that had other settings. The
+    `notice` is Markdown, and stands under the report's title.
     """
     given = {name: value for name, value in parameters.items() if value is not None}
     try:
@@ -107,7 +137,11 @@ def build(
                 if name in given:
                     given[name] = _as_file(given[name], kept)
             results = _make([Notebook(path) for path in notebooks], given, kept)
-            files = _files(results, kept)
+            files = _files(results, kept, notice)
+            if defaults:
+                stamp = stamp_of({**defaults, **given})
+                stamps = stamps_after(files, stamp, Path(out))
+                files[REPORT] = stamped(files[REPORT], stamps, scratch)
             withdrawn = _withdrawn(results, out)
             targets = [Path(out, name) for name in files]
             check_targets(targets + withdrawn, [*inputs, *map(given.get, INPUTS)])
@@ -122,7 +156,17 @@ def build(
         _tell(f"Wrote in {out}:\n{_listing(path.relative_to(out) for path in changed)}")
     else:
         _tell(f"{out} is up to date.")
+    if defaults:
+        _warn_of(leftovers(stamp, Path(out)), out)
     return changed
+
+
+def _warn_of(older: Sequence[Path], out: StrPath) -> None:
+    if older:
+        _tell(
+            f"warning: these older files in {out} may be of other settings, another grammar or "
+            f"another corpus; build them again, or delete them:\n{_listing(older)}"
+        )
 
 
 def _as_file(source: "StrPath | rl.Corpus", kept: Path) -> str:
@@ -143,18 +187,19 @@ def _make(
     by_path = _run(_in_order(notebooks), parameters, kept)
     results = [by_path[notebook.path] for notebook in notebooks]
 
-    warnings = list(_disagreements(notebooks, parameters))
+    lines = list(_disagreements(notebooks, parameters))
     for result in results:
-        warnings += result.warnings()
-    for line in dict.fromkeys(warnings):
+        lines += result.warnings()
+    for line in dict.fromkeys(lines):
         _tell(line)
     return results
 
 
-def _files(results: Sequence[Results], kept: Path) -> dict[Path, Path]:
+def _files(results: Sequence[Results], kept: Path, notice: str) -> dict[Path, Path]:
     """Each output's name, and the file in the cache that holds it."""
     seals = [cache.seal(result.entry) for result in results]
-    report = cache.once(kept / f"report-{fingerprint(seals)}", partial(_bind, results))
+    entry = kept / f"report-{fingerprint([seals, notice])}"
+    report = cache.once(entry, partial(_bind, results, notice))
     folders = [result.out for result in results] + [report]
     return {file.relative_to(folder): file for folder in folders for file in files_in(folder)}
 
@@ -165,11 +210,11 @@ def _withdrawn(results: Sequence[Results], out: StrPath) -> list[Path]:
     return [path for path in paths if path.is_file()]
 
 
-def _bind(results: Sequence[Results], folder: Path) -> None:
+def _bind(results: Sequence[Results], notice: str, folder: Path) -> None:
     from recursionlib.report.render import whole  # slow to import, and often not needed
 
-    page = whole([result.part() for result in results])
-    (folder / "report.html").write_text(page, encoding="utf-8", newline="\n")
+    page = whole([result.part() for result in results], notice)
+    (folder / REPORT).write_text(page, encoding="utf-8", newline="\n")
 
 
 def _in_order(notebooks: Sequence[Notebook]) -> list[Notebook]:

@@ -35,8 +35,11 @@ class Fold(NamedTuple):
     blocks: list[Block]
 
 
-def whole(parts: Sequence[Part]) -> str:
-    """The report: the lead, the contents, the main text, the folded supplement and the code."""
+def whole(parts: Sequence[Part], notice: str = "") -> str:
+    """The report: the lead, the contents, the main text, the folded supplement and the code.
+
+    The `notice` is Markdown, and follows the title.
+    """
     parts = deepcopy(parts)  # the blocks are about to get their numbers and anchors
     blocks = [block for part in parts for block in part.blocks]
     text = _without_repeated_scopes(_at("lead", blocks) + _at("main", blocks))
@@ -44,6 +47,8 @@ def whole(parts: Sequence[Part]) -> str:
         place = "lead" if _at("lead", text) else "main"
         text.insert(0, _own_heading(1, TITLE, place))
     title = _headings(text, 1)[0]
+    for content in markup.parse(notice):
+        text.insert(text.index(title) + 1, Block(content, title.place, notebook="", cell=0))
 
     folds = [_fold(part) for part in parts if _at("supplement", part.blocks)]
     supplement = [block for fold in folds for block in (fold.title, *fold.blocks)]
