@@ -8,17 +8,27 @@ from IPython.display import HTML, Markdown, display
 
 from recursionlib.corpus import Corpus
 from recursionlib.files import bundled
-from recursionlib.grammar import Grammar
+from recursionlib.grammar import Grammar, GrammarLike, load_grammar
 from recursionlib.inference.comparison import coverage, doubts
 from recursionlib.inference.fitting import Fit
 from recursionlib.prior import Prior
 from recursionlib.report.blocks import Scope
+from recursionlib.report.fingerprints import fingerprint
 from recursionlib.report.notebooks import Notebook
 from recursionlib.report.page import say, show, table
 from recursionlib.report.prose import out_of
 
 DATA = bundled("data")
 _ROWS = 10  # of a table of sentences
+
+# What the notebooks' prose was written about. The files in data/ may have been edited since, so
+# these are their fingerprints, which change only when that prose has been read again.
+_BUNDLED_GRAMMAR = "cf0316e5c6ed9c1552485f08"
+_TAGGINGS_OF_ADAM = {
+    "41d48af0a72df5075f104a92",  # adam
+    "5c7f61dcd24b22ff398cc755",  # adam-2012
+    "ca57901609ea2a488acfd1f8",  # adam-2025
+}
 
 
 def passage(tag: str) -> None:
@@ -111,9 +121,21 @@ def cautions(grammars: Iterable[Grammar], corpus: Corpus, scored: Corpus) -> Non
 
 
 def is_adam(corpus: Corpus) -> bool:
-    """Whether this is the paper's corpus: the adults' speech to Adam, in any tagging."""
-    has_the_name = corpus.name.lower() in ("adam", "adam-2012", "adam-2025")
-    return has_the_name and "spoken by a child" in corpus.ledger  # so his own speech is left out
+    """Whether this is the paper's corpus: the adults' speech to Adam, in a bundled tagging.
+
+    Only its types and their counts matter, and not its name.
+    """
+    return fingerprint(sorted(corpus.counts.items())) in _TAGGINGS_OF_ADAM
+
+
+def is_bundled(base: GrammarLike) -> bool:
+    """Whether this is the project's base grammar, unedited.
+
+    Only its start symbol, its rules and their marks matter, and not its name or their order.
+    """
+    grammar = load_grammar(base)
+    rules = sorted((str(rule), rule.roles) for rule in grammar.rules)
+    return fingerprint([grammar.start, rules]) == _BUNDLED_GRAMMAR
 
 
 def data(name: str) -> pd.DataFrame:
