@@ -19,7 +19,10 @@ StrPath = str | os.PathLike[str]
 # Windows-1252 for a short file of valid UTF-8, such as "S → n".
 _RANK = {"utf_8": 0, "utf_32": 1, "utf_16": 2, "cp1252": 3, "utf_16_le": 4, "utf_16_be": 4}
 _EXTEND_ASCII = ("utf_8", "cp1252")
-_NOT_TEXT = "this is not a text file; save it as UTF-8 text, or as CSV from a spreadsheet"
+_NOT_TEXT = (
+    "this is not a text file, or is in an encoding that is not read, such as Shift-JIS or GBK; "
+    "save it as UTF-8 text, or as CSV from a spreadsheet"
+)
 _READ_AS_1252 = (
     "this is not UTF-8, so it is read as Windows-1252; if that garbles a letter, save it as UTF-8"
 )

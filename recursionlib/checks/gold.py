@@ -13,7 +13,7 @@ from recursionlib.corpus import Corpus, Sentence, reading, transcripts
 from recursionlib.corpus.corpus import collector_paused
 from recursionlib.corpus.options import Options
 from recursionlib.corpus.paths import are_paths, corpus_path
-from recursionlib.corpus.readers import brackets, formats
+from recursionlib.corpus.readers import brackets, formats, labels
 from recursionlib.corpus.readers.sources import Source, sources
 from recursionlib.corpus.utterance import Phrase, Places, Utterance, Word, anonymous
 from recursionlib.depths.trees import link_name
@@ -128,13 +128,17 @@ def _from_trees(items: list[Any], options: Options) -> Gold:
     options.check(formats.TREES, gold.name)
     tag_set = options.tags_for(formats.TREES)
     exclude = options.exclude_for(formats.TREES)
+    tree_tags: Counter[str] = Counter()
     for utterance in _utterances(items, options):
+        if utterance.tree and not utterance.fault:  # brackets, and not a parse of tags
+            tree_tags.update(word.tag for word in utterance.words)
         words = [(word.tag, word.lemma) for word in utterance.words]
         sentence, reason = transcripts.retag(words, tag_set, exclude)
         if utterance.fault or reason:
             gold.ledger[utterance.fault or reason] += 1
         else:
             gold.add(utterance, sentence, formats.TREES)
+    labels.warn_of_doubtful_tags(tree_tags, gold.name)
     if brackets.UNTAGGED in gold.ledger and not gold.sentences:
         raise InputError("the trees are untagged; tag their words, since a grammar parses tags")
     return gold

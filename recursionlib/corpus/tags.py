@@ -27,6 +27,7 @@ _HEADING = re.compile(
     r"((source|target|from|to|old|new|tags?|[ux]?pos|category|penn|paper)[ _]?)+", re.IGNORECASE
 )
 _ALSO_TAGS = {"to", "pos"}  # headings
+_CAPITALIZED = re.compile(r"\W*[A-Z][a-z]")  # as a title is, and few tags are
 _BACKWARDS = re.compile(r"(target|new|to)[^,]*,(source|old|from).*", re.IGNORECASE)  # a header
 
 
@@ -129,11 +130,25 @@ def _place_of_header(lines: list[str]) -> int | None:
         is_repeat = header is not None and line == lines[header]  # as in files that were joined
         if is_repeat or not _HEADING.match(line.lstrip('"')):
             continue
-        row = _cells(line, _delimiter(lines[place:]))
-        may_map_a_tag = place > 0 and _ALSO_TAGS.issuperset(map(str.lower, row[:2]))
-        if _is_header(row) and not may_map_a_tag:
+        delimiter = _delimiter(lines[place:])
+        row = _cells(line, delimiter)
+        if place > 0:
+            is_last = place == len(lines) - 1
+            are_tags = _ALSO_TAGS.issuperset(map(str.lower, row[:2]))
+            if is_last or are_tags or _continues_rows(lines[place - 1], line, delimiter):
+                continue
+        if _is_header(row):
             header = place
     return header
+
+
+def _continues_rows(above: str, line: str, delimiter: str | None) -> bool:
+    """Whether a line of two words is laid out like the one above, and that is no title."""
+    words = " ".join(_cells(line, delimiter)).split()
+    if len(words) != 2 or _CAPITALIZED.match(above) or ("\t" in above) != ("\t" in line):
+        return False
+    filled = [cell for cell in _cells(above, delimiter) if cell]
+    return len(filled) >= 2
 
 
 def _lines(path: StrPath) -> dict[int, str]:

@@ -9,7 +9,7 @@ from recursionlib.corpus import tags
 from recursionlib.corpus.corpus import Occurrence, Sentence
 from recursionlib.corpus.english import language, mapping
 from recursionlib.corpus.options import CONJUNCTION, SPOKEN, Options
-from recursionlib.corpus.readers import brackets, chat, conllu, formats, glossed, tagged
+from recursionlib.corpus.readers import brackets, chat, conllu, formats, glossed, labels, tagged
 from recursionlib.corpus.readers.sources import Source
 from recursionlib.corpus.speakers import NOT_ADULT, ROLES, Speakers
 from recursionlib.corpus.utterance import Places, Screen, Utterance
@@ -49,7 +49,10 @@ def read(source: Source, options: Options, speakers: Speakers, tally: Tally, alo
     exclude = options.exclude_for(source.format)
     outcome_of = _speech_outcome if source.format in SPOKEN else _tags_outcome
     function_words: Counter[str] = Counter()
+    tree_tags: Counter[str] = Counter()
     for utterance in utterances(source, options, speakers):
+        if source.format == formats.TREES and not utterance.fault:
+            tree_tags.update(word.tag for word in utterance.words)
         if utterance.words and not utterance.switched_to:
             tally.languages.add(utterance.language)
         if source.format == formats.CONLLU:
@@ -65,6 +68,7 @@ def read(source: Source, options: Options, speakers: Speakers, tally: Tally, alo
         tally.add_example(sentence, utterance.shown_text)
         if tally.on_token:
             tally.on_token(utterance, sentence, source.format)
+    labels.warn_of_doubtful_tags(tree_tags, source.file)
     if source.format == formats.CONLLU and not language.is_english(function_words, source.file):
         tally.not_english.append(source.file)
 

@@ -72,7 +72,7 @@ def test_stars_and_equations_may_be_words(saved):
 )
 def test_discontinuous_brackets_are_refused_by_name(saved, read, text):
     with pytest.raises(rl.InputError, match=r"line 2: .*discontinuous brackets"):
-        read(saved(f"{PLAIN}\n{text}"))
+        read(saved(f"# from a parser\n{text}\n{text}"))
 
 
 @pytest.mark.parametrize("tag", ["_", "XX", "UNK"])

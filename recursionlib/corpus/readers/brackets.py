@@ -1,18 +1,34 @@
 """Bracketed trees in the style of the Penn Treebank."""
 
 import re
+import warnings
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
 
 from recursionlib.corpus import tags
+from recursionlib.corpus.readers.labels import (
+    NUMERAL,
+    UNSPOKEN,
+    bare_label,
+    is_spoken,
+    is_wordless,
+    may_be_lost_word,
+)
 from recursionlib.corpus.utterance import GO_ON, Phrase, Utterance, Word, anonymous, unusable
-from recursionlib.errors import InputError
+from recursionlib.errors import InputError, InputWarning
 from recursionlib.grammar.tree import Tree
 
 MALFORMED = "malformed tree"
 UNTAGGED = "untagged words"
+
+_DROPPED = "a leaf between stars is dropped as a null; if it is a word, remove its stars"
+_META_IS_READ = "what stands under META is read as words; if it is markup, label it METADATA"
+_NUMBERS_ARE_READ = (
+    "these leaves are read as words; if they are indices, as in discontinuous brackets "
+    "(discbracket), write each word in its place"
+)
 
 # A line that opens with #, *x*, ;, // or %, or is a <tag>, unless it ends a leaf such as (# #).
 COMMENT = re.compile(r"\s*(#(?!\s*#?\))|\*x\*|;(?!\s*;?\))|//|%(?!\))|<[^()]*>\s*$)")
@@ -34,19 +50,15 @@ _OPENING = re.compile(r"\s*\(\s*(?P<label>[^\s()]*)")
 # Leaves.
 _SEVERAL_WORDS = re.compile(r"\(\s*(?P<label>[^\s()]+)\s+(?P<words>[^\s()]+(?:\s+[^\s()]+)+)\s*\)")
 _WORD_AND_TAG = re.compile(r"(?P<word>.+)(?<!\\)/(?P<tag>[^/\d]+)")  # otter/NN, but not 1/2
-_TRACE = re.compile(r"\*(\*?[^*]+\*\d*)?([-=]\d+)*")  # *, or anything between stars: *T*-1
+_LEAF = re.compile(r"\(\s*[^\s()]+\s+([^\s()]+)\s*\)")
 _INDEXED = re.compile(r"(?P<index>\d+)=(?P<word>.*)")  # 3=otter
 
 # Labels.
-_UNSPOKEN = re.compile(r"-?NONE-.*|ID|CODE")  # the last two are the Penn historical corpora's
+_DEEP_WORD = "ORTHO"
+_TIGER_BRACKET = re.compile(r"\(\$\(")
 _NO_TAG = "_"
 _DUMMY_TAGS = {"XX", "UNK"}  # parsers that do not tag give one of these to every word
-_NUMERAL = re.compile(r"(CD|LS|NUM\w*|CARD|MC|Z\w?)\b", re.IGNORECASE)
 _PHRASE = re.compile(r"S|SBARQ?|SQ|SINV|FRAG|ROOT|INTJ|[A-Z]*P", re.IGNORECASE)
-_BEFORE_ANY_MARK = re.compile(r"\w[^-=<>]*")
-_FUNCTIONS = "ADV|BNF|CLF|CLR|DIR|DTV|EXT|HLN|LGS|LOC|MNR|NOM|PRD|PRP|PUT|SBJ|OBJ|TMP|TPC|TTL|VOC"
-_FUNCTIONS_AND_INDICES = re.compile(rf"(?<=.)(-({_FUNCTIONS})|[-=]\d+)+$")  # -SBJ-1 or =2
-_CASE_OR_CLASS = re.compile(r"-(LOC|NOM|VOC|\d+)")
 
 
 class Block(NamedTuple):
@@ -68,14 +80,19 @@ def read(
     lines: Iterable[str], transcript: str, file: str, on_error: str = "raise"
 ) -> Iterator[Utterance]:
     """One utterance for each tree."""
-    for block in blocks(lines):
+    found = list(blocks(lines))
+    only_numbers = all(leaf.isdecimal() for block in found for leaf in _LEAF.findall(block.text))
+    lines_in_doubt: dict[str, list[tuple[int, str]]] = {}  # each with an example, by doubt
+    for block in found:
         try:
-            trees = parse(_with_whole_leaves(block.text))
+            trees = parse(_with_whole_leaves(block.text), only_numbers)
             sentences = [_words(tree) for tree in trees]
         except ValueError as error:
             yield malformed(error, block, transcript, file, on_error)
             continue
         for tree, by_leaf in zip(trees, sentences, strict=True):
+            for doubt, example in _doubts(tree):
+                lines_in_doubt.setdefault(doubt, []).append((block.line, example))
             words = tuple(by_leaf.values())
             text = " ".join(word.lemma for word in words)
             build = partial(spoken_tree, tree) if words else None
@@ -83,6 +100,24 @@ def read(
             name = f"{transcript}:{block.line}"
             utterance = anonymous(transcript, text, words, name, build, phrases)
             yield utterance._replace(fault=UNTAGGED) if _is_untagged(words) else utterance
+    for doubt, cases in lines_in_doubt.items():
+        line, example = cases[0]
+        if len(cases) > 1:
+            example += f" and {len(cases) - 1} more"
+        warnings.warn(f"{file}, line {line}: {example}: {doubt}", InputWarning, stacklevel=2)
+
+
+def _doubts(tree: Bracketing) -> Iterator[tuple[str, str]]:
+    """What may be misread in a tree: a warning, and the node that it concerns."""
+    for label, leaf in tree.leaves:
+        if may_be_lost_word(label, leaf):
+            yield _DROPPED, f"({label} {leaf})"
+    if any(phrase.label == "META" for phrase in tree.phrases):
+        yield _META_IS_READ, "(META ...)"
+    if _has_indices_for_words(tree):
+        numbers = [int(leaf) for _, leaf in tree.leaves]
+        if numbers != sorted(numbers):
+            yield _NUMBERS_ARE_READ, " ".join(map(str, numbers))
 
 
 def _is_untagged(words: tuple[Word, ...]) -> bool:
@@ -160,8 +195,12 @@ def _joined(pending: list[Block], depth: int) -> list[Block]:
     return [pending[0]._replace(text=" ".join(block.text for block in pending))]
 
 
-def parse(text: str) -> list[Bracketing]:
-    """The trees in a block's text. Bad brackets raise a ValueError."""
+def parse(text: str, only_numbers: bool = False) -> list[Bracketing]:
+    """The trees in a block's text. Bad brackets raise a ValueError.
+
+    Every node below markup takes the markup's label. Numbers are taken for indices only in a
+    file whose leaves are `only_numbers`.
+    """
     trees: list[Bracketing] = []
     open_nodes: list[tuple[str, int]] = []  # each one's label, and the place of its first leaf
     previous = ""
@@ -170,7 +209,9 @@ def parse(text: str) -> list[Bracketing]:
             if not open_nodes:
                 tree = Bracketing([], [])
                 trees.append(tree)
-            open_nodes.append(("", len(tree.leaves)))
+            in_markup = open_nodes and UNSPOKEN.fullmatch(open_nodes[-1][0])
+            label = open_nodes[-1][0] if in_markup else ""
+            open_nodes.append((label, len(tree.leaves)))
         elif not open_nodes:
             if token == ")":
                 raise ValueError(
@@ -181,14 +222,16 @@ def parse(text: str) -> list[Bracketing]:
             label, start = open_nodes.pop()
             tree.phrases.append(Phrase(label, start, len(tree.leaves)))
             if not open_nodes:
-                _remove_indices(tree)
+                _remove_indices(tree, only_numbers)
         elif previous == "(":
-            _, start = open_nodes[-1]
-            open_nodes[-1] = (token, start)
+            markup, start = open_nodes[-1]
+            open_nodes[-1] = (markup or token, start)
         else:
             label, _ = open_nodes[-1]
             tree.leaves.append((label, token))
         previous = token
+    if open_nodes and _TIGER_BRACKET.search(text):
+        raise ValueError("TIGER's tag $( leaves the brackets unbalanced; write it as $LRB")
     if open_nodes:
         raise ValueError(
             f"unbalanced brackets: the tree that starts here leaves {len(open_nodes)} open"
@@ -196,9 +239,9 @@ def parse(text: str) -> list[Bracketing]:
     return trees
 
 
-def _remove_indices(tree: Bracketing) -> None:
+def _remove_indices(tree: Bracketing, only_numbers: bool) -> None:
     """Make each leaf 3=otter a plain word, and refuse a tree whose indices alone give its order."""
-    if _has_indices_for_words(tree):
+    if only_numbers and _has_indices_for_words(tree):
         raise ValueError(
             "the leaves are indices, as in discontinuous brackets (discbracket), which are not "
             "read; write each word in its place"
@@ -224,7 +267,7 @@ def _has_indices_for_words(tree: Bracketing) -> bool:
     """Whether the leaves are the numbers from 0 or 1 up, in any order, and are not numerals."""
     if len(tree.leaves) < 2 or not all(leaf.isdecimal() for _, leaf in tree.leaves):
         return False
-    if all(_NUMERAL.match(label) for label, _ in tree.leaves):
+    if all(NUMERAL.match(label) for label, _ in tree.leaves):
         return False
     numbers = sorted(int(leaf) for _, leaf in tree.leaves)
     first = min(numbers[0], 1)
@@ -247,43 +290,16 @@ def _with_whole_leaves(text: str) -> str:
     return _SEVERAL_WORDS.sub(joined, text)
 
 
-def is_spoken(label: str, leaf: str) -> bool:
-    """Whether a leaf is a word, and not a trace, an omission or markup."""
-    if _UNSPOKEN.fullmatch(label):
-        return False
-    if label in ("SYM", "NFP"):  # a symbol, even if it is *
-        return True
-    if leaf == "0":  # an omitted word, or the number
-        return bool(_NUMERAL.match(label))
-    return not _TRACE.fullmatch(leaf)
-
-
-@lru_cache(maxsize=4096)
-def bare_label(label: str, phrase: bool = False) -> str:
-    """A label without function tags, indices and -<ROLE> marks.
-
-    A phrase's label ends at its first hyphen. A word's tag may hold one, for a case or a class,
-    as in N-LOC and N-7.
-    """
-    has_role = "<" in label or ">" in label  # roles are often mistyped, so these need not pair
-    if phrase or has_role:
-        start = _BEFORE_ANY_MARK.match(label)
-        if start:
-            return start[0]
-    if label.endswith("-") and label[:-1] in tags.penn():
-        return label[:-1]
-    bare = _FUNCTIONS_AND_INDICES.sub("", label)
-    ending = label.removeprefix(bare)
-    if _CASE_OR_CLASS.fullmatch(ending) and bare not in tags.penn():
-        return label
-    return bare
-
-
 def _words(tree: Bracketing) -> dict[int, Word]:
     """The word at each (TAG word) or word/TAG leaf, without traces and omissions."""
     spoken = [
         (i, label, leaf) for i, (label, leaf) in enumerate(tree.leaves) if is_spoken(label, leaf)
     ]
+    if any(label == _DEEP_WORD for _, label, _ in spoken):
+        raise ValueError(
+            "this is the deep format, with words under ORTHO, which is not read; "
+            "convert the trees to (TAG word)"
+        )
     nodes = set(tree.phrases)
     untagged = [leaf for i, label, leaf in spoken if (label, i, i + 1) not in nodes]
     slashed = [_WORD_AND_TAG.fullmatch(leaf) for _, _, leaf in spoken]
@@ -301,8 +317,8 @@ def _words(tree: Bracketing) -> dict[int, Word]:
             f"the word {untagged[0]!r} has no tag of its own; write (TAG word) or word/TAG"
         )
     for label, start, end in tree.phrases:
-        # An empty phrase is unspoken, but an empty tag has lost its word.
-        if start == end and bare_label(label) in tags.penn():
+        # An empty phrase is unspoken, but any other empty node has lost its word or its tag.
+        if start == end and not is_wordless(label):
             raise ValueError(f"({label}) has nothing in it; write (TAG word)")
     return {i: Word(bare_label(label), leaf) for i, label, leaf in spoken}
 

@@ -18,6 +18,7 @@ from recursionlib.errors import InputError
 MALFORMED = "malformed CHAT"
 UNTAGGED = "no %mor tier"
 ADVICE = "download the transcripts in CHAT format (.cha) from TalkBank, after signing in"
+IF_XML_TREES = "if it is a treebank, such as TIGER-XML, convert it to bracketed trees or CoNLL-U"
 
 _ANALYSIS_TIERS = ("%mor", "%gra", "%umor", "%ugra")
 _MARKS = {"cm", "bq", "eq", "bq2", "eq2"}  # a comma or quotation mark, as a tag or a stem: lp|cm
@@ -185,6 +186,8 @@ def check(text: str, file: str) -> None:
     start = text.lstrip()[:_CHARACTERS_SURVEYED].lower()
     if start.startswith("<"):
         is_page = "<html" in start or "<!doctype html" in start
+        if not is_page and "<chat" not in start:
+            raise InputError(f"this is XML, which is not read; {IF_XML_TREES}", file)
         kind = "a web page, perhaps a sign-in page" if is_page else "XML"
         raise InputError(f"this is {kind}, not CHAT; {ADVICE}", file)
     if not start:

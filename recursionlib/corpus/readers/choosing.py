@@ -6,7 +6,7 @@ from pathlib import Path, PurePath
 
 from recursionlib.corpus.paths import CONLLU_SUFFIXES, TABLE_SUFFIXES
 from recursionlib.corpus.readers import formats, headers
-from recursionlib.corpus.readers.chat import ADVICE
+from recursionlib.corpus.readers.chat import ADVICE, IF_XML_TREES
 from recursionlib.corpus.readers.compression import MOST_IN_FILE, UnpackingError
 from recursionlib.corpus.readers.listing import NOT_TO_RELEASE, Source, is_shut
 from recursionlib.errors import InputError, InputWarning, LimitError
@@ -40,8 +40,8 @@ _LAST_RESORTS = {formats.PLAIN, formats.TAGGED}
 _MOST_NAMED = 5  # files, in a message
 
 
-def corpus_files(listing: list[Source], where: Path) -> list[Source]:
-    """The files that make the corpus, with their formats. A warning names the others."""
+def corpus_files(listing: list[Source], where: Path) -> tuple[list[Source], list[Source]]:
+    """The files that make the corpus, with their formats, and the others that deserve a warning."""
     _detect_formats(listing)
     found = {source.format for source in listing if source.format}
     wanted = (found - _LAST_RESORTS) or found
@@ -50,8 +50,7 @@ def corpus_files(listing: list[Source], where: Path) -> list[Source]:
         raise InputError(_no_corpus_among(_names(others), where), where)
     if wanted - _LAST_RESORTS:
         others = without_paperwork(others, listing)
-    warn_passed_over(others, where)
-    return [source for source in listing if source.format in wanted]
+    return [source for source in listing if source.format in wanted], others
 
 
 def has_trees_or_transcripts(listing: list[Source]) -> bool:
@@ -93,10 +92,10 @@ def _names(listing: list[Source]) -> list[str]:
 
 def _no_corpus_among(names: list[str], where: Path) -> str:
     """What to tell a user whose folder or archive holds only these files."""
-    cause = "holds no .cha files"
+    cause = "holds no .cha files;"
     if any(name.lower().endswith(".xml") for name in names):
-        cause = "holds XML, but no .cha files"
-    message = f"{cause}; {ADVICE}. It holds no other corpus either"
+        cause = f"holds XML, but no .cha files; {IF_XML_TREES}; if it is from CHILDES,"
+    message = f"{cause} {ADVICE}. It holds no other corpus either"
     if where.name.startswith(UD_PREFIX):
         message = "holds no .conllu files, nor any other corpus"
     if len(names) > _MOST_NAMED:

@@ -24,8 +24,15 @@ def sources(paths: Sequence[Path]) -> Iterator[list[Source]]:
     """The corpus files that the paths hold. They can be read for as long as the context lasts."""
     with ExitStack() as held:
         found = []
+        passed_over = {}
         for path in paths:
-            found += _corpus_files(listed(path, held), path)
+            chosen, others = _corpus_files(listed(path, held), path)
+            found += chosen
+            passed_over[path] = others
+        read = {source.identity for source in found}  # one path may give what another passes over
+        for path, others in passed_over.items():
+            unread = [source for source in others if source.identity not in read]
+            choosing.warn_passed_over(unread, path)
         yield _named(_each_once(found))
 
 
@@ -97,13 +104,15 @@ def _ud_folder(place: str) -> str:
 
 
 def _treebank_files(listing: list[Source] | Source, where: Path) -> list[Source]:
-    return _named(_each_once(_corpus_files(listing, where)))
+    chosen, others = _corpus_files(listing, where)
+    choosing.warn_passed_over(others, where)
+    return _named(_each_once(chosen))
 
 
-def _corpus_files(listing: list[Source] | Source, where: Path) -> list[Source]:
+def _corpus_files(listing: list[Source] | Source, where: Path) -> tuple[list[Source], list[Source]]:
     if isinstance(listing, Source):  # given by its own path, and so always read
         listing.format = formats.detect(listing.head(), listing.file)
-        return [listing]
+        return [listing], []
     return choosing.corpus_files(listing, where)
 
 

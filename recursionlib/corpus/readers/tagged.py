@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from recursionlib.corpus import tags
 from recursionlib.corpus.english import classic, ud
-from recursionlib.corpus.readers.brackets import is_spoken
+from recursionlib.corpus.readers.labels import is_spoken
 from recursionlib.corpus.titles import IF_A_TITLE
 from recursionlib.corpus.utterance import (
     GO_ON,
