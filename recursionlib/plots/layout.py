@@ -72,7 +72,8 @@ def blank(height: float, narrow: bool, title: str) -> Figure:
     """An empty figure, with room for its title."""
     width = _width(narrow)
     # Many styles enlarge the headings of panels, and forget the figure's title.
-    size = max("figure.titlesize", "axes.titlesize", key=_points)
+    settings: list[_TitleSize] = ["figure.titlesize", "axes.titlesize"]
+    size = max(settings, key=_points)
     title = wrapped(title, width, size)
     title_points = len(title.splitlines()) * _LINE_HEIGHT * _points(size)
     scale = plt.rcParams["font.size"] / _HOUSE_FONT_SIZE
