@@ -39,7 +39,7 @@ _RIGHT_BRANCHING = 0.25  # the share of the later beginnings that have that shap
 # A climb ends early once the beginnings since its best have earned so many points.
 _ENOUGH = 30
 _POINTS_IF_LOWER = 1
-_POINTS_IF_SAME = 8  # to reach one peak again and again is the better sign that none is higher
+_POINTS_IF_SAME = 3  # to reach one peak again and again is the better sign that none is higher
 
 
 class Step(NamedTuple):
