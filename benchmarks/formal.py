@@ -7,6 +7,7 @@ search's scores there. `docs/search.md` defines the scores.
 
 import sys
 import time
+import warnings
 from functools import cache
 from itertools import chain, product
 from multiprocessing import Pool
@@ -120,6 +121,7 @@ def learn(language: str, seed: int, sizes: Sizes, effort: float, finite_state: b
 def warm_up() -> None:
     """Keep a process to one core, and load the compiled code before anything is timed."""
     rl.limits.cores = 1
+    warnings.simplefilter("ignore", rl.InputWarning)  # a small sample may lack a tag
     rl.search(["a b", "a a b"], effort=0.005)
 
 
