@@ -28,8 +28,12 @@ class Stream(IntEnum):
         return np.random.default_rng([seed, self.value, *more])
 
 
-def scaled(count: int, effort: float, least: int = 1) -> int:
-    """Scale a number of draws by the effort, where 1 is the usual."""
+def check_effort(effort: float) -> None:
     if not 0 < effort < np.inf:
         raise InputError(f"effort must be a positive number, not {effort}")
+
+
+def scaled(count: int, effort: float, least: int = 1) -> int:
+    """Scale a number of draws by the effort, where 1 is the usual."""
+    check_effort(effort)
     return max(round(count * effort), least)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recursionlib.errors import InputError, LimitError
+from recursionlib.errors import LimitError
 from recursionlib.grammar import Rule
-from recursionlib.inference.streams import Stream
+from recursionlib.inference.streams import Stream, check_effort
 from recursionlib.searching import additions, moves
 from recursionlib.searching.beginnings import beginning
 from recursionlib.searching.drafts import Draft, Key, tidied
@@ -59,8 +59,7 @@ def plan(
     From nothing, every other one begins with right-branching rules alone. On a large corpus those
     are the quickest to improve, and there may be no time for a second beginning.
     """
-    if not 0 < effort < np.inf:
-        raise InputError(f"effort must be a positive number, not {effort}")
+    check_effort(effort)
     planned = []
     for number in range(climbs):
         climb = Climb(
