@@ -1,3 +1,5 @@
+import inspect
+import pkgutil
 import re
 import sys
 from pathlib import Path
@@ -8,7 +10,14 @@ from examples import run
 import recursionlib as rl
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "notebooks/README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "notebooks/README.md",
+    *sorted(ROOT.glob("docs/*.md")),
+    *sorted(ROOT.glob("data/*/README.md")),
+]
+API = (ROOT / "docs/api.md").read_text(encoding="utf-8")
+SIGNATURES = re.findall(r"`([\w.]+)(\([^`]*\))`", API)  # as in `Corpus.save(path)`
 
 
 @pytest.mark.parametrize(
@@ -25,9 +34,38 @@ def test_a_conversion_says_how_to_get_nltk(monkeypatch):
         rl.Grammar.from_text("S -> a").to_nltk()
 
 
+def exports():
+    """Every exported object, by the name that it has on the API page."""
+    for prefix in ["", "checks.", "paper.", "plots.", "report."]:
+        module = pkgutil.resolve_name(f"recursionlib.{prefix}".rstrip("."))
+        for name in module.__all__:
+            yield prefix + name, getattr(module, name)
+
+
+def parameters(function):
+    """Each parameter as it is written, with its kind, but with no annotation and no `self`."""
+    return [
+        (str(parameter.replace(annotation=parameter.empty)), parameter.kind.description)
+        for parameter in inspect.signature(function).parameters.values()
+        if parameter.name != "self"
+    ]
+
+
 def test_the_api_page_has_every_export():
-    text = (ROOT / "docs/api.md").read_text(encoding="utf-8")
-    assert [name for name in rl.__all__ if not re.search(rf"`{name}\b", text)] == []
+    assert [name for name, _ in exports() if not re.search(rf"`{re.escape(name)}\b", API)] == []
+
+
+def test_the_api_page_has_a_signature_for_every_function():
+    functions = {name for name, value in exports() if inspect.isfunction(value)}
+    assert functions and functions - {name for name, _ in SIGNATURES} == set()
+
+
+@pytest.mark.parametrize(("name", "shown"), SIGNATURES, ids=[name for name, _ in SIGNATURES])
+def test_a_signature_on_the_api_page_is_the_real_one(name, shown):
+    real = pkgutil.resolve_name(f"recursionlib.{name}")
+    names = dict(vars(inspect.getmodule(real)))  # a default may be one of the module's constants
+    exec(f"def documented{shown}: pass", names)
+    assert parameters(names["documented"]) == parameters(real)
 
 
 def test_the_manual_names_every_check():
