@@ -24,6 +24,9 @@ from recursionlib.tables import html_frame, html_image
 
 _TAG = re.compile("<.*?>")
 _FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")  # a spreadsheet runs a cell that opens with one
+_CLAUSE_END = re.compile(r"[.,;:](?:\s|$)")
+_WORDS_IN_A_NAME = 10  # of a download
+_LONGEST_NAME = 80  # letters
 _WORDS_QUOTED = 12  # enough to find an interpretation in its notebook
 
 
@@ -46,7 +49,18 @@ def table(frame: pd.DataFrame, caption: str, folded: bool = False, **values: Any
     """Show a table without its index. The caption is HTML, with computed values in its braces."""
     label, caption = split_label(fill(caption, **values))
     form = "folded table" if folded else "table"
-    show(Exhibit(form, html_frame(frame), caption, label, _download(frame), name="table"))
+    show(Exhibit(form, html_frame(frame), caption, label, _download(frame), _file_name(caption)))
+
+
+def _file_name(caption: str) -> str:
+    """The caption's opening words, joined by hyphens."""
+    opening = _CLAUSE_END.split(_plain(caption))[0]
+    words = re.findall(r"\w+", re.sub("[',]", "", opening.lower()))
+    return "-".join(words[:_WORDS_IN_A_NAME])[:_LONGEST_NAME] or "table"
+
+
+def _plain(html: str) -> str:
+    return unescape(_TAG.sub("", html))
 
 
 def figure(
@@ -71,7 +85,7 @@ def figure(
         narrow = data_url(draw(narrow=True))
 
     caption = fill(caption, **values)
-    description = str(drawn.get_label()) or unescape(_TAG.sub("", caption))
+    description = str(drawn.get_label()) or _plain(caption)
     picture = (
         f'<picture><source media="(max-width: 34rem)" srcset="{narrow}">'
         f'<img alt="{escape(description)}" src="{wide}"></picture>'

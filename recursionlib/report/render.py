@@ -170,8 +170,10 @@ def _give_anchors(blocks: list[Block]) -> None:
         taken.add(heading.anchor)
 
 
-def _code_anchor(notebook: str) -> str:
-    return f"code-{quote(notebook)}"
+def _code_anchor(notebook: str, cell: int | None = None) -> str:
+    """The anchor of a notebook's code, or of one cell of it."""
+    anchor = f"code-{quote(notebook)}"
+    return anchor if cell is None else f"{anchor}-{cell}"
 
 
 def _contents(blocks: list[Block]) -> list[list[Block]]:

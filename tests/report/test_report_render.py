@@ -87,6 +87,19 @@ def test_cells_go_to_their_places_and_figures_are_numbered_and_linked():
     ]
 
 
+@pytest.mark.parametrize(
+    ("caption", "name"),
+    [
+        ("Each child's <b>1,200</b> types, by age. More.", "each-childs-1200-types"),
+        ("<i>../Pirahã & {odd}</i>", "pirahã-x"),
+        ("…", "table"),
+    ],
+)
+def test_a_table_with_no_number_downloads_under_its_captions_words(shown, caption, name):
+    page.table(FRAME, caption, odd='"x"')
+    assert re.findall(r'download="(.*?)\.csv"', report({"toy": [shown()]})) == [name]
+
+
 def test_figures_and_tables_are_numbered_and_lead_to_their_data_and_code(shown, tmp_path):
     page.figure(Figure, tmp_path / "plain", "No label.", FRAME)
     page.figure(Figure, tmp_path / "bare", "<b>Figure.</b> No data.")
@@ -96,9 +109,16 @@ def test_figures_and_tables_are_numbered_and_lead_to_their_data_and_code(shown, 
     assert "<b>Table.</b> Next." in main.outputs[-1].data["text/html"]  # as Jupyter shows it
     page.table(FRAME, "<b>Table.</b> Folded", folded=True)
     html = report({"toy": [main, shown("supplement")]})
-    assert re.findall('<b id="(.*?)"', html) == ["Figure-1", "Table-4", "Table-5", "Table-S1"]
+    assert re.findall(r'<(\w+)[^>]* id="((?:Figure|Table)-.*?)"', html) == [
+        ("figure", "Figure-1"),
+        ("figure", "Table-4"),
+        ("figure", "Table-5"),
+        ("div", "Table-S1"),  # inside its fold, which a link then opens
+    ]
     assert re.findall(r'download="(.*?)\.csv"', html) == ["plain", "Table-4", "Table-5", "Table-S1"]
-    assert links(html).count(("Notebook", "#code-toy")) == 4
+    cells = [address for text, address in links(html) if text == "Notebook"]
+    assert cells == ["#code-toy-0", "#code-toy-0", "#code-toy-0", "#code-toy-1"]
+    assert 'id="code-toy-0"' in html and 'id="code-toy-1"' in html
     assert ("Figure 1", "#Figure-1") in links(html)
     assert ("doi:10.1/a", "https://doi.org/10.1/a") in links(html)
     assert '<span class="name">B-CFG</span>' in html
