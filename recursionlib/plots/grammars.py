@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from recursionlib.corpus.names import with_proper_name
 from recursionlib.errors import InputError
 from recursionlib.plots.layout import (
     BEHIND,
@@ -59,7 +60,8 @@ def tradeoff(
 
     margin = 0.4 if narrow else 1.1
     height = 0.5 * len(ours) + margin
-    title = choose_title(title, comparison.attrs.get("coverage", ""), axes)
+    default = _titled("Simplicity against fit", comparison.attrs.get("coverage", ""))
+    title = choose_title(title, default, axes)
     figure, three = canvas(axes, list(_SCORES.values()), height, narrow, title)
     figure.set_label(
         "Bars of each grammar's distance from the best in log prior, likelihood and posterior"
@@ -110,7 +112,8 @@ def nine_way(
     colours = [colour_of[object_] for _, object_ in pairs]
 
     headings = [f"Bare noun phrases as {role}s" for role in roles]
-    title = choose_title(title, comparison.attrs.get("coverage", ""), axes)
+    default = _titled("Recursion in subjects and objects", comparison.attrs.get("coverage", ""))
+    title = choose_title(title, default, axes)
     figure, drawn = canvas(axes, headings, 3.2, narrow, title)
     figure.set_label(
         "Bars of each subject and object grammar's distance from the best log posterior"
@@ -125,6 +128,10 @@ def nine_way(
     keys = [Patch(color=colour_of[kind], label=f"{kind}: {name}") for kind, name in _KINDS.items()]
     legend(drawn[-1], keys, title="Object rules", handlelength=1)
     return figure
+
+
+def _titled(headline: str, coverage: str) -> str:
+    return f"{headline}\n{with_proper_name(coverage)}"
 
 
 def _columns(table: pd.DataFrame, names: list[str]) -> pd.DataFrame:
@@ -155,7 +162,7 @@ def trace(
     """The best log posterior so far in each climb of a `search`, against the candidates tried."""
     if not hasattr(found, "climbs"):
         raise InputError("this figure needs the result of rl.search")
-    title = choose_title(title, found.coverage, axes)
+    title = choose_title(title, _titled("The course of the search", found.coverage), axes)
     figure, (panel,) = canvas(axes, [""], 2.6, narrow, title)
     figure.set_label("The best log posterior so far in each climb")
     tried = found.climbs.set_index("climb")["candidates"].sort_index()

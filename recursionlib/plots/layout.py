@@ -15,6 +15,7 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.legend import Legend
+from matplotlib.text import Annotation
 from matplotlib.ticker import FuncFormatter
 from matplotlib.transforms import offset_copy
 from numpy.typing import ArrayLike
@@ -32,7 +33,7 @@ _AXES_SHARE = 0.8  # of a panel's width: a wider heading, if centred, runs off t
 _LONGEST_NAME = 54  # characters
 _LONG_WORD = 12  # characters, which a line always has room for
 
-_TitleSize = Literal["axes.titlesize", "figure.titlesize"]
+_TitleSize = Literal["font.size", "axes.titlesize", "figure.titlesize"]
 
 
 class _ShownOnce(Figure):
@@ -69,18 +70,23 @@ def panels(
 
 
 def blank(height: float, narrow: bool, title: str) -> Figure:
-    """An empty figure, with room for its title."""
+    """An empty figure with a title, whose first line is the headline. Any more is a note."""
     width = _width(narrow)
     # Many styles enlarge the headings of panels, and forget the figure's title.
     settings: list[_TitleSize] = ["figure.titlesize", "axes.titlesize"]
     size = max(settings, key=_points)
-    title = wrapped(title, width, size)
-    title_points = len(title.splitlines()) * _LINE_HEIGHT * _points(size)
+    headline, _, note = title.partition("\n")
+    note = wrapped(note, width, "font.size")
+    # The layout makes room only for the title, so the note is written on blank lines of that.
+    lines = wrapped(headline, width, size).splitlines() + [""] * len(note.splitlines())
+    title_points = len(lines) * _LINE_HEIGHT * _points(size)
     scale = plt.rcParams["font.size"] / _HOUSE_FONT_SIZE
     height = height * scale + title_points / _POINTS_PER_INCH
     figure = plt.figure(figsize=(width, height), layout="constrained", FigureClass=_ShownOnce)
-    if title:
-        figure.suptitle(title, x=0.01, ha="left", fontsize=_points(size), parse_math=False)
+    if lines:
+        text = "\n".join(lines)
+        drawn = figure.suptitle(text, x=0.01, ha="left", fontsize=_points(size), parse_math=False)
+        figure.add_artist(Annotation(note, (0, 0), xycoords=drawn, va="bottom", parse_math=False))
     return figure
 
 

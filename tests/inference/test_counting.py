@@ -78,7 +78,7 @@ def test_a_comparison_says_what_it_counted(comparison):
         assert ("two-stage" in text) == (comparison.count == "two-stage")
     assert ("discount" in part.scores) == (comparison.count == "two-stage")
     figure = rl.plots.tradeoff(comparison.scores)
-    assert "40 tokens" in " ".join(figure.get_suptitle().split())
+    assert "40 tokens" in " ".join(figure.artists[0].get_text().split())
 
 
 PRIOR_CHECKS = {"vary_prior", "prior_flips"}

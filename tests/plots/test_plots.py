@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.colors import to_hex
+from matplotlib.text import Text
 
 import recursionlib as rl
 from recursionlib import plots
@@ -96,9 +97,33 @@ def test_a_title_prints_over_nothing(narrow):
 def test_a_figure_names_the_corpus_and_what_went_unparsed():
     with pytest.warns(rl.InputWarning):
         table = rl.compare([rl.Grammar.from_text("S -> a | b")], ["a", "b", "b", "z"])
-    assert " ".join(plots.tradeoff(table).get_suptitle().split()).startswith(
-        "sentences: 2 of 3 types scored; 33.3%"
-    )
+    (note,) = plots.tradeoff(table).artists
+    assert note.get_text().startswith("sentences: 2 of 3 types scored; 33.3%")
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [("eve", "Eve"), ("gum", "GUM"), ("piraha", "Pirahã"), ("adam.txt", "adam.txt")],
+)
+def test_a_bundled_corpus_has_its_proper_name_in_a_figure(typed, shown):
+    table = TWO.copy()
+    table.attrs["coverage"] = f"{typed}: all 2 types scored"
+    (note,) = plots.tradeoff(table).artists
+    assert note.get_text() == f"{shown}: all 2 types scored"
+
+
+@pytest.mark.parametrize("narrow", [False, True])
+def test_the_headline_is_the_largest_text_and_its_note_prints_over_nothing(narrow):
+    with plt.style.context(plots.STYLE):
+        figure = plots.tradeoff(TWO, TWO, narrow, title="Headline\n" + "a long note " * 15)
+    figure.draw_without_rendering()
+    (headline,) = figure.texts
+    others = [text for text in figure.findobj(Text) if text is not headline and text.get_text()]
+    assert all(text.get_fontsize() < headline.get_fontsize() for text in others)
+    note = figure.artists[0].get_window_extent()
+    assert not any(note.overlaps(axes.get_tightbbox()) for axes in figure.axes)
+    assert note.x1 <= figure.bbox.x1
+    assert note.y1 <= headline.get_window_extent().y1 - headline.get_fontsize() * figure.dpi / 72
 
 
 def test_a_figure_shows_once_in_jupyter_with_no_magic(tmp_path):

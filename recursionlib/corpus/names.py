@@ -1,0 +1,19 @@
+"""The bundled corpora's names as a reader sees them: "Adam" for what one types as "adam"."""
+
+from recursionlib.files import bundled_corpora
+
+_SPELLINGS = {"gum": "GUM", "piraha": "Pirahã"}
+
+
+def proper_name(name: str) -> str:
+    """A bundled corpus's name as prose has it. Any other name is the user's, and stays as it is."""
+    if name not in bundled_corpora():
+        return name
+    first, hyphen, rest = name.partition("-")
+    return _SPELLINGS.get(first, first.capitalize()) + hyphen + rest
+
+
+def with_proper_name(coverage: str) -> str:
+    """Likewise, a line such as "adam: all 2,842 types scored"."""
+    name, colon, rest = coverage.partition(":")
+    return proper_name(name) + colon + rest
