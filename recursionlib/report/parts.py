@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Iterable
 from html import escape
+from string import ascii_lowercase
 
 import pandas as pd
 from IPython.display import HTML, Markdown, display
 
 from recursionlib.corpus import Corpus
+from recursionlib.corpus.names import proper_name, with_proper_name
 from recursionlib.files import bundled
 from recursionlib.grammar import Grammar, GrammarLike, load_grammar
 from recursionlib.inference.comparison import coverage, doubts
@@ -20,6 +22,17 @@ from recursionlib.report.prose import out_of
 
 DATA = bundled("data")
 _ROWS = 10  # of a table of sentences
+
+# The checks of a verdict, as the column not_confirmed_by has them, and as the report words them.
+CHECKS = {
+    "resampling": "resampling",
+    "other priors": "other priors",
+    "the marginal likelihood": "averaging",
+    "prediction": "held-out prediction",
+    "token weights": "counting tokens",
+    "dropping the types seen once": "dropping rare types",
+    "one NN for both roles": "sharing NN",
+}
 
 # What the notebooks' prose was written about. The files in data/ may have been edited since, so
 # these are their fingerprints, which change only when that prose has been read again.
@@ -43,10 +56,11 @@ def passage(tag: str) -> None:
 def ledger(scored: Corpus, folded: bool = True) -> None:
     """Show the corpus's source, and what became of each utterance."""
     if scored.credit:
-        say("*Source of {name}:* {credit}.", name=scored.name, credit=scored.credit.rstrip("."))
+        name = proper_name(scored.name)
+        say("*Source of {name}:* {credit}.", name=name, credit=scored.credit.rstrip("."))
     lines = [*scored.ledger.items(), ("scored", scored.tokens), ("total", scored.utterances)]
     frame = pd.DataFrame(lines, columns=["Where it went", "Utterances"])
-    caption = "The ledger: what became of each of the {read:utterance}"
+    caption = "The ledger, an account of what became of each of the {read:utterance}"
     table(frame, caption, folded, read=scored.utterances)
 
 
@@ -104,7 +118,7 @@ def rules(grammar: Grammar, title: str) -> None:
 
 def scope(corpus: Corpus, scored: Corpus) -> str:
     """Say which corpus is scored here and how much of it is not, and return that for a figure."""
-    line = coverage(corpus, scored)
+    line = with_proper_name(coverage(corpus, scored))
     show(Scope(line))
     return line
 
@@ -112,6 +126,12 @@ def scope(corpus: Corpus, scored: Corpus) -> str:
 def headed(frame: pd.DataFrame) -> pd.DataFrame:
     """The table with headings such as "Log prior" in place of log_prior."""
     return frame.rename(columns=lambda name: name.replace("_", " ").capitalize())
+
+
+def by_panel(*tables: pd.DataFrame) -> pd.DataFrame:
+    """The data of a figure's panels in one table, whose first column has each panel's letter."""
+    lettered = dict(zip(ascii_lowercase, tables, strict=False))
+    return pd.concat(lettered, names=["panel"]).reset_index("panel")
 
 
 def cautions(grammars: Iterable[Grammar], corpus: Corpus, scored: Corpus) -> None:
