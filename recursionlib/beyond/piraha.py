@@ -127,14 +127,14 @@ def analyse(
             {"division": division.name, **_coverage(division.grammar, whole, corpus, seed)}
         )
         sizes = _sample_sizes(corpus.tokens, corpora, effort)
+        competitors = [Variants(division.grammar, site) for site in division.sites]
+        simulated = power.simulate_sites(competitors, corpus, sizes, prior, seed)
 
-        for site in division.sites:
-            variants = Variants(division.grammar, site)
+        for site, variants, curve in zip(division.sites, competitors, simulated, strict=True):
             comparison = fit_each(variants.on(corpus), corpus, prior, restarts, seed)
             resampled = bootstrap(
                 comparison.fits.values(), corpus, replicates, prior=prior, seed=seed
             )
-            curve = power.simulate(variants, corpus, sizes, prior, seed)
 
             label = {"division": division.name, "site": site.name}
             row = label | _bound(variants, corpus) | _lead(comparison, resampled)

@@ -5,13 +5,14 @@ A *truth* is a grammar from which corpora are sampled, so that the right answer 
 
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import compress
 
 import numpy as np
 import pandas as pd
 
-from recursionlib.beyond.sites import Variants, champion_and_rival
+from recursionlib.beyond.sites import RECURSIVE_VARIANTS, Variants, champion_and_rival
 from recursionlib.corpus import Corpus, load_corpus
 from recursionlib.corpus.corpus import Occurrence
 from recursionlib.errors import InputWarning
@@ -21,7 +22,8 @@ from recursionlib.inference.comparison import Row, fit_each
 from recursionlib.inference.fitting import fit
 from recursionlib.inference.sampling import sample
 from recursionlib.inference.streams import Stream
-from recursionlib.prior import Prior
+from recursionlib.parser.native import Floats
+from recursionlib.prior import Prior, log_prior
 
 MAX_ERROR_RATE = 0.05  # a win is a verdict only if the other truth gives it no more often
 MIN_CORPORA = 20  # fewer cannot show so small a rate
@@ -34,30 +36,50 @@ _TRUTH_TOLERANCE = _SAMPLE_TOLERANCE / 100
 def simulate(
     variants: Variants, corpus: Corpus, sizes: Mapping[int, int], prior: Prior | None, seed: int
 ) -> pd.DataFrame:
-    """Estimate the power curve at one site, by a parametric bootstrap.
+    """Estimate the power curve at one site, as `simulate_sites` does at several."""
+    (curve,) = simulate_sites([variants], corpus, sizes, prior, seed)
+    return curve
+
+
+def simulate_sites(
+    sites: Sequence[Variants],
+    corpus: Corpus,
+    sizes: Mapping[int, int],
+    prior: Prior | None,
+    seed: int,
+) -> list[pd.DataFrame]:
+    """Estimate the power curve at each site of one grammar, by a parametric bootstrap.
 
     `sizes` maps a number of tokens to a number of corpora, and each size gives a row. `power` is
     the share of recursive corpora in which recursion wins, and `false_alarms` that of bounded ones.
     """
-    recursive, *_, bounded = variants.on(corpus)
-    recursive_truth = _fit_tokens(recursive, corpus)
-    bounded_truth = _fit_tokens(bounded, corpus)
+    if not sites:
+        return []
+    # The recursive truth is the same at every site, so all are tested on the same samples of it.
+    recursive_truth = _fit_tokens(sites[0].grammar, corpus)
+    powers = {
+        size: _powers(sites, _samples(recursive_truth, size, corpora, seed), prior)
+        for size, corpora in sizes.items()
+    }
 
-    rows = []
-    for size, corpora in sizes.items():
-        true_leads = _leads(variants, _samples(recursive_truth, size, corpora, seed), prior)
-        false_leads = _leads(variants, _samples(bounded_truth, size, corpora, seed), prior)
-        rows.append(
-            {
-                "size": size,
-                "corpora": corpora,
-                "power": (true_leads > 0).mean(),
-                "false_alarms": (false_leads > 0).mean(),
-                "largest_false_lead": false_leads.max(),
-                "rule_probability": _rule_probability(recursive_truth, variants.site.symbol),
-            }
-        )
-    return pd.DataFrame(rows)
+    curves = []
+    for place, variants in enumerate(sites):
+        bounded_truth = _fit_tokens(variants.on(corpus)[-1], corpus)
+        rows = []
+        for size, corpora in sizes.items():
+            false_leads = _leads(variants, _samples(bounded_truth, size, corpora, seed), prior)
+            rows.append(
+                {
+                    "size": size,
+                    "corpora": corpora,
+                    "power": powers[size][place],
+                    "false_alarms": (false_leads > 0).mean(),
+                    "largest_false_lead": false_leads.max(),
+                    "rule_probability": _rule_probability(recursive_truth, variants.site.symbol),
+                }
+            )
+        curves.append(pd.DataFrame(rows))
+    return curves
 
 
 def verdict(low: float, high: float, power: float, false_alarms: float, corpora: int) -> str:
@@ -123,6 +145,41 @@ def _leads(variants: Variants, corpora: Iterable[Corpus], prior: Prior | None) -
         champion, rival = champion_and_rival(_scores(variants.on(corpus), corpus, prior))
         leads.append(champion["log_posterior"] - rival["log_posterior"])
     return np.array(leads)
+
+
+def _powers(sites: Sequence[Variants], corpora: Iterable[Corpus], prior: Prior | None) -> Floats:
+    """For each site, give the share of the corpora in which recursion has the lead."""
+    wins = []
+    for corpus in corpora:
+        (recursive,) = _scores([sites[0].grammar], corpus, prior)
+        known = {"recursive": recursive["log_posterior"]}
+        wins.append([_recursion_wins(variants, corpus, prior, known) for variants in sites])
+    shares: Floats = np.mean(wins, axis=0)
+    return shares
+
+
+def _recursion_wins(
+    variants: Variants, corpus: Corpus, prior: Prior | None, known: Mapping[str, float]
+) -> bool:
+    """Tell whether some variant that recurses beats all that do not.
+
+    A variant is fitted only if the answer is still open, and its log posterior is not `known`.
+    """
+    grammars = {grammar.name: grammar for grammar in variants.on(corpus)}
+
+    @cache
+    def log_posterior(name: str) -> float:
+        if name in known:
+            return known[name]
+        fitted = fit(grammars[name], corpus, restarts=0, tol=_SAMPLE_TOLERANCE)
+        return log_prior(grammars[name], prior, variants.grammar.terminals) + fitted.log_likelihood
+
+    champions = [name for name in grammars if name in RECURSIVE_VARIANTS]
+    rivals = [name for name in grammars if name not in RECURSIVE_VARIANTS]
+    for champion in champions:
+        if all(log_posterior(champion) > log_posterior(rival) for rival in rivals):
+            return True
+    return False
 
 
 def _rule_probability(grammar: Grammar, symbol: str | None) -> float:

@@ -53,17 +53,18 @@ class Variants:
         # No derivation needs to repeat a symbol over one span, so none need be deeper than this.
         deepest = len(self.grammar.nonterminals) * max(map(len, corpus))
         losses = []
-        lost = corpus.sentences
+        lost: Sequence[Sentence] = corpus.sentences
         for bound in range(deepest + 1):
             try:
                 bounded = self._bounded(bound)
             except InputError:  # the grammar has no sentence at all at this bound
-                losses.append(lost)
+                losses.append(tuple(lost))
                 continue
-            lost = tuple(compress(lost, ~parses(bounded, lost)))
+            # As a tuple, this would push the corpus's substrings out of the parser's cache.
+            lost = list(compress(lost, ~parses(bounded, lost)))
             if not lost:
                 return losses
-            losses.append(lost)
+            losses.append(tuple(lost))
         raise InputError("the recursive grammar must parse every sentence", corpus.name)
 
     def on(self, corpus: Corpus) -> list[Grammar]:

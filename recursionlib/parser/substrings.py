@@ -52,9 +52,10 @@ def index(sentences: Sequence[Sequence[str]], tags: Mapping[str, int]) -> tuple[
         return _renumbered(kept.table, kept.tags, tags), kept.rows
 
     table, rows = _make_table(sentences, tags)
-    if len(sentences) > 1:  # a single sentence is quick, and would push its corpus out
+    # A list may change. A single sentence is quick, and would push its corpus out.
+    if isinstance(sentences, tuple) and len(sentences) > 1:
         _latest = None
-        if isinstance(sentences, tuple) and len(table) < _ROWS_WORTH_KEEPING:  # a list may change
+        if len(table) < _ROWS_WORTH_KEEPING:
             _latest = _Indexed(sentences, dict(tags), table, rows)
     return table, rows
 

@@ -204,3 +204,14 @@ def test_the_summary_follows_the_verdicts(swapped):
 def test_bad_input_is_refused(text, options, message):
     with pytest.raises(InputError, match=message):
         analyse(rl.Grammar.from_text(text), **{"sites": OWNERS, **options})
+
+
+def test_the_power_on_shared_samples_is_that_of_fitting_every_variant_at_each_site():
+    corpus = rl.load_corpus("piraha").parsed_by(SENTENCES)
+    sites = [Variants(SENTENCES, site) for site in (*SITES, EVERYWHERE)]
+    curves = power.simulate_sites(sites, corpus, {200: 6}, None, 0)
+    truth = power._fit_tokens(SENTENCES, corpus)
+    for variants, curve in zip(sites, curves, strict=True):
+        leads = power._leads(variants, power._samples(truth, 200, 6, 0), None)
+        assert curve.power[0] == (leads > 0).mean()
+    assert any(0 < curve.power[0] < 1 for curve in curves)
