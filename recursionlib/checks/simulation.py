@@ -2,31 +2,29 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
-from itertools import product
+from itertools import compress, product
 
 import numpy as np
 import pandas as pd
 
-from recursionlib.checks.refitting import (
-    NUDGE,
-    REFIT_TOL,
-    counted_by_types,
-    refit,
-    warn_unconverged,
-)
-from recursionlib.corpus import Sentence
+from recursionlib.checks.refitting import NUDGE, REFIT_TOL, counted_by_types, warn_unconverged
 from recursionlib.corpus.loading import CorpusLike
+from recursionlib.em import MAX_ITER, em_with
 from recursionlib.errors import InputError, InputWarning
-from recursionlib.grammar import Grammar
 from recursionlib.inference.comparison import Grammars, fit_grammars
 from recursionlib.inference.fitting import fit
 from recursionlib.inference.sampling import draw
 from recursionlib.inference.streams import Stream
 from recursionlib.parser import Forest
+from recursionlib.parser.native import Floats, Ints
 from recursionlib.prior import Prior
 from recursionlib.progress import progress
 
 SAMPLE_TOL = 10 * REFIT_TOL  # looser, since only the winner on a sample is kept
+_SAMPLES_AT_ONCE = 50
+_EDGES_AT_ONCE = 1_000_000  # fewer samples are held if their forests are large
+
+_Batch = list[list[Forest]]  # [sample][grammar] forests that wait to be fitted together
 
 
 def recovery(
@@ -64,22 +62,30 @@ def recovery(
         for replicate in range(sizes[size])
     ]
 
-    rows = []
+    log_likelihoods: list[Floats] = []  # for each trial, those of the candidates
+    batch: _Batch = []
     too_long = 0
     for truth, size, replicate in progress(trials, "sampling", "corpus"):
         rng = Stream.RECOVERY.generator(seed, names.index(truth), size, replicate)
         sample = draw(true_grammars[truth], rng, **{unit: size})
         too_long += sample.pop((), 0)  # `draw` counts such a sentence as the empty one
         sentences = tuple(sample)
-        log_likelihoods = [_log_likelihood(grammar, sentences) for grammar in candidates.values()]
-        log_posteriors = log_priors + log_likelihoods
+        batch.append([Forest(grammar, sentences) for grammar in candidates.values()])
+        if _is_full(batch):
+            log_likelihoods.extend(_log_likelihoods(batch))
+            batch = []
+    if batch:
+        log_likelihoods.extend(_log_likelihoods(batch))
+    if too_long:
+        message = f"{too_long:,} draws grew past limits.max_length and were not scored"
+        warnings.warn(message, InputWarning, stacklevel=2)
+
+    rows = []
+    for (truth, size, _), log_posteriors in zip(trials, log_priors + log_likelihoods, strict=True):
         is_winner = log_posteriors == log_posteriors.max()
         shares = is_winner / is_winner.sum()  # grammars that tie share the win
         for name, share, log_posterior in zip(names, shares, log_posteriors, strict=True):
             rows.append((truth, size, name, share, np.isinf(log_posterior)))
-    if too_long:
-        message = f"{too_long:,} draws grew past limits.max_length and were not scored"
-        warnings.warn(message, InputWarning, stacklevel=2)
 
     outcomes = pd.DataFrame(rows, columns=["truth", "size", "chosen", "share", "eliminated"])
     table = outcomes.groupby(["truth", "size", "chosen"], sort=False).mean().reset_index()
@@ -100,14 +106,45 @@ def _check_options(
         raise InputError(f"{min(unknown)} is not among the grammars: {', '.join(names)}")
 
 
-def _log_likelihood(grammar: Grammar, sentences: Sequence[Sentence]) -> float:
-    """The better of two fits: from uniform probabilities, and from the grammar's own."""
-    forest = Forest(grammar, sentences)
-    if not forest.parsed.all():
-        return -np.inf
+def _is_full(batch: _Batch) -> bool:
+    edges = sum(forest.edges for forests in batch for forest in forests)
+    return len(batch) >= _SAMPLES_AT_ONCE or edges >= _EDGES_AT_ONCE
+
+
+def _log_likelihoods(batch: _Batch) -> Floats:
+    """Fit each grammar to each sample that it parses in full, to give [sample, grammar]."""
+    table = np.full((len(batch), len(batch[0])), -np.inf)
+    for grammar, forests in enumerate(zip(*batch, strict=True)):
+        survives = [forest.parsed.all() for forest in forests]
+        if any(survives):
+            table[survives, grammar] = _refit_together(list(compress(forests, survives)))
+    return table
+
+
+def _refit_together(forests: Sequence[Forest]) -> Floats:
+    """Give one grammar's log likelihood on each of its forests.
+
+    Each is the better of two fits: from uniform probabilities, and from the grammar's own. All run
+    side by side, since on a small forest most of an update's time goes to calling numpy.
+    """
+    grammar = forests[0].grammar
     uniform = np.ones(len(grammar.rules))
     own = np.array(grammar.probabilities) + NUDGE
-    each_type_once = np.ones((1, len(sentences)))
-    refits = refit(forest, np.array([uniform, own]), each_type_once, tol=SAMPLE_TOL)
-    warn_unconverged(refits.unconverged)
-    return float(refits.objectives[0])
+    starts = np.tile([uniform, own], (len(forests), 1))  # runs 0 and 1 are on forest 0, and so on
+    each_type_once = [np.ones((1, len(forest.parsed))) for forest in forests]
+    only_row = np.zeros(1, np.int64)
+
+    def expect(theta: Floats, runs: Ints) -> tuple[Floats, Floats]:
+        objectives = np.empty(len(runs))
+        counts = np.empty_like(theta)
+        for row, place in enumerate((runs // 2).tolist()):
+            run = slice(row, row + 1)
+            data = each_type_once[place]
+            objectives[run], counts[run] = forests[place].expect(theta[run], data, only_row)
+        return objectives, counts
+
+    ends = em_with(expect, forests[0], starts, max_iter=MAX_ITER, tol=SAMPLE_TOL, accelerate=True)
+    best = 2 * np.arange(len(forests)) + ends.values.reshape(-1, 2).argmax(axis=1)
+    warn_unconverged(int(np.count_nonzero(~ends.converged[best])))
+    log_likelihoods: Floats = ends.values[best]
+    return log_likelihoods

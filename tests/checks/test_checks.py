@@ -6,7 +6,10 @@ from scipy.stats import beta
 
 import recursionlib as rl
 from recursionlib import checks
+from recursionlib.checks import simulation
+from recursionlib.checks.refitting import NUDGE
 from recursionlib.corpus.corpus import Occurrence
+from recursionlib.parser import Forest
 
 CHAIN = rl.Grammar.from_text("S -> a S | a", "chain")
 LISTED = rl.Grammar.from_text("S -> a | a a | a a a", "listed")
@@ -84,6 +87,28 @@ def test_recovery_finds_a_true_grammar_that_costs_more():
         [rigid, loose], ["c", "a a c", "a b a a c"], {1: 10, 60: 10}, truths=["rigid"]
     )
     assert list(table.query("chosen == 'rigid'")["share"]) == [0, 1]
+
+
+@pytest.mark.filterwarnings("ignore:Terminals not in the corpus")
+def test_samples_fitted_together_score_as_each_does_alone():
+    ambiguous = rl.Grammar.from_text("S -> S S [0.2] | a S [0.2] | a [0.3] | b [0.3]", "ambiguous")
+    short = rl.Grammar.from_text("S -> a | b | a S", "short")
+    samples = [rl.sample(ambiguous, types=size, seed=size).sentences for size in (9, 1, 20, 2)]
+    batch = [[Forest(grammar, sample) for grammar in (ambiguous, short)] for sample in samples]
+    together = simulation._log_likelihoods(batch)
+    assert 0 < np.isinf(together[:, 1]).sum() < len(samples)
+    for scores, sample in zip(together, samples, strict=True):
+        for score, grammar in zip(scores, (ambiguous, short), strict=True):
+            starts = [np.ones(len(grammar.rules)), np.array(grammar.probabilities) + NUDGE]
+            alone = rl.fit_many(grammar, sample, starts=starts, tol=simulation.SAMPLE_TOL)
+            assert score == pytest.approx(max(fit.log_likelihood for fit in alone), rel=1e-12)
+
+
+def test_recovery_does_not_depend_on_how_many_samples_are_held(monkeypatch):
+    arguments = [CHAIN, LISTED], CORPUS, {2: 7, 30: 4}
+    at_once = checks.recovery(*arguments, unit="tokens")
+    monkeypatch.setattr(simulation, "_SAMPLES_AT_ONCE", 3)
+    assert checks.recovery(*arguments, unit="tokens").equals(at_once)
 
 
 def test_baselines_and_ablation():
