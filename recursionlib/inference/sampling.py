@@ -10,12 +10,12 @@ import numpy as np
 from recursionlib.corpus.corpus import Corpus, Occurrence, Sentence
 from recursionlib.errors import InputError, whole_number
 from recursionlib.grammar import Grammar, GrammarLike, Symbol, Terminal, load_grammar
+from recursionlib.grammar.rules import probabilities_of
 from recursionlib.parser.limits import limits
 from recursionlib.parser.native import Floats, Ints, Nodes, kernel
 
 _PATIENCE = 200_000  # draws in a row without a new type, after which there are taken to be no more
-_FIRST_BATCH = 256  # sentences, drawn in one call of the compiled code
-_LARGEST_BATCH = 8192
+_BATCH = 256  # sentences, drawn in one call of the compiled code
 _TAGS_PER_SENTENCE = 16  # a batch has room for this many on average, and ends early when it is full
 _STEPS_PER_TAG = 100  # a unary cycle may never end, so a derivation gets only so many steps
 
@@ -58,16 +58,18 @@ def draw(
 def _count_until(texts: Iterator[str], types: int, name: str) -> Counter[str]:
     """Count texts until there are so many types, apart from the empty text of an abandoned draw."""
     counts = Counter({"": 0})
+    found = 0
     last_new = 0
-    for number, text in enumerate(texts):
-        if text not in counts:
-            last_new = number
-        counts[text] += 1
-        found = len(counts) - 1
-        if found >= types:
-            break
-        if number - last_new > _PATIENCE:
-            raise InputError(f"{number:,} draws gave only {found:,} of {types:,} types", name)
+    drawn = 0
+    while found < types:
+        if drawn - last_new > _PATIENCE:
+            raise InputError(f"{drawn:,} draws gave only {found:,} of {types:,} types", name)
+        wanted = types - found  # a draw adds one type at most, so these cannot be too many
+        counts.update(islice(texts, wanted))
+        drawn += wanted
+        if len(counts) - 1 > found:
+            found = len(counts) - 1
+            last_new = drawn
     return counts
 
 
@@ -75,12 +77,10 @@ def _texts(grammar: Grammar, rng: np.random.Generator) -> Iterator[str]:
     """Draw sentences without end, each tag as one character, because strings are quick to count."""
     rules = _rule_arrays(grammar)
     start = grammar.nonterminals.index(grammar.start)
-    batch = _FIRST_BATCH
     while True:
-        characters = _draw_batch(*rules, start, batch, limits.max_length, rng)
+        characters = _draw_batch(*rules, start, _BATCH, limits.max_length, rng)
         text = characters.tobytes().decode("utf-32-le", "surrogatepass")
         yield from text.split("\0")[:-1]
-        batch = min(2 * batch, _LARGEST_BATCH)
 
 
 class _RuleArrays(NamedTuple):
@@ -95,15 +95,15 @@ class _RuleArrays(NamedTuple):
 def _rule_arrays(grammar: Grammar) -> _RuleArrays:
     numbers: dict[Symbol, int] = {head: i for i, head in enumerate(grammar.nonterminals)}
     numbers |= {Terminal(tag): -i for i, tag in enumerate(grammar.terminals, 1)}
-    probability_of = dict(zip(grammar.rules, grammar.probabilities, strict=True))
     first_rule = [0]
     probability = []
     first_symbol = [0]
     symbols: list[int] = []
     for head in grammar.nonterminals:
-        for rule in grammar.rules_for(head):
-            if probability_of[rule] > 0:
-                probability.append(probability_of[rule])
+        rules = grammar.rules_for(head)
+        for rule, chance in zip(rules, probabilities_of(rules), strict=True):
+            if chance > 0:
+                probability.append(chance)
                 symbols.extend(numbers[symbol] for symbol in reversed(rule.body))
                 first_symbol.append(len(symbols))
         first_rule.append(len(probability))

@@ -3,6 +3,7 @@ import pytest
 from oracle import STRINGS, inside
 
 import recursionlib as rl
+from recursionlib.inference import sampling
 
 
 def test_frequencies_follow_the_inside_probabilities():
@@ -34,3 +35,17 @@ def test_a_count_may_be_a_whole_float():
     for count in 2.5, float("inf"), float("nan"), "10":
         with pytest.raises(rl.InputError, match="tokens must be a whole number"):
             rl.sample("R-CFG", count)
+
+
+@pytest.mark.parametrize("types", [1, 7, 400])
+def test_drawing_types_stops_at_the_token_that_brings_the_last_one(types):
+    grammar = rl.Grammar.from_text("S -> a S | b S | a")
+    corpus = rl.sample(grammar, types=types, seed=3)
+    assert corpus == rl.sample(grammar, corpus.tokens, seed=3)
+    assert types == 1 or rl.sample(grammar, corpus.tokens - 1, seed=3).types == types - 1
+
+
+def test_a_seed_draws_the_same_sentences_in_batches_of_any_size(monkeypatch):
+    in_batches = rl.sample("R-CFG", 1000)
+    monkeypatch.setattr(sampling, "_BATCH", 1)
+    assert rl.sample("R-CFG", 1000) == in_batches
