@@ -17,6 +17,7 @@ WANTED := { pwd; cat pyproject.toml requirements.lock; }
 
 DRAFT := $(filter-out 0,$(QUICK))
 TARGET := $(if $(ONLY),--out "build/$$ONLY" --only "$$ONLY",--out $(if $(DRAFT),build/draft,figures))
+MODEL_TESTS := tests/grammar tests/parser tests/test_prior.py tests/inference tests/paper
 
 .PHONY: figures recovery corpora search error-rates test lab bench lint env lock clean
 
@@ -40,7 +41,7 @@ error-rates: env
 	@"$(ENV)/bin/python" benchmarks/error_rates.py
 
 test: env
-	@$(RUN) pytest
+	@$(RUN) pytest $(if $(DRAFT),$(MODEL_TESTS))
 
 # JUPYTER_PATH puts this environment's kernel ahead of any other named python3.
 lab: env

@@ -9,6 +9,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 NUMBER = re.compile(r"(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)")
+INDEX = Path("README.md")  # the one committed file that no build writes
 
 # Annealing amplifies the last-bit differences between processors, so the columns that it gives may
 # move by their sampling error. These are the tolerances, by file and column.
@@ -65,7 +66,7 @@ def changed_lines(name: Path, committed: Path, rebuilt: Path) -> Iterator[str]:
 
 def disagreements(committed: Path, rebuilt: Path) -> list[str]:
     """The files that only one folder has, and the lines of tables and grammars that differ."""
-    old = files_under(committed)
+    old = files_under(committed) - {INDEX}
     new = files_under(rebuilt)
     if not new:
         return [f"{rebuilt} is empty"]

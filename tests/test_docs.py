@@ -12,6 +12,7 @@ import recursionlib as rl
 ROOT = Path(__file__).parents[1]
 PAGES = [
     ROOT / "README.md",
+    ROOT / "figures/README.md",
     ROOT / "notebooks/README.md",
     *sorted(ROOT.glob("docs/*.md")),
     *sorted(ROOT.glob("data/*/README.md")),
@@ -71,6 +72,15 @@ def test_a_signature_on_the_api_page_is_the_real_one(name, shown):
 def test_the_manual_names_every_check():
     text = (ROOT / "docs/checks.md").read_text(encoding="utf-8")
     assert [name for name in rl.checks.__all__ if not re.search(rf"`{name}\b", text)] == []
+
+
+def test_the_index_of_figures_has_every_file_and_the_replication_first():
+    index = ROOT / "figures/README.md"
+    linked = re.findall(r"\]\(([\w.]+)\)", index.read_text(encoding="utf-8"))
+    files = {path.name for path in index.parent.glob("[!.]*")}
+    assert set(linked) == files - {index.name}
+    outputs = dict.fromkeys(Path(name).stem for name in linked)
+    assert list(outputs)[:4] == ["report", "table1", "figure1", "figure2"]
 
 
 def test_links_lead_to_headings():

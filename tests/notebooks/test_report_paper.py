@@ -1,12 +1,14 @@
 """The real notebooks, and the report that they make."""
 
 import ast
+import csv
 import os
 import re
 import shutil
 import subprocess
 import sys
 from base64 import b64decode
+from io import StringIO
 from pathlib import Path
 
 import nbformat
@@ -16,6 +18,7 @@ import pytest
 from cells import run_cells
 
 import recursionlib as rl
+from recursionlib.corpus.english.chain import CATEGORIES
 from recursionlib.paper.grammars import three_way
 from recursionlib.report import build_paper, cache
 from recursionlib.report.build import PARAMETERS
@@ -46,6 +49,10 @@ LOST_LABELS = """[...document.querySelectorAll(".scroll:has(td)")].filter(box =>
   const label = box.querySelector("td").getBoundingClientRect();
   return label.left < box.getBoundingClientRect().left - 1;
 }).length"""
+NUMBERED = """[...document.querySelectorAll("[id^=Figure-], [id^=Table-]")].map(target => {
+  const links = [...target.closest("figure, details").querySelectorAll(".sources a")];
+  return [target.id, links[0].download, links.map(link => link.textContent)];
+})"""
 SCROLLING = """[...document.querySelectorAll(".scroll")]
   .filter(box => box.scrollWidth > box.clientWidth + 1).length"""
 
@@ -132,7 +139,7 @@ def test_a_notebook_runs_alone_under_papermill_with_every_released_parameter(tmp
     (picture,) = re.findall(r' src="data:image/svg\+xml;base64,(.*?)"', shown)
     eve = rl.load_corpus("eve")
     scored = pd.read_csv(tmp_path / "eve/figure1.csv").types[0]
-    scope = f"eve: {scored:,} of {eve.types:,} types scored"
+    scope = f"Eve: {scored:,} of {eve.types:,} types scored"
     for text in (shown, b64decode(picture).decode()):
         assert scope in text and "replication" not in text
 
@@ -295,16 +302,52 @@ def test_the_committed_report_is_a_short_paper_that_answers_first(browser):
     assert "The answer." in lead and len(lead.split()) <= 400 and len(text.split()) <= 3000
     assert page.locator("picture:visible").count() <= 7
     assert "no longer supports" not in page.content().partition('<details class="code">')[0]
-    for numbered in page.locator(
-        ":is(figure, details):has(> :is(figcaption, summary) > b[id])"
-    ).all():
-        assert numbered.locator(".sources a").all_text_contents() == ["Data", "Notebook"]
-        name = numbered.locator("b[id]").get_attribute("id")
-        assert numbered.locator("a[download]").get_attribute("download") == f"{name}.csv"
+    numbered = page.evaluate(NUMBERED)
+    assert len(numbered) > 9
+    for name, download, sources in numbered:
+        assert (download, sources) == (f"{name}.csv", ["Data", "Notebook"])
     assert page.locator("a[href^='https://doi.org/']:visible").count() == text.count("doi:") > 0
     assert not page.locator("#Table-S1").is_visible()
     page.get_by_role("link", name="the equations").click()
     assert page.locator("#Table-S1").is_visible()
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_links_land_on_the_picture_and_on_the_cell_that_made_it(browser, width):
+    page = browser.new_page(viewport={"width": width, "height": 800}, offline=True)
+    page.goto((ROOT / "figures/report.html").as_uri())
+    for number_, name in [(3, "recovery"), (4, "growth"), (6, "search_brackets")]:
+        page.locator("header").get_by_role("link", name=f"Figure {number_}").click()
+        figure = page.locator("figure:target")
+        assert 0 <= figure.locator("img").bounding_box()["y"] < 100
+
+        figure.get_by_role("link", name="Notebook").click()
+        cell = page.locator(":target pre")
+        assert f'Path(out, "{name}")' in cell.inner_text()
+        assert 0 <= cell.bounding_box()["y"] < 400
+        assert cell.evaluate("pre => pre.scrollWidth <= pre.clientWidth")
+
+
+def downloads():
+    """The name and the text of each file that the committed report offers."""
+    page = (ROOT / "figures/report.html").read_text(encoding="utf-8")
+    links = re.findall(r'download="(.*?)" href="data:text/csv;base64,(.*?)"', page)
+    return [(name, b64decode(contents).decode()) for name, contents in links]
+
+
+def test_each_download_has_a_name_of_its_own_and_columns_that_say_what_they_hold():
+    names = [name for name, _ in downloads()]
+    assert len(set(names)) == len(names) > 40 and "table.csv" not in names
+    for name, text in downloads():
+        columns = next(csv.reader(text.splitlines()))
+        assert not [one for one in columns if re.fullmatch(r"\d*|level_\d|index", one)], name
+        assert "*" not in text, name
+
+
+def test_the_key_has_the_fourteen_categories():
+    key = pd.read_csv(StringIO(dict(downloads())["the-14-categories.csv"]), index_col="Tag")
+    assert sorted(key.index) == sorted(CATEGORIES)
+    assert key.Category["part"] == "participle"
 
 
 def test_the_readme_gives_the_committed_result():
