@@ -16,6 +16,15 @@ _UNDATED: dict[str, dict[str, Any]] = {
 }
 
 
+def laid_out(figure: Figure) -> Figure:
+    """The figure with its layout fixed, or each saving would work that out and draw it twice."""
+    engine = figure.get_layout_engine()
+    if engine is not None:
+        engine.execute(figure)
+        figure.set_layout_engine(None)
+    return figure
+
+
 def image(figure: Figure, kind: str) -> bytes:
     """The figure as a "png", "pdf" or "svg" file."""
     stream = BytesIO()

@@ -27,6 +27,9 @@ from recursionlib.report.stopping import Kernels
 logging.getLogger("papermill").addHandler(logging.NullHandler())
 logging.getLogger("traitlets").addHandler(logging.NullHandler())
 
+# At Python's own threshold, a notebook spends a tenth of its time in looking for garbage.
+_COLLECT_SELDOM = "import gc; gc.set_threshold(100_000)"
+
 _PRINTED_WARNING = re.compile(
     r"""^.*:[ ]InputWarning:[ ](?P<message>.*)\n  # after the file and the line
         (?:[ ][ ].*\n)?                           # the line of code, indented
@@ -43,6 +46,7 @@ class OwnKernel(AsyncKernelManager):
         command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
         command.append("--log-level=CRITICAL")  # no chatter at start-up and shutdown
         command.append(f"--ext={watching.__name__}")  # notes which files the notebook reads
+        command.append(f"--IPKernelApp.exec_lines={_COLLECT_SELDOM}")
         return KernelSpec(argv=command, language="python")
 
 

@@ -17,7 +17,7 @@ from matplotlib.figure import Figure
 from recursionlib.errors import InputWarning
 from recursionlib.files import StrPath, write_text
 from recursionlib.grammar.tree import Tree
-from recursionlib.plots.images import data_url, image
+from recursionlib.plots.images import data_url, image, laid_out
 from recursionlib.report.blocks import TEMPLATES, Exhibit, Scope, split_label
 from recursionlib.report.prose import fill, literal
 from recursionlib.tables import html_frame, html_image
@@ -75,14 +75,13 @@ def figure(
     A phone gets `draw(narrow=True)`, if it takes that.
     """
     Path(path).parent.mkdir(parents=True, exist_ok=True)
-    drawn = draw()
+    drawn = laid_out(draw())
     for kind in ("png", "pdf"):
         Path(f"{path}.{kind}").write_bytes(image(drawn, kind))
-        drawn.set_layout_engine("none")  # laid out once, for all formats
     wide = data_url(drawn)
     narrow = wide
     if "narrow" in signature(draw).parameters:
-        narrow = data_url(draw(narrow=True))
+        narrow = data_url(laid_out(draw(narrow=True)))
 
     caption = fill(caption, **values)
     description = str(drawn.get_label()) or _plain(caption)
