@@ -125,9 +125,9 @@ def test_a_stale_build_shows_and_leaves_nothing_that_rests_on_the_searches(tmp_p
     page = (out / "report.html").read_text(encoding="utf-8")
     shown = re.sub("<.*?>", "", page.partition('<details class="code">')[0])
     assert "The saved searches on Adam are stale" in shown and "make search" in shown
-    assert not re.search(r"adam-|Adam:|best found leads|F1|shuffled|tag bigrams", shown)
+    assert not re.search(r"adam-|Adam:|on Adam leads|Table 3|F1|shuffled|tag bigrams", shown)
     assert "<picture" not in page
-    for independent in ("Pirahã: the gap", "Published F", "Search by tokens"):
+    for independent in ("Pirahã: at that budget", "Published F", "Search by tokens"):
         assert independent in shown
 
 
@@ -145,6 +145,7 @@ def test_the_readme_gives_the_committed_bracket_scores():
     brackets = pd.read_csv(ROOT / "data/search/brackets.csv").query("scope == 'common'")
     f1 = brackets.groupby("parser").f1.first()
     assert (
-        f"F1 of {f1[best]:.2f}, where always branching right gets {f1['right-branching']:.2f} "
+        f"F1 score of {f1[best]:.2f} out of 1, "
+        f"where always branching right gets {f1['right-branching']:.2f} "
         f"and R-CFG {f1['R-CFG']:.2f}."
     ) in readme

@@ -81,7 +81,6 @@ def test_cells_go_to_their_places_and_figures_are_numbered_and_linked():
     assert re.findall(r'href="(.*?)"', html) == [
         "#main",
         "#supplement",
-        "#extra",
         "#Figure-1",
         "https://doi.org/10.1/a_b",
     ]
