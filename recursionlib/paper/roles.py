@@ -62,15 +62,18 @@ def depth_table(grammar: Grammar, sentences: Sequence[Sentence]) -> pd.DataFrame
     best_parses = derivations.values(_measure, best=True)
     all_parses = derivations.values(_measure)
 
+    # Most types measure the same as many others.
+    alike = Counter(zip(map(frozenset, best_parses), map(frozenset, all_parses), strict=True))
+
     counts: Counter[tuple[str, str, str, int]] = Counter()
-    for (best_parse,), parses in zip(best_parses, all_parses, strict=True):
+    for ((best_parse,), parses), types in alike.items():
         for role in ROLES:
             best = getattr(best_parse, role)
             possible = [getattr(parse, role) for parse in parses]
             for measure in Depths._fields:
                 least = min(getattr(depths, measure) for depths in possible)
-                counts[role, measure, "best", getattr(best, measure)] += 1
-                counts[role, measure, "least", least] += 1
+                counts[role, measure, "best", getattr(best, measure)] += types
+                counts[role, measure, "least", least] += types
     rows = [(*key, types) for key, types in sorted(counts.items())]
     return pd.DataFrame(rows, columns=["role", "measure", "parse", "depth", "types"])
 

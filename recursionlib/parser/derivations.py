@@ -1,7 +1,6 @@
 """The trees in a packed forest: the best ones, and measures taken over all of them."""
 
 import heapq
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import count, product
@@ -20,6 +19,8 @@ from recursionlib.parser.native import Floats, Ints, Nodes, kernel
 V = TypeVar("V", bound=Hashable)
 # None, or a pair (top, rest). Unlike lists, such stacks can share their lower parts.
 _Stack = Any
+# What a node can measure: tuples with a value for each non-terminal that the node holds.
+_Values = frozenset[tuple[Any, ...]]
 _TOLL = 1e-12  # on every rule, so that going round a unary cycle is never free
 _NO_EDGE = -1
 
@@ -81,24 +82,37 @@ class Derivations:
         values. This is the inside sweep again, with sets of values in place of probabilities.
         """
 
+        # Many nodes have the same set, so each step is worked out only once.
         @cache
         def measured(weight: int, below: tuple[V, ...]) -> tuple[V]:
             return (measure(self._rules[weight - FIRST_RULE], below),)
 
-        # Each node has a set of tuples, with a value for each non-terminal that the node holds.
-        found: defaultdict[int, set[tuple[V, ...]]] = defaultdict(set)
-        found[ONE] = {()}
+        @cache
+        def after_rule(known: _Values, weight: int, bodies: _Values) -> _Values:
+            return shared(known | {measured(weight, below) for below in bodies})
+
+        @cache
+        def after_pair(known: _Values, lefts: _Values, rights: _Values) -> _Values:
+            return shared(known | {a + b for a, b in product(lefts, rights)})
+
+        @cache
+        def shared(values: _Values) -> _Values:
+            """Equal sets become one object, which is quick to look up."""
+            return values
+
+        found: list[_Values] = [frozenset()] * self._nodes
+        found[ONE] = frozenset({()})
         edges = self._best_edges() if best else self._edges
-        listed = edges.tolist()
+        columns = edges.T.tolist()
         while True:
-            size_before = sum(map(len, found.values()))
-            for parent, left, right in listed:
+            before = found.copy()
+            for parent, left, right in zip(*columns, strict=True):
                 if FIRST_RULE <= left < self._weights:
-                    found[parent].update([measured(left, below) for below in found[right]])
+                    found[parent] = after_rule(found[parent], left, found[right])
                 else:
-                    found[parent].update([a + b for a, b in product(found[left], found[right])])
+                    found[parent] = after_pair(found[parent], found[left], found[right])
             # Only a unary cycle can bring a node more values on a second sweep.
-            if not self._has_unary_cycle or sum(map(len, found.values())) == size_before:
+            if not self._has_unary_cycle or found == before:
                 break
         return [{value for (value,) in found[root]} for root in self._roots.tolist()]
 
