@@ -62,7 +62,10 @@ def fit_grammars(
     corpus = load_corpus(corpus)
     warn_if_recounted(given, count)
 
-    parsed = which_parse(loaded, corpus, common)
+    if all(_has_scored_all(source, corpus) for source in given):
+        parsed = np.ones((len(given), corpus.types), np.bool_)
+    else:
+        parsed = which_parse(loaded, corpus, common)
     by_some = np.any(parsed, axis=0)
     by_all = np.all(parsed, axis=0)
     set_aside = _select(corpus, ~by_some)
@@ -327,6 +330,13 @@ def doubts(grammars: Iterable[Grammar], corpus: Corpus, scored: Corpus) -> list[
 
 def _select(corpus: Corpus, chosen: Flags) -> tuple[Sentence, ...]:
     return tuple(compress(corpus.sentences, chosen))
+
+
+def _has_scored_all(source: GrammarLike | Fit, corpus: Corpus) -> bool:
+    """Tell whether the source is a fit that gave every type a probability, and so parses all."""
+    if not isinstance(source, Fit) or source.failures:
+        return False
+    return source.corpus.sentences == corpus.sentences and bool((source.weights > 0).all())
 
 
 def _reuse_fit(

@@ -92,3 +92,17 @@ def test_among_keeps_only_its_own_grammars_notices_and_terminals(common):
     )
     assert part.notices == ([left_out] if common else [])
     assert part.log_priors()["kept"] == rl.log_prior(kept) > whole.log_priors()["kept"]
+
+
+@pytest.mark.parametrize("weights", [[1, 1, 1], [1, 1, 0]])
+def test_a_fit_is_not_taken_to_parse_what_it_failed_on_or_left_out(weights):
+    sentences = ["a", "a a", "a a a"]
+    fits = [rl.fit(ANY, sentences), rl.fit(SHORT, sentences, weights=weights)]
+    with pytest.warns(rl.InputWarning, match="short fails on 'a a a'"):
+        assert rl.fit_grammars(fits, sentences, common=True).scored.types == 2
+
+
+def test_fits_are_compared_as_their_grammars_are():
+    sentences = ["a", "a a"]
+    fits = [rl.fit(grammar, sentences) for grammar in (ANY, SHORT)]
+    assert rl.compare(fits, sentences).equals(rl.compare([ANY, SHORT], sentences))
