@@ -11,7 +11,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from recursionlib.checks.factoring import FactoredForest
 from recursionlib.checks.refitting import (
+    Refits,
     counted_by_types,
     refit,
     refuse_tied,
@@ -21,6 +23,7 @@ from recursionlib.checks.refitting import (
 from recursionlib.corpus import Corpus, Sentence
 from recursionlib.corpus.loading import CorpusLike
 from recursionlib.errors import InputError
+from recursionlib.grammar import Grammar
 from recursionlib.inference.comparison import Comparison, Grammars, fit_grammars
 from recursionlib.inference.streams import Stream
 from recursionlib.parser import Forest
@@ -230,12 +233,23 @@ def _log_posteriors(
     log_likelihoods = {}
     unconverged = 0
     for grammar in progress(list(comparison.grammars.values()), "refitting", "grammar"):
-        forest = Forest(grammar, comparison.scored.sentences)
-        refits = refit(forest, warm_starts(grammar, restarts, comparison.seed), weights)
+        starts = warm_starts(grammar, restarts, comparison.seed)
+        refits = _refit(grammar, comparison.scored, starts, weights)
         log_likelihoods[grammar.name] = refits.objectives
         unconverged += refits.unconverged
     warn_unconverged(unconverged)
     return pd.DataFrame(log_likelihoods) + pd.Series(comparison.log_priors())
+
+
+def _refit(grammar: Grammar, corpus: Corpus, starts: Floats, weights: Floats) -> Refits:
+    """Refit on the factored forest, unless a type is left out.
+
+    Then a rule may fall toward zero, where a change in rounding can move the end of a fit.
+    """
+    if not weights.all():
+        return refit(Forest(grammar, corpus.sentences), starts, weights)
+    forest = FactoredForest(grammar, corpus.sentences)
+    return refit(forest, starts, forest.factor_weights(weights))
 
 
 class Transcript(NamedTuple):
