@@ -48,7 +48,7 @@ class Watch:
         """The user's modules, and the files that were read and have not been removed since."""
         uses = {
             path: found
-            for path, found in list(self._read.items())
+            for path, found in self._read.copy().items()
             if found == "absent" or Path(path).exists()
         }
         for file in _users_modules():
@@ -96,7 +96,8 @@ def load_ipython_extension(shell: Any) -> None:
 
 
 def _users_modules() -> Iterator[str]:
-    for name, module in list(sys.modules.items()):
+    # Even listing the items can start a collection of garbage, and that may remove a module.
+    for name, module in sys.modules.copy().items():
         file = getattr(module, "__dict__", {}).get("__file__")  # wakes no lazy module
         if name == "__main__" or not isinstance(file, str):
             continue
