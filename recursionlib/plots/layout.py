@@ -30,6 +30,7 @@ _POINTS_PER_INCH = 72
 _LINE_HEIGHT = 1.4  # as a multiple of the font's size
 _LETTER_WIDTH = 0.58  # likewise, on average
 _AXES_SHARE = 0.8  # of a panel's width: a wider heading, if centred, runs off the figure
+_HEADLINE_SHARE = 0.88  # of a figure's width, since bold letters are wider than that average
 _LONGEST_NAME = 54  # characters
 _LONG_WORD = 12  # characters, which a line always has room for
 
@@ -76,9 +77,10 @@ def blank(height: float, narrow: bool, title: str) -> Figure:
     settings: list[_TitleSize] = ["figure.titlesize", "axes.titlesize"]
     size = max(settings, key=_points)
     headline, _, note = title.partition("\n")
+    headline = wrapped(headline, _HEADLINE_SHARE * width, size)
     note = wrapped(note, width, "font.size")
     # The layout makes room only for the title, so the note is written on blank lines of that.
-    lines = wrapped(headline, width, size).splitlines() + [""] * len(note.splitlines())
+    lines = headline.splitlines() + [""] * len(note.splitlines())
     title_points = len(lines) * _LINE_HEIGHT * _points(size)
     scale = plt.rcParams["font.size"] / _HOUSE_FONT_SIZE
     height = height * scale + title_points / _POINTS_PER_INCH

@@ -94,6 +94,13 @@ def test_a_title_prints_over_nothing(narrow):
     assert not any(title.overlaps(other) for other in others) and title.x1 <= figure.bbox.x1
 
 
+def test_a_bold_headline_stays_inside_a_narrow_figure():
+    with plt.style.context(plots.STYLE):
+        figure, _ = plots.panels([""], 2, True, "Does the comparison pick the grammar that made it")
+    figure.draw_without_rendering()
+    assert figure.texts[0].get_window_extent().x1 <= figure.bbox.x1
+
+
 def test_a_figure_names_the_corpus_and_what_went_unparsed():
     with pytest.warns(rl.InputWarning):
         table = rl.compare([rl.Grammar.from_text("S -> a | b")], ["a", "b", "b", "z"])
