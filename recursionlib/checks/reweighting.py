@@ -7,13 +7,13 @@ weighting.
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 
 from recursionlib.checks.factoring import FactoredForest
 from recursionlib.checks.refitting import (
-    Refits,
     counted_by_types,
     refit,
     refuse_tied,
@@ -23,8 +23,8 @@ from recursionlib.checks.refitting import (
 from recursionlib.corpus import Corpus, Sentence
 from recursionlib.corpus.loading import CorpusLike
 from recursionlib.errors import InputError
-from recursionlib.grammar import Grammar
 from recursionlib.inference.comparison import Comparison, Grammars, fit_grammars
+from recursionlib.inference.fitting import Fit
 from recursionlib.inference.streams import Stream
 from recursionlib.parser import Forest
 from recursionlib.parser.native import Flags, Floats
@@ -232,24 +232,24 @@ def _log_posteriors(
     weights = np.asarray(weights, np.float64)
     log_likelihoods = {}
     unconverged = 0
-    for grammar in progress(list(comparison.grammars.values()), "refitting", "grammar"):
-        starts = warm_starts(grammar, restarts, comparison.seed)
-        refits = _refit(grammar, comparison.scored, starts, weights)
-        log_likelihoods[grammar.name] = refits.objectives
+    for name, fitted in progress(list(comparison.fits.items()), "refitting", "grammar"):
+        forest = _forest_of(fitted)
+        starts = warm_starts(fitted.grammar, restarts, comparison.seed)
+        refits = refit(forest, starts, forest.factor_weights(weights))
+        log_likelihoods[name] = refits.objectives
         unconverged += refits.unconverged
     warn_unconverged(unconverged)
     return pd.DataFrame(log_likelihoods) + pd.Series(comparison.log_priors())
 
 
-def _refit(grammar: Grammar, corpus: Corpus, starts: Floats, weights: Floats) -> Refits:
-    """Refit on the factored forest, unless a type is left out.
+_forests: WeakKeyDictionary[Fit, FactoredForest] = WeakKeyDictionary()
 
-    Then a rule may fall toward zero, where a change in rounding can move the end of a fit.
-    """
-    if not weights.all():
-        return refit(Forest(grammar, corpus.sentences), starts, weights)
-    forest = FactoredForest(grammar, corpus.sentences)
-    return refit(forest, starts, forest.factor_weights(weights))
+
+def _forest_of(fitted: Fit) -> FactoredForest:
+    """The fit's forest, which all the checks share for as long as the fit lives."""
+    if fitted not in _forests:
+        _forests[fitted] = FactoredForest(fitted.initial, fitted.corpus.sentences)
+    return _forests[fitted]
 
 
 class Transcript(NamedTuple):
