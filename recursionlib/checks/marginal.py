@@ -5,20 +5,23 @@ has no closed form, so variational Bayes bounds it from below and annealing esti
 """
 
 import warnings
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 from scipy.special import digamma, gammaln, logsumexp
 
 from recursionlib.checks.annealing import anneal, memory_needed
+from recursionlib.checks.factoring import FactoredForest
 from recursionlib.checks.refitting import REFIT_TOL, counted_by_types, refuse_tied, warm_starts
+from recursionlib.corpus import Sentence
 from recursionlib.corpus.loading import CorpusLike
 from recursionlib.em import MAX_ITER, ascend, em
 from recursionlib.errors import InputError, InputWarning, whole_number
+from recursionlib.grammar import Grammar
 from recursionlib.inference.comparison import Grammars, fit_grammars
 from recursionlib.inference.fitting import RESTARTS
 from recursionlib.inference.streams import Stream
-from recursionlib.parser import Forest
 from recursionlib.parser.limits import reserve
 from recursionlib.parser.native import Floats, Ints
 from recursionlib.prior import Prior
@@ -69,7 +72,7 @@ def evidence(
     rows = []
     for grammar in progress(list(comparison.grammars.values()), "integrating", "grammar"):
         refuse_tied(grammar, "the evidence")
-        posterior = Posterior(Forest(grammar, comparison.scored.sentences), alpha)
+        posterior = Posterior(grammar, comparison.scored.sentences, alpha)
         starts = warm_starts(grammar, RESTARTS, seed)
         rng = Stream.ANNEALING.generator(seed)
         log_weights = anneal(posterior.log_density, posterior.modes(starts), steps, chains, rng)
@@ -121,11 +124,12 @@ class Posterior:
     first rule of its head. Every array here has a row for each point, chain or run.
     """
 
-    def __init__(self, forest: Forest, alpha: float) -> None:
+    def __init__(self, grammar: Grammar, sentences: Sequence[Sentence], alpha: float) -> None:
+        forest = FactoredForest(grammar, sentences)
         self.forest = forest
         self.alpha = alpha
         self.rules = len(forest.heads)
-        self.each_type_once = np.ones((1, len(forest.parsed)))
+        self.each_type_once = forest.factor_weights(np.ones((1, len(sentences))))
         _, first_of_head = np.unique(forest.heads, return_index=True)
         self.reference = first_of_head[forest.heads]  # for each rule, the one its odds are against
         self.free = np.flatnonzero(self.reference != np.arange(self.rules))  # the other rules
