@@ -7,12 +7,13 @@ import pickle
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from importlib.metadata import version
 from pathlib import Path
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
+from recursionlib.corpus.corpus import Occurrence
 from recursionlib.files import bundled, exists
 from recursionlib.grammar import Grammar
 
@@ -140,10 +141,15 @@ def _parts(value: Any) -> Iterable[object]:
 
 
 def _abridged(field: object) -> object:
-    """A corpus's thousands of rows as their `repr`, which is quicker to hash than their parts."""
-    if isinstance(field, tuple) and all(isinstance(row, tuple) for row in field):
-        return repr(field).encode()
+    """A corpus's thousands of rows as a hash, which is quicker to take than their parts."""
+    if isinstance(field, tuple) and all(isinstance(row, Occurrence) for row in field):
+        return _of_rows(field)
     return field
+
+
+@lru_cache(maxsize=4)  # the 21 fits of a study all hold one corpus
+def _of_rows(rows: tuple[Occurrence, ...]) -> bytes:
+    return fingerprint(rows).encode()
 
 
 def _names(code: CodeType) -> Iterator[str]:
