@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recursionlib.parser.native import Floats
+from recursionlib.parser.native import Floats, kernel
 from recursionlib.progress import progress
 
 # From points [chain, dimension] to the log density at each, and its gradient there.
@@ -214,5 +214,15 @@ def memory_needed(size: int, steps: int, chains: int) -> int:
 
 def _matmul(a: Floats, b: Floats) -> Floats:
     """A matrix product without BLAS, whose spinning threads would slow the parser's."""
-    product: Floats = np.einsum("ij,jk->ik", a, b)
+    return _product(np.ascontiguousarray(a), np.ascontiguousarray(b))
+
+
+@kernel
+def _product(a: Floats, b: Floats) -> Floats:
+    product = np.zeros((len(a), b.shape[1]))
+    for i in range(len(a)):
+        for j in range(len(b)):
+            factor = a[i, j]
+            for k in range(b.shape[1]):
+                product[i, k] += factor * b[j, k]
     return product

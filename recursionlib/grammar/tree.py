@@ -84,7 +84,15 @@ class Tree:
 
     def leaves(self) -> tuple[str, ...]:
         """The tags at the bottom of the tree, from left to right."""
-        return tuple(node for node, _ in self._walk() if isinstance(node, str))
+        tags = []
+        stack: list[Tree | str] = [self]
+        while stack:
+            node = stack.pop()
+            if isinstance(node, str):
+                tags.append(node)
+            else:
+                stack.extend(reversed(node.children))
+        return tuple(tags)
 
     def __eq__(self, other: object) -> bool:
         """The same rules in the same places, compared without recursion."""
