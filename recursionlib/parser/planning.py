@@ -17,6 +17,7 @@ _DOUBLE_BYTES = 8
 _LINE_BYTES = LANES * _DOUBLE_BYTES
 _DENSE_EXTRA = 3  # a dense pass takes up to three times the memory of its scratch space
 _EDGES_A_ROUND = 50_000_000  # for each thread: after Ctrl-C the others finish the round
+_EDGES_A_THREAD = 30_000  # with fewer, waking a thread costs about as much as it saves
 
 Work = Callable[[int, Floats], None]  # takes the first fit of a block, and scratch space
 
@@ -73,7 +74,8 @@ class Workers:
 
     def _useful_threads(self, fits: int) -> int:
         blocks = fits if self._is_dense else math.ceil(fits / LANES)
-        return max(min(limits.cores, blocks), 1)
+        worth_waking = blocks * self._edges // _EDGES_A_THREAD
+        return max(min(limits.cores, blocks, worth_waking), 1)
 
     def _has_room(self, lanes: int) -> bool:
         return self._bytes(lanes) <= room(self._held)
