@@ -230,7 +230,8 @@ def _simplify(edges: Nodes, roots: Nodes, nodes: int, weights: int) -> tuple[int
         edges_into[edges[edge, PARENT]] += 1
 
     new_number = np.zeros(nodes, np.uint32)  # zero until a node has one
-    new_number[:weights] = np.arange(weights)
+    for weight in range(weights):
+        new_number[weight] = weight
     kept_edges = 0
     kept_nodes = weights
     for edge in range(len(edges)):

@@ -77,7 +77,8 @@ def run(
     # Up, from the rule probabilities to the probability of each sentence.
     clear(inside)
     for lane in range(fits):
-        inside[:weights, lane] = batch.weights[first + lane]
+        for weight in range(weights):
+            inside[weight, lane] = batch.weights[first + lane, weight]
     _sweep_up(edges, in_lanes(inside, lanes))
 
     probabilities = np.empty((len(lanes), len(roots)))
@@ -126,7 +127,8 @@ def run_in_logs(edges: Nodes, roots: Nodes, nodes: int, batch: Batch, fit: int) 
     inside = np.full(nodes, -np.inf)
     outside = np.full(nodes, -np.inf)
 
-    inside[:weights] = np.log(batch.weights[fit])
+    for weight in range(weights):
+        inside[weight] = np.log(batch.weights[fit, weight])
     _sweep_up(edges, in_logs(inside))
 
     batch.log_likelihood[fit] = 0
@@ -137,8 +139,10 @@ def run_in_logs(edges: Nodes, roots: Nodes, nodes: int, batch: Batch, fit: int) 
         if inside[root] > -np.inf:
             outside[root] = np.logaddexp(outside[root], np.log(data[sentence]) - inside[root])
     if not wants_counts(batch):
-        batch.log_probabilities[fit] = inside[roots]
+        for sentence, root in enumerate(roots):
+            batch.log_probabilities[fit, sentence] = inside[root]
         return
 
     _sweep_down(edges, in_logs(inside), in_logs(outside))
-    batch.counts[fit] = np.exp(inside[:weights] + outside[:weights])
+    for weight in range(weights):
+        batch.counts[fit, weight] = np.exp(inside[weight] + outside[weight])

@@ -20,7 +20,10 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"contract"}}
 
 
 def kernel(function: F) -> F:
-    """Compile a function on first use, and keep the machine code for later runs."""
+    """Compile a function on first use, and keep the machine code for later runs.
+
+    Kernels copy arrays in loops, since `a[:n] = b` takes numba three seconds to compile.
+    """
     try:
         return cast(F, numba.njit(cache=True, **_OPTIONS)(function))
     except RuntimeError:  # numba can write neither beside the source nor in the user's cache

@@ -69,7 +69,16 @@ def build_paper(out: StrPath, *, only: str | None = None, **parameters: Any) -> 
         notice = "> This page has only some parts of the report, and may refer to the others."
         if "effort" in declared and in_force["effort"] < 1:
             notice += " It is a **draft**, with less than the usual sampling."
+    if len(notebooks) > 1:
+        _compile_parser()
     return build(notebooks, out, settings, inputs, defaults=defaults, notice=notice)
+
+
+def _compile_parser() -> None:
+    """Fit a toy, so that two notebooks that start together do not each compile the parser."""
+    toy = rl.Grammar.from_text("S -> a | a S")
+    for restarts in (0, 7):  # one run is compiled apart from several
+        rl.fit(toy, ["a a"], restarts=restarts)
 
 
 def _check_recursive(base: StrPath) -> None:

@@ -162,7 +162,8 @@ def _outside(
 def _occurrences(table: Table, roots: Ints, weights: Floats) -> Floats:
     """How often each substring occurs: as a prefix of a suffix of a sentence."""
     counts = np.zeros(len(table))
-    counts[roots] = weights
+    for sentence, root in enumerate(roots):
+        counts[root] = weights[sentence]
     for part in (SUFFIX, PREFIX):
         for row in range(len(table) - 1, 0, -1):
             counts[table[row, part]] += counts[row]
