@@ -67,7 +67,7 @@ def changed_lines(name: Path, committed: Path, rebuilt: Path) -> Iterator[str]:
 def disagreements(committed: Path, rebuilt: Path) -> list[str]:
     """The files that only one folder has, and the lines of tables and grammars that differ."""
     old = files_under(committed) - {INDEX}
-    new = files_under(rebuilt)
+    new = files_under(rebuilt) - {INDEX}
     if not new:
         return [f"{rebuilt} is empty"]
     found = []
