@@ -111,10 +111,11 @@ def paths_in(corpus: object) -> list[object]:
     return [corpus]
 
 
-def check_out(out: StrPath, inputs: Sequence[object]) -> None:
-    """Refuse a folder for a report that cannot be written, or that would spoil an input."""
+def check_out(out: StrPath, page: str, inputs: Sequence[object], kind: str = "output") -> None:
+    """Refuse a folder for a page that cannot be written, or would spoil an input or a report."""
     check_folder(out)
-    check_targets([Path(out, "report.html")], inputs)
+    check_targets([Path(out, page)], inputs)
+    _recorded(Path(out, page), kind)
 
 
 def check_folder(out: StrPath) -> None:
@@ -144,14 +145,13 @@ def publish(
     earlier page of this `kind` recorded is deleted, unless its stamp is `current`.
     """
     out = page.parent
-    opening = f"{_RECORD}{kind}: "
     written = [*files, page.name]
-    earlier = _recorded(page, opening)
+    earlier = _recorded(page, kind)
     earlier = {name: stamp for name, stamp in earlier.items() if name not in written}
     stamps = {name: stamp for name, stamp in earlier.items() if stamp in current}
     outdated = [out / name for name in earlier if name not in stamps]
     stamps |= {name: stamp for name, (_, stamp) in files.items()}
-    html += f"{opening}{json.dumps(stamps, sort_keys=True)} -->\n"
+    html += f"{_RECORD}{kind}: {json.dumps(stamps, sort_keys=True)} -->\n"
 
     contents = {out / name: content for name, (content, _) in files.items()}
     contents[page] = html.encode(errors="backslashreplace")
@@ -175,13 +175,14 @@ def _holds(path: Path, content: bytes) -> bool:
     return path.exists() and path.read_bytes() == content
 
 
-def _recorded(page: Path, opening: str) -> dict[str, str]:
+def _recorded(page: Path, kind: str) -> dict[str, str]:
     """Read a page's stamps, for those of its files that are still in its folder."""
     if not page.is_file():
         return {}
     last_line = page.read_text(encoding="utf-8", errors="replace").rstrip().rpartition("\n")[2]
     if not last_line.startswith(_RECORD):
         return {}
+    opening = f"{_RECORD}{kind}: "
     if not last_line.startswith(opening):  # its files would be left with no record
         raise InputError("is another command's report; choose another folder", page)
     stamps: dict[str, str] = json.loads(last_line.removeprefix(opening).removesuffix("-->"))

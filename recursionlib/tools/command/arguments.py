@@ -1,13 +1,13 @@
 """The commands' arguments. An option left out is None, so that the defaults stay in the library."""
 
 from argparse import (
-    Action,
     ArgumentParser,
     Namespace,
     RawDescriptionHelpFormatter,
     _SubParsersAction,
 )
 from collections.abc import Callable
+from importlib.metadata import version
 from typing import Any, NoReturn, TypeAlias
 
 from recursionlib.tools.command import commands
@@ -32,21 +32,11 @@ class _Parser(ArgumentParser):
 _Subparsers: TypeAlias = "_SubParsersAction[_Parser]"
 
 
-class _Version(Action):
-    """Looks the version up only when it is asked for, since that is slow."""
-
-    def __call__(self, parser: ArgumentParser, *_: Any, **__: Any) -> NoReturn:
-        from importlib.metadata import version
-
-        print("recursionlib", version("recursionlib"))
-        parser.exit()
-
-
 def parser() -> ArgumentParser:
     """The parser of the whole command line. It sets `run` to the chosen command's function."""
     example = "example:\n  recursionlib compare adam R-CFG B-CFG N-CFG --common"
     top = _Parser(prog="recursionlib", description=_SUMMARY, epilog=example)
-    top.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    top.add_argument("--version", action="version", version=f"%(prog)s {version('recursionlib')}")
     subparsers = top.add_subparsers(required=True, metavar="COMMAND")
     for add_command in (_compare, _corpus, _grammar, _parse, _depth, _search, _report, _paper):
         add_command(subparsers)

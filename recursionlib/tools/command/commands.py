@@ -91,7 +91,7 @@ def _fit(grammar: rl.Grammar, args: Namespace) -> rl.Fit:
 
 def depth(args: Namespace) -> None:
     if args.out is not None:
-        check_out(args.out, args.paths)
+        check_out(args.out, "depth.html", args.paths)
     options = given(args, "speakers", "ages", "on_error", "seed")
     if args.by:
         options["by"] = ",".join(args.by)

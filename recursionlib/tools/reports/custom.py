@@ -43,7 +43,7 @@ def build_report(
     """
     sources: list[Any] = as_list(grammars)
     inputs = [*paths_in(corpus), *sources, reading.get("tags")]
-    check_out(out, inputs)
+    check_out(out, "report.html", inputs, kind="comparison")
     named = [grammar.named(escaped(grammar.name)) for grammar in load_grammars(sources)]
     read = legible(rl.load_corpus(corpus, **reading))
     options = {"common": common, "restarts": restarts, "seed": seed, **vars(prior or rl.Prior())}

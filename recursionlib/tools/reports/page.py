@@ -12,8 +12,10 @@ from urllib.parse import unquote, urlsplit
 
 import nbformat
 from bs4 import BeautifulSoup, Tag
+from bs4.element import PreformattedString
 from latex2mathml.converter import convert
 from nbconvert import HTMLExporter
+from nbconvert.filters import Highlight2HTML
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
 from recursionlib.corpus import Corpus
@@ -65,6 +67,7 @@ def bind(
     _number_exhibits(page)
     _link_mentions(page)
     _list_contents(page)
+    _highlight_code(page)
     return document(title, str(page))
 
 
@@ -201,6 +204,13 @@ def _list_contents(page: BeautifulSoup) -> None:
     for heading in page.select(".main :is(h2, h3)[id]"):
         link = f'<a class="{heading.name}" href="#{heading["id"]}">{escape(heading.text)}</a> '
         contents.append(_html(link))
+
+
+def _highlight_code(page: BeautifulSoup) -> None:
+    """The result goes in unparsed, as it has ten times as many elements as the rest of the page."""
+    highlight = Highlight2HTML()
+    for source in page.select("pre.source"):
+        source.replace_with(PreformattedString(highlight(source.text, "python")))
 
 
 def _html(markup: str) -> Tag:

@@ -65,7 +65,7 @@ def build_paper(out: StrPath, *, only: str | None = None, **parameters: Any) -> 
     reading = {name: given.pop(name) for name in READING if name in given}
     settings = DEFAULTS | given
     inputs = [*paths_in(settings["corpus"]), settings["base"], reading.get("tags")]
-    check_out(out, inputs)
+    check_out(out, "report.html", inputs)
 
     corpus = legible(rl.load_corpus(settings["corpus"], **reading))
     differences = _differences(corpus, settings)

@@ -3,7 +3,7 @@
 import pytest
 
 from recursionlib import InputError
-from recursionlib.tools.outputs import publish
+from recursionlib.tools.outputs import check_out, publish
 
 
 def build(out, names, stamp="a", current=(), inputs=()):
@@ -54,3 +54,6 @@ def test_the_papers_page_is_not_replaced_by_another_commands(tmp_path):
     build(tmp_path, ["one.csv"])
     with pytest.raises(InputError, match="choose another folder"):
         publish(tmp_path / "report.html", "", {}, [], kind="comparison")
+    with pytest.raises(InputError, match="choose another folder"):  # and that is known at once
+        check_out(tmp_path, "report.html", [], kind="comparison")
+    check_out(tmp_path, "depth.html", [])
