@@ -6,7 +6,7 @@ also gives them as users call them, with a name or a path in place of a grammar.
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from functools import wraps
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
@@ -55,11 +55,8 @@ def load_grammar_for(source: GrammarLike, sentences: Sentences) -> Grammar:
     return grammar
 
 
-def load_grammars(sources: Iterable[GrammarLike]) -> list[Grammar]:
+def load_grammars(sources: Collection[GrammarLike]) -> list[Grammar]:
     """The grammars, with names made distinct: by their paths if they have them, else by number."""
-    if isinstance(sources, str | os.PathLike | Grammar):
-        sources = [sources]
-    sources = list(sources)
     if not sources:
         raise InputError("give at least one grammar")
     grammars = [load_grammar(source) for source in sources]

@@ -208,8 +208,8 @@ class Grammar:
         ]
         return Section(caption=self._caption(summary), rows=rows)
 
-    def _repr_html_(self, summary: str = "") -> str:
-        return as_html([self.section(summary)])
+    def _repr_html_(self) -> str:
+        return as_html([self.section()])
 
 
 def _what_is_bounded(bound: Bound, still_nested: set[str]) -> str:

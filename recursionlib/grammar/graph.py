@@ -3,8 +3,11 @@
 The nodes are the non-terminals. A head's *children* are the non-terminals in its rules.
 """
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from recursionlib.grammar.rules import Rule
@@ -131,7 +134,7 @@ class Cycle:
 
 
 class _Edge(NamedTuple):
-    """A step from a rule's head to one symbol of its body. Edges sort in the grammar's order."""
+    """A step from a rule's head to one symbol of its body."""
 
     rule_index: int
     position: int
@@ -143,24 +146,17 @@ class _Edge(NamedTuple):
 def shortest_cycles(rules: Sequence[Rule]) -> list[Cycle]:
     """The shortest cycle through each recursive edge: that edge, and a shortest path back."""
     edges_from: dict[str, list[_Edge]] = {rule.head: [] for rule in rules}
-    edges_into: dict[str, dict[str, _Edge]] = {head: {} for head in edges_from}
     for edge in _recursive_edges(rules):
         edges_from[edge.head].append(edge)
-        edges_into[edge.child].setdefault(edge.head, edge)  # of parallel edges, the first will do
+    shortest_path = cache(partial(_shortest_path, edges_from))
 
     cycles: dict[tuple[tuple[int, ...], str], Cycle] = {}
-    for head, edges in edges_from.items():
-        way_back = _shortest_paths_to(head, {edge.child for edge in edges}, edges_into)
-        for edge in edges:
-            path = [edge]
-            while edge.child != head:
-                edge = way_back[edge.child]
-                path.append(edge)
-            indices = [edge.rule_index for edge in path]
-            kind = _kind(path)
-            key = (tuple(sorted(indices)), kind)  # the same wherever the cycle is entered
-            if key not in cycles:
-                cycles[key] = Cycle(tuple(rules[index] for index in indices), kind)
+    for edge in chain.from_iterable(edges_from.values()):
+        path = [edge, *shortest_path(edge.child, edge.head)]
+        indices = [step.rule_index for step in path]
+        kind = _kind(path)
+        key = (tuple(sorted(indices)), kind)  # the same wherever the cycle is entered
+        cycles.setdefault(key, Cycle(tuple(rules[index] for index in indices), kind))
     return list(cycles.values())
 
 
@@ -173,24 +169,16 @@ def _recursive_edges(rules: Sequence[Rule]) -> Iterator[_Edge]:
                 yield _Edge(index, position, rule.head, symbol, position == len(rule.body) - 1)
 
 
-def _shortest_paths_to(
-    goal: str, origins: set[str], edges_into: Mapping[str, Mapping[str, _Edge]]
-) -> dict[str, _Edge]:
-    """The edge to take from each symbol, by breadth-first search backward from the goal.
-
-    The search stops once it has met all the `origins`. Of equally good edges it takes the earliest.
-    """
-    edge_to_take: dict[str, _Edge] = {}
-    seen = {goal}
-    frontier = {goal}
-    while not origins <= seen:
-        edges = [edge for symbol in frontier for edge in edges_into[symbol].values()]
-        latest_first = sorted((edge for edge in edges if edge.head not in seen), reverse=True)
-        layer = {edge.head: edge for edge in latest_first}
-        edge_to_take |= layer
-        frontier = set(layer)
-        seen |= frontier
-    return edge_to_take
+def _shortest_path(edges_from: Mapping[str, list[_Edge]], origin: str, goal: str) -> list[_Edge]:
+    """Search breadth first. Of equally short paths, this takes the one with the earliest rules."""
+    path_to: dict[str, list[_Edge]] = {origin: []}
+    queue = deque([origin])
+    while goal not in path_to:
+        for edge in edges_from[queue.popleft()]:
+            if edge.child not in path_to:
+                path_to[edge.child] = [*path_to[edge.head], edge]
+                queue.append(edge.child)
+    return path_to[goal]
 
 
 def _kind(cycle: Sequence[_Edge]) -> str:

@@ -38,8 +38,6 @@ def _unused_separator(grammar: Grammar, mark: str) -> str:
 
 def rewrite(rules: Iterable[Rule], choices: Choices, head: str | None = None) -> Iterator[Rule]:
     """Each rule with every combination of choices for its symbols, under `head` if one is given."""
-    # All are counted before any is made, so that a refusal is quick.
-    planned = []
     added = 0
     for rule in rules:
         options = [choices.get(symbol, [symbol]) for symbol in rule.body]
@@ -47,8 +45,6 @@ def rewrite(rules: Iterable[Rule], choices: Choices, head: str | None = None) ->
         if combinations > 1:
             added += combinations - 1
             check_growth(added, f"each symbol that has a shadow doubles the rule {rule}")
-        planned.append((rule, options))
-    for rule, options in planned:
         for body in product(*options):
             yield Rule(head or rule.head, body, roles=rule.roles)
 

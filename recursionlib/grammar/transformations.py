@@ -4,7 +4,7 @@ Seeded results rest on the order of the rules that these make.
 """
 
 import warnings
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from itertools import product
 from math import prod
 
@@ -191,50 +191,47 @@ def inline(grammar: Grammar, *symbols: str) -> Grammar:
     Weights are multiplied through, and rules that coincide are merged, so every sentence keeps its
     probability. The symbols that remain keep their roles.
     """
+    if not all(isinstance(symbol, str) for symbol in symbols):
+        raise InputError('give each symbol as an argument, as in inline(grammar, "A", "B")')
     weighted = grammar.with_weights(grammar.probabilities)
     inlined = [rule for symbol in symbols for rule in weighted.rules_for(symbol)]
-    ways: dict[Symbol, int] = {}  # of writing each symbol out
-
-    def count(rule: Rule) -> int:
-        return prod(ways.get(symbol, 1) for symbol in rule.body)
-
+    ways: dict[Symbol, list[Rule]] = {}  # of writing each symbol out
     for symbol, cycle in components(inlined).items():  # each comes after those in its rules
         if symbol == grammar.start:
             raise InputError(f"{symbol} cannot be inlined: it is the start symbol", grammar.name)
         if cycle:
             cause = f"{' and '.join(cycle)} cannot be inlined: {symbol} would be in its own rules"
             raise InputError(cause, grammar.name)
-        ways[symbol] = sum(map(count, weighted.rules_for(symbol)))
-    kept = [rule for rule in weighted.rules if rule.head not in ways]
-    names = ", ".join(dict.fromkeys(rule.head for rule in inlined))
-    added = sum(map(count, kept)) - len(grammar.rules)
-    check_growth(added, f"inlining {names} multiplies the rules", grammar.name)
+        ways[symbol] = _written_out(weighted.rules_for(symbol), ways)
 
+    kept = [rule for rule in weighted.rules if rule.head not in ways]
     merged: dict[Rule, Rule] = {}
-    for original in kept:
-        for rule in _written_out(original, weighted, ways):
-            earlier = merged.get(rule, with_weight(rule, 0))
-            if earlier.roles != rule.roles:
-                cause = f"inlining gives the rule {rule} twice, with different roles; mark it alike"
-                raise InputError(cause, grammar.name)
-            merged[rule] = with_weight(rule, _weight(earlier) + _weight(rule))
+    for rule in _written_out(kept, ways):
+        earlier = merged.get(rule, with_weight(rule, 0))
+        if earlier.roles != rule.roles:
+            cause = f"inlining gives the rule {rule} twice, with different roles; mark it alike"
+            raise InputError(cause, grammar.name)
+        merged[rule] = with_weight(rule, _weight(earlier) + _weight(rule))
+    names = ", ".join(dict.fromkeys(rule.head for rule in inlined))
     name = f"{grammar.name} ({names} inlined)" if symbols else grammar.name
     return Grammar(merged.values(), grammar.start, name, None, grammar.sources, grammar.bounds)
 
 
-def _written_out(rule: Rule, grammar: Grammar, symbols: Container[Symbol]) -> Iterator[Rule]:
-    """The rule, with each way of writing out those of the `symbols` that are in it."""
-    options = []
-    for symbol, role in zip(rule.body, rule.roles, strict=True):
-        if symbol in symbols:
-            own = grammar.rules_for(str(symbol))
-            options.append([way for each in own for way in _written_out(each, grammar, symbols)])
-        else:
-            options.append([Rule(rule.head, (symbol,), 1, (role,))])
-    for parts in product(*options):
-        body = tuple(symbol for part in parts for symbol in part.body)
-        roles = tuple(role for part in parts for role in part.roles)
-        yield Rule(rule.head, body, prod(map(_weight, [rule, *parts])), roles)
+def _written_out(rules: Sequence[Rule], ways: Mapping[Symbol, list[Rule]]) -> list[Rule]:
+    """The rules, with every combination of the `ways` to write out their symbols."""
+    written: list[Rule] = []
+    for rule in rules:
+        options = []
+        for symbol, role in zip(rule.body, rule.roles, strict=True):
+            as_it_stands = Rule(rule.head, (symbol,), 1, (role,))
+            options.append(ways.get(symbol, [as_it_stands]))
+        total = len(written) + prod(map(len, options))
+        check_growth(total - len(rules), f"inlining multiplies the rule {rule}")
+        for parts in product(*options):
+            body = tuple(symbol for part in parts for symbol in part.body)
+            roles = tuple(role for part in parts for role in part.roles)
+            written.append(Rule(rule.head, body, prod(map(_weight, [rule, *parts])), roles))
+    return written
 
 
 def _weight(rule: Rule) -> float:

@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
 from itertools import count
-from typing import NamedTuple
 
 from wcwidth import wcswidth
 
@@ -144,24 +143,9 @@ class Tree:
         return f"<figure>{image}<figcaption>{caption}</figcaption></figure>"
 
 
-class Reach(NamedTuple):
-    """How far a site's links go below a node. A *site* is a set of parent-child links.
+def reach(children: Iterable[tuple[bool, int]]) -> int:
+    """The most links on any path down from a node, where only some parent-child links count.
 
-    This is the one meaning of depth, in a treebank's trees and in a grammar's parses alike.
+    Each child is given as whether the link to it counts, and its own reach.
     """
-
-    depth: int = 0  # the most links on one path down
-    run: int = 0  # the most links in a row, from the node itself
-
-
-def reach(children: Iterable[tuple[bool, Reach]]) -> Reach:
-    """A node's reach, from each child's and whether the link to that child is one of the site's."""
-    depth = 0
-    run = 0
-    for is_link, below in children:
-        if is_link:
-            depth = max(depth, below.depth + 1)
-            run = max(run, below.run + 1)
-        else:
-            depth = max(depth, below.depth)
-    return Reach(depth, run)
+    return max((is_link + below for is_link, below in children), default=0)

@@ -13,7 +13,7 @@ import pandas as pd
 
 from recursionlib.corpus import Corpus, Sentence
 from recursionlib.grammar import Grammar, Rule
-from recursionlib.grammar.tree import Reach, reach
+from recursionlib.grammar.tree import reach
 from recursionlib.paper.grammars import ROLES
 from recursionlib.parser.derivations import Derivations
 
@@ -32,7 +32,7 @@ class Depths(NamedTuple):
 class _Subtree(NamedTuple):
     """All that a node needs to know about the tree below one of its children."""
 
-    entries: Reach  # of the links that enter a noun phrase
+    entries: int  # the most noun phrases that one path down from it enters
     modifiers: int  # how many are stacked on the noun phrase at its top, if it has one there
     subject: Depths
     object: Depths
@@ -101,9 +101,9 @@ def _measure(rule: Rule, below: tuple[_Subtree, ...]) -> _Subtree:
     }
     if role:
         # A noun phrase counts as modified once, however many modifiers it goes on to take.
-        depths[role].append(Depths(entries.depth, modifiers, modified=int(is_first_modifier)))
+        depths[role].append(Depths(entries, modifiers, modified=int(is_first_modifier)))
     return _Subtree(
-        entries=Reach(entries.depth),
+        entries=entries,
         modifiers=modifiers,
         subject=_combined(depths["subject"]),
         object=_combined(depths["object"]),

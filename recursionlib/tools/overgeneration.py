@@ -12,7 +12,7 @@ from recursionlib.corpus import Corpus, Sentence
 from recursionlib.fitting import Fit
 from recursionlib.grammar import Grammar, Rule
 from recursionlib.grammar.graph import components
-from recursionlib.grammar.tree import Reach, reach
+from recursionlib.grammar.tree import reach
 from recursionlib.parser.derivations import Derivations
 from recursionlib.plumbing.display import Section, Shown
 from recursionlib.plumbing.errors import InputError
@@ -110,7 +110,7 @@ def _recurrences(derivations: Derivations, grammar: Grammar, symbol: str) -> lis
     def is_symbol(nonterminal: str) -> bool:
         return symbol in grammar.stands_for(nonterminal)
 
-    def measure(rule: Rule, below: tuple[Reach, ...]) -> Reach:
+    def measure(rule: Rule, below: tuple[int, ...]) -> int:
         # A unary step from the symbol into its own shadow is no recursion.
         is_step = len(rule.body) == 1 and is_symbol(rule.head)
         children = [child for child in rule.body if isinstance(child, str)]
@@ -119,7 +119,7 @@ def _recurrences(derivations: Derivations, grammar: Grammar, symbol: str) -> lis
 
     # The link into the first occurrence is no recurrence, but no link enters the root.
     first_link = 0 if is_symbol(grammar.start) else 1
-    return [max(best.depth - first_link, 0) for (best,) in derivations.values(measure, best=True)]
+    return [max(links - first_link, 0) for (links,) in derivations.values(measure, best=True)]
 
 
 def _share_table(

@@ -68,6 +68,7 @@ def test_the_order_of_the_symbols_does_not_matter():
         ("S -> A\nA -> a A | a", ["A"], "its own rules"),
         ("S -> A\nA -> a B | a\nB -> b A", ["A", "B"], "A and B .* its own rules"),
         ("S -> Args\nArgs -> a", ["Arg"], "Did you mean Args"),
+        ("S -> A B\nA -> a\nB -> b", [["A", "B"]], r'inline\(grammar, "A", "B"\)'),
         ("S -> NP@subject | X\nX -> NP\nNP -> n", ["X"], "different roles"),
         ("S -> A A A A A A A A\nA -> B B B B B B B B\nB -> a | b", ["A", "B"], "50,000 rules"),
     ],
