@@ -244,9 +244,12 @@ class Comparison(Shown):
         table.attrs.update(corpus=self.corpus.name, tokens=self.scored.tokens)
         return table
 
-    def least_lead(self, first: str, second: str) -> float:
-        """The lead that decides between two grammars. A smaller one may be the luck of EM."""
-        return TIE + max(self.fits[first].spread, self.fits[second].spread)
+    def least_lead(self, *names: str) -> float:
+        """The lead that decides among these grammars, or among all if none is named.
+
+        A smaller lead may be the luck of EM.
+        """
+        return TIE + max(self.fits[name].spread for name in names or self.fits)
 
     def log_priors(self, prior: Prior | None = None) -> dict[str, float]:
         """Score each grammar under the comparison's own prior, or under another."""
@@ -403,7 +406,7 @@ def coverage(corpus: Corpus, scored: Corpus, count: str = "types") -> str:
     tokens_lost = 1 - scored.tokens / corpus.tokens
     return (
         f"{name}: {scored.types:,} of {corpus.types:,} types scored{counted}; "
-        f"{types_lost:.1%} of types and {tokens_lost:.1%} of tokens unparsed"
+        f"{types_lost:.1%} of types and {tokens_lost:.1%} of tokens not scored"
     )
 
 

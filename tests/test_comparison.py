@@ -93,7 +93,7 @@ def test_a_comparison_says_what_it_scored():
         comparison = rl.fit_grammars([ANY, SHORT], SENTENCES, common=True)
     assert (
         comparison.coverage
-        == "sentences: 2 of 4 types scored; 50.0% of types and 40.0% of tokens unparsed"
+        == "sentences: 2 of 4 types scored; 50.0% of types and 40.0% of tokens not scored"
     )
     assert list(comparison.among(["short"]).scores.behind) == [0]
 

@@ -53,3 +53,11 @@ def test_a_fit_prints_its_likelihood_and_its_rules():
     fitted = rl.fit(rl.Grammar.from_text("S -> '<a>' S | '<a>'", "<chain>"), ["<a>", "<a> <a>"])
     assert all(number in str(fitted) for number in ("-1.91", "0.333", "0.667"))
     assert not any(text in fitted._repr_html_() for text in ("<a>", "<chain>"))
+
+
+def test_the_least_lead_allows_for_the_widest_spread_of_those_named_or_of_all():
+    tags = " | ".join(GRAMMAR.terminals)
+    unigrams = rl.Grammar.from_text(f"S -> W S | W\nW -> {tags}", "unigrams")
+    comparison = rl.fit_grammars([GRAMMAR, unigrams], CORPUS, restarts=15)
+    assert comparison.least_lead("unigrams") == pytest.approx(rl.paper.TIE)
+    assert comparison.least_lead() == comparison.least_lead("unigrams", "classes") > 1

@@ -125,11 +125,10 @@ def claim_table(comparison: Comparison, depths: pd.DataFrame) -> pd.DataFrame:
     scores = comparison.scores.set_index("grammar")
     posteriors = scores[["log_posterior"]].T
     margins = claim_margins(posteriors, scores["log_prior"]).iloc[0]
-    spread = max(fit.spread for fit in comparison.fits.values())  # the luck of EM
     verdicts = []
     for claim, ordering in ORDERINGS.items():
         margin = margins[claim]
-        least = TIE if ordering.score == "prior" else TIE + spread
+        least = TIE if ordering.score == "prior" else comparison.least_lead()
         detail = _describe_narrowest(ordering, scores, least)
         verdicts.append(Verdict(claim, margin > least, margin, "nats", detail))
     base = comparison.grammars["R-CFG"]
