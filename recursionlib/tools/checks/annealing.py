@@ -35,24 +35,6 @@ FINITE_DIFFERENCE = 1e-4
 LEAST_CURVATURE = 0.01  # so that a flat direction gets a finite variance
 
 
-class Gaussian(NamedTuple):
-    """A Gaussian, and the *whitened* coordinates in which it is the standard one."""
-
-    mean: Floats
-    cholesky: Floats  # the Cholesky factor of its covariance
-
-    @staticmethod
-    def with_moments(mean: Floats, covariance: Floats) -> "Gaussian":
-        return Gaussian(mean, np.asarray(np.linalg.cholesky(covariance), np.float64))
-
-    def whiten(self, points: Floats) -> Floats:
-        position = np.linalg.solve(self.cholesky, (points - self.mean).T).T
-        return position.astype(np.float64)
-
-    def unwhiten(self, position: Floats) -> Floats:
-        return self.mean + _matmul(position, self.cholesky.T)
-
-
 class Chains(NamedTuple):
     """The state of all the chains, with a row for each."""
 
@@ -73,8 +55,7 @@ def anneal(
         log_density, _ = density(modes[:1])
         return np.repeat(log_density, chains)
 
-    gaussian, step_size = _pilot(density, modes, chains, _pilot_moves(steps), rng)
-    sampler = Hamiltonian(density, gaussian, rng)
+    sampler, step_size = _pilot(density, modes, chains, _pilot_moves(steps), rng)
     betas = np.linspace(0, 1, steps + 1) ** SCHEDULE_POWER
 
     state = sampler.chains_at(rng.standard_normal((chains, dimensions)))
@@ -88,23 +69,34 @@ def anneal(
 class Hamiltonian:
     """Hamiltonian Monte Carlo on the tempered distributions between a Gaussian and a density.
 
-    It works in whitened coordinates, so that one step size suits every direction.
+    It works in *whitened* coordinates, in which the Gaussian is the standard one, so that one step
+    size suits every direction.
     """
 
-    def __init__(self, density: Density, gaussian: Gaussian, rng: np.random.Generator) -> None:
+    def __init__(
+        self, density: Density, mean: Floats, covariance: Floats, rng: np.random.Generator
+    ) -> None:
         self.density = density
-        self.gaussian = gaussian
+        self.mean = mean
+        self.cholesky = np.asarray(np.linalg.cholesky(covariance), np.float64)
         self.rng = rng
-        log_determinant = np.log(gaussian.cholesky.diagonal()).sum()
-        self.log_normalizer = log_determinant + len(gaussian.mean) / 2 * np.log(2 * np.pi)
+        log_determinant = np.log(self.cholesky.diagonal()).sum()
+        self.log_normalizer = log_determinant + len(mean) / 2 * np.log(2 * np.pi)
+
+    def whiten(self, points: Floats) -> Floats:
+        position = np.linalg.solve(self.cholesky, (points - self.mean).T).T
+        return position.astype(np.float64)
+
+    def unwhiten(self, position: Floats) -> Floats:
+        return self.mean + _matmul(position, self.cholesky.T)
 
     def chains_at(self, position: Floats) -> Chains:
-        log_density, gradient = self.density(self.gaussian.unwhiten(position))
+        log_density, gradient = self.density(self.unwhiten(position))
         # The Gaussian's own log density is -log_normalizer - |position|^2 / 2.
         return Chains(
             position,
             log_ratio=log_density + self.log_normalizer + (position**2).sum(axis=1) / 2,
-            gradient=_matmul(gradient, self.gaussian.cholesky) + position,
+            gradient=_matmul(gradient, self.cholesky) + position,
         )
 
     def move(self, current: Chains, beta: float, step_size: float) -> tuple[Chains, float]:
@@ -151,40 +143,39 @@ def _force(state: Chains, beta: float) -> Floats:
 
 def _pilot(
     density: Density, modes: Floats, chains: int, moves: int, rng: np.random.Generator
-) -> tuple[Gaussian, float]:
-    """Find a Gaussian with about the density's mean and covariance, and a step size to suit it."""
+) -> tuple[Hamiltonian, float]:
+    """Find a sampler whose Gaussian has about the density's moments, and a step size for it."""
     covariance = _laplace_covariance(density, modes[0])  # only a first guess
-    gaussian = Gaussian.with_moments(modes[0], covariance)
+    sampler = Hamiltonian(density, modes[0], covariance, rng)
     step_size = FIRST_STEP_SIZE
     points = modes[np.arange(chains) % len(modes)]  # the chains are dealt out among the modes
     burn_in = moves // 4
-    guess_weight = 2 * len(gaussian.mean)  # the covariance so far counts as this many draws
+    guess_weight = 2 * len(covariance)  # the covariance so far counts as this many draws
 
     for _ in range(PILOT_ROUNDS):
-        visited, step_size = _explore(Hamiltonian(density, gaussian, rng), points, moves, step_size)
+        visited, step_size = _explore(sampler, points, moves, step_size)
         points = visited[-1]
         draws = np.concatenate(visited[burn_in:])
         # Shrinkage: go toward the draws' covariance only by their share of the total weight.
         total_weight = len(draws) + guess_weight
         gap = np.cov(draws.T) - covariance
         covariance += gap * len(draws) / total_weight
-        gaussian = Gaussian.with_moments(draws.mean(axis=0), covariance)
+        sampler = Hamiltonian(density, draws.mean(axis=0), covariance, rng)
 
-    sampler = Hamiltonian(density, gaussian, rng)
     _, step_size = _explore(sampler, points, min(moves, TUNING_MOVES), step_size)
-    return gaussian, step_size
+    return sampler, step_size
 
 
 def _explore(
     sampler: Hamiltonian, points: Floats, moves: int, step_size: float
 ) -> tuple[list[Floats], float]:
     """Sample the density itself. Return the points after each move, and the tuned step size."""
-    state = sampler.chains_at(sampler.gaussian.whiten(points))
+    state = sampler.chains_at(sampler.whiten(points))
     visited = []
     for _ in range(moves):
         state, acceptance = sampler.move(state, beta=1.0, step_size=step_size)
         step_size *= np.exp(acceptance - TARGET_ACCEPTANCE)
-        visited.append(sampler.gaussian.unwhiten(state.position))
+        visited.append(sampler.unwhiten(state.position))
     return visited, step_size
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import digamma, gammaln, logsumexp
 
-from recursionlib.comparison import Grammars, fit_grammars
+from recursionlib.comparison import Grammars
 from recursionlib.corpus import Sentence
 from recursionlib.em import MAX_ITER, ascend, em
 from recursionlib.fitting import RESTARTS
@@ -24,7 +24,7 @@ from recursionlib.prior import Prior
 from recursionlib.readers.loading import CorpusLike
 from recursionlib.tools.checks.annealing import anneal, memory_needed
 from recursionlib.tools.checks.factoring import FactoredForest
-from recursionlib.tools.checks.refits import REFIT_TOL, counted_by_types, refuse_tied, warm_starts
+from recursionlib.tools.checks.refits import REFIT_TOL, fit_by_types, refuse_tied, warm_starts
 from recursionlib.tools.streams import Stream
 
 NEAR_BEST = 5  # nats below the best, within which a mode of the posterior gets chains of its own
@@ -56,8 +56,7 @@ def evidence(
         raise InputError(f"alpha must be above zero, not {alpha}")
     steps = whole_number(steps, "steps", 1)
     chains = whole_number(chains, "chains", 2)
-    grammars = counted_by_types(grammars, "evidence")
-    comparison = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
+    comparison = fit_by_types("evidence", grammars, corpus, prior, seed)
     for grammar in comparison.grammars.values():
         refuse_tied(grammar, "the evidence")
         rules = len(grammar.rules)

@@ -28,9 +28,7 @@ def vary_prior(
     The vocabulary V counts the terminals and: the grammar's "own" non-terminals, as by default;
     those of the "largest" grammar compared, so that all pay alike for a symbol; or "none".
     """
-    grammars = as_list(grammars)
-    count = _count_of(grammars)
-    comparison = fit_grammars(grammars, corpus, common=True, seed=seed, count=count)
+    comparison = _fit_as_counted(grammars, corpus, prior=None, seed=seed)
     terminals = len(comparison.terminals)
     most_nonterminals = max(len(grammar.nonterminals) for grammar in comparison.grammars.values())
     vocabularies = {"own": None, "largest": terminals + most_nonterminals, "none": terminals}
@@ -49,9 +47,7 @@ def prior_flips(
 
     It is missing if no factor would do.
     """
-    grammars = as_list(grammars)
-    count = _count_of(grammars)
-    comparison = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed, count=count)
+    comparison = _fit_as_counted(grammars, corpus, prior, seed)
     log_priors = comparison.log_priors()
     log_likelihoods = _log_likelihoods(comparison)
     rows = []
@@ -66,14 +62,17 @@ def prior_flips(
     return pd.DataFrame(rows, columns=["winner", "loser", "margin", "factor"])
 
 
-def _count_of(grammars: Grammars) -> str:
-    """Say how the fits and searches among the grammars counted, or "types" if there is none."""
-    counts = counts_among(grammars)
+def _fit_as_counted(
+    grammars: Grammars, corpus: CorpusLike, prior: Prior | None, seed: int
+) -> Comparison:
+    """Fit the grammars by the count of the fits and searches among them, or else by types."""
+    grammars = as_list(grammars)
+    counts = counts_among(grammars) or ["types"]
     if len(counts) > 1:
         raise InputError(
             f"these fits count in different ways ({', '.join(counts)}); fit all with one count"
         )
-    return counts[0] if counts else "types"
+    return fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed, count=counts[0])
 
 
 def _log_likelihoods(comparison: Comparison) -> "pd.Series[float]":

@@ -5,24 +5,35 @@ import warnings
 import numpy as np
 import pandas as pd
 
-from recursionlib.comparison import Grammars, as_list, counts_among, refuse_unless_types
+from recursionlib.comparison import (
+    Comparison,
+    Grammars,
+    as_list,
+    counts_among,
+    fit_grammars,
+    refuse_unless_types,
+)
 from recursionlib.em import Ascent, em
 from recursionlib.fitting import starting_points
 from recursionlib.grammar import Grammar
 from recursionlib.parser import Forest
 from recursionlib.parser.native import Floats
 from recursionlib.plumbing.errors import InputError, InputWarning
+from recursionlib.prior import Prior
+from recursionlib.readers.loading import CorpusLike
 
 REFIT_TOL = 1e-8  # leaves a refit within a few hundredths of a nat of its optimum
 NUDGE = 1e-3  # is added to fitted probabilities, since EM cannot raise a rule from zero
 
 
-def counted_by_types(grammars: Grammars, check: str) -> Grammars:
-    """Give back the grammars, but refuse a fit or a search that did not count types."""
+def fit_by_types(
+    check: str, grammars: Grammars, corpus: CorpusLike, prior: Prior | None, seed: int
+) -> Comparison:
+    """Fit the grammars to the types that all parse, and refuse any that counted otherwise."""
     grammars = as_list(grammars)
     for count in counts_among(grammars):
         refuse_unless_types(count, f"checks.{check}")
-    return grammars
+    return fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
 
 
 def refit(

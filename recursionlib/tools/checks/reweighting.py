@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pandas as pd
 
-from recursionlib.comparison import Comparison, Grammars, fit_grammars
+from recursionlib.comparison import Comparison, Grammars
 from recursionlib.corpus import Corpus
 from recursionlib.fitting import Fit
 from recursionlib.parser import Forest
@@ -21,7 +21,7 @@ from recursionlib.prior import Prior
 from recursionlib.readers.loading import CorpusLike
 from recursionlib.tools.checks.factoring import FactoredForest
 from recursionlib.tools.checks.refits import (
-    counted_by_types,
+    fit_by_types,
     refit,
     refuse_tied,
     warm_starts,
@@ -50,8 +50,7 @@ def bootstrap(
     replacement.
     """
     replicates = whole_number(replicates, "replicates", 1)
-    grammars = counted_by_types(grammars, "bootstrap")
-    comparison = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
+    comparison = fit_by_types("bootstrap", grammars, corpus, prior, seed)
     types = comparison.scored.types
     rng = Stream.BOOTSTRAP.generator(seed)
     batch_size = WEIGHTS_AT_ONCE // types
@@ -71,8 +70,7 @@ def jackknife(
 
     Over n transcripts, a margin's standard error is `margin.std(ddof=0) * (n - 1) ** 0.5`.
     """
-    grammars = counted_by_types(grammars, "jackknife")
-    comparison = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
+    comparison = fit_by_types("jackknife", grammars, corpus, prior, seed)
     transcripts, has_type = _transcripts(comparison.scored)
     if len(transcripts) < 2:
         raise InputError("a jackknife needs at least two transcripts", comparison.scored.name)
@@ -92,8 +90,7 @@ def token_weights(
     seed: int = 0,
 ) -> pd.DataFrame:
     """Weight each type by its count to a power: 0 scores types, and 1 scores tokens."""
-    grammars = counted_by_types(grammars, "token_weights")
-    comparison = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
+    comparison = fit_by_types("token_weights", grammars, corpus, prior, seed)
     tokens = np.array(list(comparison.scored.counts.values()), np.float64)
     weights = tokens ** np.array(powers)[:, None]
     index = pd.Index(powers, name="power")
@@ -112,8 +109,7 @@ def thresholds(
 
     The index has each threshold, and the number of types that it keeps.
     """
-    grammars = counted_by_types(grammars, "thresholds")
-    comparison = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
+    comparison = fit_by_types("thresholds", grammars, corpus, prior, seed)
     tokens = np.array(list(comparison.scored.counts.values()))
     kept = tokens >= np.array(counts)[:, None]
     types = kept.sum(axis=1)
@@ -128,8 +124,7 @@ def accumulate(
 
     They come in order of age and then of name, and those with no age come last.
     """
-    grammars = counted_by_types(grammars, "accumulate")
-    comparison = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
+    comparison = fit_by_types("accumulate", grammars, corpus, prior, seed)
     transcripts, has_type = _transcripts(comparison.scored)
     heard = has_type.cumsum(axis=0) > 0
     index = pd.MultiIndex.from_frame(transcripts.assign(types=heard.sum(axis=1)))
@@ -146,8 +141,7 @@ def subsets(
     seed: int = 0,
 ) -> pd.DataFrame:
     """Score random subsets of `size` types, so that corpora of different sizes can be compared."""
-    grammars = counted_by_types(grammars, "subsets")
-    comparison = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
+    comparison = fit_by_types("subsets", grammars, corpus, prior, seed)
     types = comparison.scored.types
     if not 1 <= size <= types:
         raise InputError(
@@ -171,8 +165,7 @@ def cross_validate(
     The table has a row for each type and a column for each grammar. All grammars get the same
     folds, and EM adds `smoothing` to every rule's expected count. No prior over grammars is needed.
     """
-    grammars = counted_by_types(grammars, "cross_validate")
-    comparison = fit_grammars(grammars, corpus, common=True, seed=seed)
+    comparison = fit_by_types("cross_validate", grammars, corpus, prior=None, seed=seed)
     types = comparison.scored.types
     if not 2 <= folds <= types or not smoothing > 0:
         raise InputError(

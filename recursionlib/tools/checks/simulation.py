@@ -7,7 +7,7 @@ from itertools import compress, product
 import numpy as np
 import pandas as pd
 
-from recursionlib.comparison import Grammars, fit_grammars
+from recursionlib.comparison import Grammars
 from recursionlib.em import MAX_ITER, em_with
 from recursionlib.fitting import fit
 from recursionlib.grammar.mismatches import no_tag_warnings
@@ -22,7 +22,7 @@ from recursionlib.tools.checks.refits import (
     NUDGE,
     REFIT_TOL,
     best_runs,
-    counted_by_types,
+    fit_by_types,
     win_shares,
 )
 from recursionlib.tools.streams import Stream
@@ -50,19 +50,17 @@ def recovery(
     fitted to the corpus's tokens. A sample is scored as the corpus is, on its types. A grammar that
     fails on one of them is eliminated, and `eliminated` is the share of corpora in which it was.
     """
-    grammars = counted_by_types(grammars, "recovery")
-    comparison = fit_grammars(grammars, corpus, common=True, prior=prior, seed=seed)
+    comparison = fit_by_types("recovery", grammars, corpus, prior, seed)
     candidates = comparison.grammars
     names = list(candidates)
-    truths = truths or names
-    _check_options(sizes, unit, truths, names)
+    _check_options(sizes, unit)
     log_priors = np.array(list(comparison.log_priors().values()))
 
     tokens = list(comparison.scored.counts.values())
     with no_tag_warnings():  # the comparison has given them
         true_grammars = {
-            truth: fit(candidates[truth], comparison.scored, weights=tokens, seed=seed).grammar
-            for truth in truths
+            truth: fit(grammar, comparison.scored, weights=tokens, seed=seed).grammar
+            for truth, grammar in comparison.among(truths or names).grammars.items()
         }
     trials = [
         (truth, size, replicate)
@@ -97,18 +95,13 @@ def recovery(
     return table.assign(corpora=table["size"].map(sizes))
 
 
-def _check_options(
-    sizes: Mapping[int, int], unit: str, truths: Sequence[str], names: Sequence[str]
-) -> None:
+def _check_options(sizes: Mapping[int, int], unit: str) -> None:
     if not isinstance(sizes, Mapping) or not sizes or min(*sizes, *sizes.values()) < 1:
         raise InputError(
             "sizes must map each size to a number of corpora, as in {100: 50, 1000: 20}"
         )
     if unit not in ("types", "tokens"):
         raise InputError(f'the unit must be "types" or "tokens", not {unit!r}')
-    unknown = set(truths) - set(names)
-    if unknown:
-        raise InputError(f"{min(unknown)} is not among the grammars: {', '.join(names)}")
 
 
 def _log_likelihoods(batch: _Batch) -> Floats:
