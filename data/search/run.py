@@ -9,7 +9,6 @@ import sys
 import warnings
 from collections import Counter
 from collections.abc import Iterator
-from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +17,7 @@ import pandas as pd
 import recursionlib as rl
 from recursionlib.readers.options import Options
 from recursionlib.tools.checks.bracketing import score
-from recursionlib.tools.checks.gold import Gold, read_gold
+from recursionlib.tools.checks.gold import Gold, GoldTrees, read_gold
 from recursionlib.tools.search.drafts import self_embeds
 
 sys.path.append(str(rl.NOTEBOOKS))
@@ -125,12 +124,11 @@ def parsed_by_all(trees: Gold, grammars: list[rl.Grammar]) -> Gold:
     """Keep the trees whose sentences every grammar parses."""
     sentences = rl.load_corpus([sentence for sentence, _ in trees.trees])
     parsed = set(sentences.parsed_by(*grammars))
-    common = copy(trees)
-    common.trees = Counter()
+    common: GoldTrees = Counter()
     for (sentence, phrases), tokens in trees.trees.items():
         if sentence in parsed:
-            common.trees[sentence, phrases] = tokens
-    return common
+            common[sentence, phrases] = tokens
+    return trees._replace(trees=common)
 
 
 def bracket_scores(grammars: list[rl.Grammar], trees: Gold) -> pd.DataFrame:

@@ -213,19 +213,12 @@ def _nothing_to_score(gold: Gold) -> InputError:
 
 def _nothing_parsed(grammar: Grammar, sentences: list[Sentence], gold: Gold) -> InputError:
     trees = counted(gold.trees.total(), "sentence")
-    cause = f"{grammar.name} parses none of the {trees} with a tree and {SHORTEST} tags or more"
-    tags = Counter(tag for sentence in sentences for tag in sentence)
-    unknown = [tag for tag, _ in tags.most_common() if tag not in grammar.terminals]
-    if unknown:
-        return InputError(
-            f"{cause}. It lacks the tags {first_few(unknown, _MOST_NAMED)}, and has "
-            f"{first_few(grammar.terminals, _MOST_NAMED)}; read the trees with the grammar's tags, "
-            'by tags="paper", tags="source" (--tags source) or a mapping',
-            gold.name,
-        )
     shortest = min(sentences, key=len)
     (why,) = why_not(grammar, [shortest])
     return InputError(
-        f"{cause}. For '{' '.join(shortest)}', {why}. Give a grammar that covers these sentences",
+        f"{grammar.name} parses none of the {trees} with a tree and {SHORTEST} tags or more. "
+        f"For '{' '.join(shortest)}', {why}. Give a grammar that covers these sentences, or read "
+        f"the trees with this one's tags ({first_few(grammar.terminals, _MOST_NAMED)}), "
+        'by tags="paper", tags="source" (--tags source) or a mapping',
         gold.name,
     )

@@ -10,22 +10,22 @@ from typing import Any, NamedTuple
 
 from recursionlib.corpus import Sentence
 from recursionlib.plumbing.errors import InputError
-from recursionlib.readers.builder import GIVE_TREES, read_trees
+from recursionlib.readers.builder import GIVE_TREES
 from recursionlib.readers.labels import bare_label
 from recursionlib.readers.options import Options
 from recursionlib.readers.tagging import Tagger
 from recursionlib.readers.utterance import Phrase, Places, Utterance
 from recursionlib.tools.depth.trees import link_name
+from recursionlib.tools.usable_trees import NO_TREE, UnusableTree, use_trees
 
 SHORTEST = 3  # tags; a shorter sentence has no span but the whole
 
-# Why a sentence is left out.
-NO_TREE = "with no tree"
+# Why a sentence is left out, though it has a tree.
 BAD_HEADS = "with heads that are missing, outside the sentence or in a cycle"
 TOO_SHORT = f"with fewer than {SHORTEST} tags"
 NOT_ALIGNED = "not aligned (one tag stands for words on both sides of a bracket)"
 
-_UNLABELLED = {"", "_"}
+GoldTrees = Counter[tuple[Sentence, frozenset[Phrase]]]
 
 
 class Constituent(NamedTuple):
@@ -33,82 +33,60 @@ class Constituent(NamedTuple):
     words: Collection[int]  # their places in the utterance
 
 
-class Gold:
+class Gold(NamedTuple):
     """The sentences that can be scored, each with its spans, and a count of all the others."""
 
-    def __init__(self) -> None:
-        self.name = "trees"
-        self.trees: Counter[tuple[Sentence, frozenset[Phrase]]] = Counter()
-        self.left_out: Counter[str] = Counter()  # the corpus's other sentences, by reason
-        self.ledger: Counter[str] = Counter()  # the utterances that never became sentences
+    name: str
+    trees: GoldTrees
+    left_out: Counter[str]  # the corpus's other sentences, by reason
+    ledger: Counter[str]  # the utterances that never became sentences
 
     @property
     def sentences(self) -> int:
         """The corpus's tokens, whether or not they can be scored."""
         return self.trees.total() + self.left_out.total()
 
-    def add(self, utterance: Utterance, sentence: Sentence, tagger: Tagger) -> None:
-        """Take in one token of the corpus."""
-        if not _has_tree(utterance):
-            self.left_out[NO_TREE] += 1
-            return
-        if len(sentence) < SHORTEST:
-            self.left_out[TOO_SHORT] += 1
-            return
-        constituents = _constituents(utterance)
-        if constituents is None:
-            self.left_out[BAD_HEADS] += 1
-            return
-        spans = _spans(constituents, tagger.origins(utterance))
-        if spans is None:
-            self.left_out[NOT_ALIGNED] += 1
-            return
-        self.trees[sentence, spans] += 1
-
 
 def read_gold(treebank: Any, options: Options) -> Gold:
     """Read the trees in files, folders or archives, or in a list."""
-    gold = Gold()
-    corpus = read_trees(treebank, options, gold.add)
-    gold.name = corpus.name
-    gold.ledger.update(corpus.ledger)
-    in_tables = corpus.tokens - gold.sentences
-    gold.left_out += Counter({NO_TREE: in_tables})
-    if gold.left_out[NO_TREE] == corpus.tokens:
-        raise InputError(f"there are no trees to score against; {GIVE_TREES}", gold.name)
-    return gold
+    trees: GoldTrees = Counter()
+
+    def add(utterance: Utterance, sentence: Sentence, tagger: Tagger) -> None:
+        if len(sentence) < SHORTEST:
+            raise UnusableTree(TOO_SHORT)
+        spans = _spans(_constituents(utterance), tagger.origins(utterance))
+        trees[sentence, spans] += 1
+
+    corpus, left_out = use_trees(treebank, options, add)
+    if left_out[NO_TREE] == corpus.tokens:
+        raise InputError(f"there are no trees to score against; {GIVE_TREES}", corpus.name)
+    return Gold(corpus.name, trees, left_out, Counter(corpus.ledger))
 
 
-def _has_tree(utterance: Utterance) -> bool:
-    if utterance.phrases:
-        return True
-    return any(word.relation not in _UNLABELLED for word in utterance.words)
-
-
-def _constituents(utterance: Utterance) -> list[Constituent] | None:
-    """The phrases, or else each word with all below it. None if the heads make no tree."""
+def _constituents(utterance: Utterance) -> list[Constituent]:
+    """The phrases, or else each word with all below it."""
     if utterance.phrases:
         return [
             Constituent(bare_label(label, phrase=True), range(start, end))
             for label, start, end in utterance.phrases()
         ]
     if utterance.tagged.stray_head:
-        return None
+        raise UnusableTree(BAD_HEADS)
     words = utterance.words
     below: list[set[int]] = [set() for _ in words]
     for place in range(len(words)):
         above: int | None = place
         while above is not None:
             if place in below[above]:  # the heads have led round in a cycle
-                return None
+                raise UnusableTree(BAD_HEADS)
             below[above].add(place)
             above = words[above].head
     labels = [link_name(word.relation).partition(":")[0] for word in words]
     return list(map(Constituent, labels, below))
 
 
-def _spans(constituents: list[Constituent], origins: list[Places]) -> frozenset[Phrase] | None:
-    """The unbroken constituents of two tags or more, less the whole. None if one divides a tag."""
+def _spans(constituents: list[Constituent], origins: list[Places]) -> frozenset[Phrase]:
+    """The unbroken constituents of two tags or more, less the whole."""
     tags_of_word: dict[int, list[int]] = {}
     for tag, places in enumerate(origins):
         for place in places:
@@ -120,7 +98,7 @@ def _spans(constituents: list[Constituent], origins: list[Places]) -> frozenset[
         if len(tags) < 2:
             continue
         if any(place not in words for tag in tags for place in origins[tag]):
-            return None
+            raise UnusableTree(NOT_ALIGNED)
         start = min(tags)
         end = max(tags) + 1
         is_unbroken = end - start == len(tags)

@@ -9,12 +9,12 @@ from recursionlib.tools.induction.phrases import (
     COORDINATION,
     Leaf,
     Node,
-    UnusableTree,
     as_modifier,
     holds_noun_phrase,
     label_of,
     phrase,
 )
+from recursionlib.tools.usable_trees import UnusableTree
 
 _WRAPPERS = ("", "ROOT", "TOP")
 _QUESTIONS = ("SQ", "SINV")

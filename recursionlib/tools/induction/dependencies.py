@@ -16,11 +16,11 @@ from recursionlib.tools.induction.phrases import (
     COORDINATION,
     Leaf,
     Node,
-    UnusableTree,
     as_modifier,
     holds_noun_phrase,
     phrase,
 )
+from recursionlib.tools.usable_trees import UnusableTree
 
 
 class Layer(IntEnum):

@@ -13,17 +13,17 @@ from recursionlib.paper.grammars import is_marked
 from recursionlib.plumbing.display import Section, Shown
 from recursionlib.plumbing.errors import InputError, InputWarning
 from recursionlib.plumbing.prose import counted, first_few, listed
-from recursionlib.readers.builder import GIVE_TREES, read_trees
+from recursionlib.readers.builder import GIVE_TREES
 from recursionlib.readers.options import Options
 from recursionlib.readers.tagging import Tagger
 from recursionlib.readers.utterance import Utterance
 from recursionlib.tools.induction.constituents import from_brackets
 from recursionlib.tools.induction.dependencies import from_dependencies
-from recursionlib.tools.induction.phrases import Leaf, Node, UnusableTree, leaves, rules
+from recursionlib.tools.induction.phrases import Leaf, Node, leaves, rules
+from recursionlib.tools.usable_trees import UnusableTree, use_trees
 
 COVERAGE = 0.85  # the paper's grammars parsed 84% of its utterances
 MAX_LENGTH = 12
-_NO_TREE = "no tree"
 
 Derivation = list[Rule]
 
@@ -80,17 +80,11 @@ def extract(
     if not 0 < coverage <= 1:
         raise InputError(f"coverage is a share, such as 0.85, and not {coverage!r}")
     derivations: list[Derivation] = []
-    ledger: Counter[str] = Counter()
 
     def add(utterance: Utterance, sentence: Sentence, tagger: Tagger) -> None:
-        try:
-            derivations.append(list(rules(_tree(utterance, sentence, tagger))))
-        except UnusableTree as reason:
-            ledger[str(reason)] += 1
+        derivations.append(list(rules(_tree(utterance, sentence, tagger))))
 
-    corpus = read_trees(treebank, Options.of(max_length=max_length, **reading), add)
-    in_tables = corpus.tokens - len(derivations) - ledger.total()
-    ledger += Counter({_NO_TREE: in_tables})
+    corpus, ledger = use_trees(treebank, Options.of(max_length=max_length, **reading), add)
     if not derivations:
         reasons = first_few([f"{why}: {count:,}" for why, count in ledger.most_common()], 5)
         raise InputError(f"no tree can be used ({reasons}); {GIVE_TREES}", corpus.name)
@@ -116,10 +110,8 @@ def _tree(utterance: Utterance, sentence: Sentence, tagger: Tagger) -> Node:
         tags[origins[0]].append(Leaf(sentence[place], place))  # of a compound, that is the head
     if utterance.phrases:
         tree = from_brackets(utterance.phrases(), words, tags)
-    elif any(word.relation.strip("_") for word in words):
-        tree = from_dependencies(words, tags)
     else:
-        raise UnusableTree(_NO_TREE)
+        tree = from_dependencies(words, tags)
     if [leaf.place for leaf in leaves(tree)] != list(range(len(sentence))):
         raise UnusableTree("crossing branches, or heads in a circle")
     return tree

@@ -10,10 +10,6 @@ from recursionlib.grammar import Rule, Terminal
 COORDINATION = "coordination"
 
 
-class UnusableTree(Exception):
-    """A tree that the scheme has no phrases for. The message is its line of the ledger."""
-
-
 class Leaf(NamedTuple):
     tag: str
     place: int  # in the sentence

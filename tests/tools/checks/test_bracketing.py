@@ -225,7 +225,7 @@ def test_all_that_is_left_out_is_counted(write):
         "the/DET/3/det wet/ADJ/3/amod otter/NOUN/0/root",
         "feed/VERB/_/_ the/DET/_/_ otter/NOUN/_/_",
         "feed/VERB/0/root the/DET/3/det otter/NOUN/2/obj",
-        "feed/VERB/0/root the/DET/3/det otter/NOUN/9/obj",
+        "feed/VERB/0/root the/DET/3/det otter/NOUN/_/obj",
         "otters/NOUN/0/root and/CCONJ/3/cc seals/NOUN/1/conj",
     )
     path = write("a.conllu", text)
@@ -281,8 +281,8 @@ def test_no_trees_at_all_is_refused(write):
     [
         (TWO_OBJECTS, "paper", '1 not aligned.*Use tags="source"'),
         ("otters/NOUN/0/root", "paper", "1 with fewer than 3 tags"),
-        (ONE_OBJECT, "source", 'parses none.*lacks the tags VERB.*tags="paper"'),
-        ("the/DET/3/det wet/ADJ/3/amod otter/NOUN/0/root", "paper", "lacks the tags adj"),
+        (ONE_OBJECT, "source", 'parses none.*the tag VERB.*tags="paper"'),
+        ("the/DET/3/det wet/ADJ/3/amod otter/NOUN/0/root", "paper", "the tag adj"),
         (ONE_OBJECT, {"VERB": "n", "DET": "n", "NOUN": "n"}, "For 'n n n', no S covers it"),
     ],
 )
