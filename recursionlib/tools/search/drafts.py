@@ -7,8 +7,9 @@ simply be added when two rules become one.
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import count, product
+from typing import Any
 
 from recursionlib.grammar import Grammar, Rule, Symbol, Terminal
 from recursionlib.grammar.graph import components, useful
@@ -69,13 +70,12 @@ def fresh_name(draft: Draft, source: Symbol) -> str:
     return next(name for name in names if name not in taken)
 
 
-def has_unary_cycle(draft: Draft) -> bool:
-    return any(_unary_cycles(draft).values())
+def unary_cycles(draft: Draft) -> dict[str, tuple[str, ...]]:
+    """For each head of a unary rule, the symbols that such rules lead it to and back from.
 
-
-def _unary_cycles(keys: Iterable[Key]) -> dict[str, tuple[str, ...]]:
-    """For each head of a unary rule, the symbols that such rules lead it to and back from."""
-    return components(Rule(head, body) for head, body in keys if len(body) == 1)
+    Each head comes after those that it leads to.
+    """
+    return components(Rule(head, body) for head, body in draft if len(body) == 1)
 
 
 def self_embeds(rules: Iterable[Rule]) -> bool:
@@ -103,7 +103,7 @@ def from_grammar(grammar: Grammar) -> Draft:
         draft[rule.head, rule.body] = probability + _LEAST_WEIGHT
 
     leaders = {}
-    for head, cycle in _unary_cycles(draft).items():
+    for head, cycle in unary_cycles(draft).items():
         if grammar.start in cycle:
             leaders[head] = grammar.start
         elif cycle:
@@ -121,15 +121,11 @@ def from_grammar(grammar: Grammar) -> Draft:
     return draft
 
 
-def renamed(draft: Draft, names: dict[str, str]) -> Draft:
+def renamed(draft: Draft, names: Mapping[Any, str]) -> Draft:
     """The draft with some non-terminals renamed. Two that get one name are merged."""
-
-    def new(symbol: Symbol) -> Symbol:
-        return names.get(symbol, symbol) if isinstance(symbol, str) else symbol
-
     rules = []
     for (head, body), weight in draft.items():
-        key = names.get(head, head), tuple(map(new, body))
+        key = names.get(head, head), tuple(names.get(symbol, symbol) for symbol in body)
         rules.append((key, weight))
     return gathered(rules)
 

@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recursionlib.grammar import Rule, Symbol, Terminal
-from recursionlib.grammar.graph import components
+from recursionlib.grammar import Symbol, Terminal
 from recursionlib.parser.limits import reserve
 from recursionlib.parser.native import Floats, Ints, inline, kernel
 from recursionlib.parser.substrings import (
@@ -24,7 +23,7 @@ from recursionlib.parser.substrings import (
     room_to_split,
     split,
 )
-from recursionlib.tools.search.drafts import Draft, Key, heads_of, totals_of
+from recursionlib.tools.search.drafts import Draft, Key, heads_of, totals_of, unary_cycles
 from recursionlib.tools.search.objective import Objective
 from recursionlib.tools.search.work import Work
 
@@ -101,7 +100,7 @@ def _rule_arrays(draft: Draft, number: dict[Symbol, int]) -> tuple[_Rules, _Rule
 
     binary: list[Key] = [(head, body) for head, body in draft if len(body) == 2]
     unary: list[Key] = [(head, body) for head, body in draft if len(body) == 1]
-    bottom_up = list(components(Rule(head, body) for head, body in unary))
+    bottom_up = list(unary_cycles(draft))
     unary.sort(key=lambda key: bottom_up.index(key[0]))
     return arrays(binary), arrays(unary)
 
@@ -171,19 +170,6 @@ def _occurrences(table: Table, roots: Ints, weights: Floats) -> Floats:
 
 
 @kernel
-def _symbols_over(inside: Floats) -> tuple[Ints, Ints]:
-    """For each substring, a list of the symbols that cover it, and the length of that list."""
-    lists = np.empty(inside.shape, np.int64)
-    lengths = np.zeros(len(inside), np.int64)
-    for row in range(len(inside)):
-        for symbol in range(inside.shape[1]):
-            if inside[row, symbol] > _NEGLIGIBLE:
-                lists[row, lengths[row]] = symbol
-                lengths[row] += 1
-    return lists, lengths
-
-
-@kernel
 def _sum_up(
     table: Table,
     occurrences: Floats,
@@ -196,23 +182,21 @@ def _sum_up(
     symbols = inside.shape[1]
     heads = outside.shape[1]
     lefts, rights = room_to_split(table, 0, len(table))
-    over, how_many = _symbols_over(inside)
+    over = [np.flatnonzero(own > _NEGLIGIBLE) for own in inside]  # each substring's symbols
     sums = values.reshape(-1, heads)  # [body, head]
     body_inside = np.zeros(len(sums))
     bodies = np.empty(len(sums), np.int64)  # those that cover the substring in hand
 
     for row in range(1, len(table)):
         found = 0
-        for i in range(how_many[row]):
-            body = over[row, i] * (symbols + 1) + symbols
-            body_inside[body] = inside[row, over[row, i]]
+        for only in over[row]:
+            body = only * (symbols + 1) + symbols
+            body_inside[body] = inside[row, only]
             bodies[found] = body
             found += 1
         for k in range(split(table, row, lefts, rights)):
-            for i in range(how_many[lefts[k]]):
-                left = over[lefts[k], i]
-                for j in range(how_many[rights[k]]):
-                    right = over[rights[k], j]
+            for left in over[lefts[k]]:
+                for right in over[rights[k]]:
                     body = left * (symbols + 1) + right
                     if body_inside[body] == 0:
                         bodies[found] = body

@@ -8,7 +8,7 @@ import numpy as np
 from recursionlib.corpus import Sentence
 from recursionlib.parser.native import Floats
 from recursionlib.prior import Prior
-from recursionlib.tools.search.drafts import Draft, has_unary_cycle, rules_of, self_embeds
+from recursionlib.tools.search.drafts import Draft, rules_of, self_embeds, unary_cycles
 
 
 class Objective(NamedTuple):
@@ -28,6 +28,6 @@ class Objective(NamedTuple):
 
     def allows(self, draft: Draft) -> bool:
         """Whether the draft is of the class of grammars that is being searched."""
-        if has_unary_cycle(draft):
+        if any(unary_cycles(draft).values()):
             return False
         return not (self.finite_state and self_embeds(rules_of(draft)))

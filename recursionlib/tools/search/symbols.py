@@ -6,11 +6,12 @@ A *phrase* is a node of a parse, and its *yield* is the tags under it.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import chain, zip_longest
+from typing import Any
 
 import pandas as pd
 
 from recursionlib.corpus import Corpus, Sentence
-from recursionlib.grammar import Grammar, Rule
+from recursionlib.grammar import Grammar
 from recursionlib.grammar.tree import Tree
 from recursionlib.lookup import GrammarLike, load_grammar
 from recursionlib.parsing import best_parses
@@ -32,10 +33,7 @@ def describe(grammar: GrammarLike, corpus: CorpusLike, most: int = 3) -> pd.Data
 def symbol_table(grammar: Grammar, corpus: Corpus, trees: Parses, most: int = 3) -> pd.DataFrame:
     """Make the table of `describe` from parses that are at hand."""
     yields = yields_of(trees)
-    by_rule: defaultdict[Rule, Counter[Sentence]] = defaultdict(Counter)
-    for tree in trees.values():
-        for node in tree.subtrees():
-            by_rule[node.rule][node.leaves()] += 1
+    by_rule = yields_of(trees, by="rule")
     rows = []
     for head in grammar.nonterminals:
         rules = grammar.rules_for(head)
@@ -47,12 +45,12 @@ def symbol_table(grammar: Grammar, corpus: Corpus, trees: Parses, most: int = 3)
     return pd.DataFrame(rows, columns=["symbol", "rules", "uses", "yields", "examples"])
 
 
-def yields_of(trees: Parses) -> dict[str, Counter[Sentence]]:
-    """Count each symbol's yields."""
-    yields: defaultdict[str, Counter[Sentence]] = defaultdict(Counter)
+def yields_of(trees: Parses, by: str = "label") -> dict[Any, Counter[Sentence]]:
+    """Count the yields of the phrases with each "label", or with each "rule"."""
+    yields: defaultdict[Any, Counter[Sentence]] = defaultdict(Counter)
     for tree in trees.values():
         for node in tree.subtrees():
-            yields[node.label][node.leaves()] += 1
+            yields[getattr(node, by)][node.leaves()] += 1
     return yields
 
 

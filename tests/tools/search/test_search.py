@@ -85,7 +85,7 @@ def test_a_start_with_long_rules_and_a_unary_cycle_keeps_its_language():
     start = rl.Grammar.from_text("S -> A | d S p S v\nA -> B | n\nB -> A | v")
     draft = drafts.from_grammar(start)
     assert (
-        not drafts.has_unary_cycle(draft)
+        OBJECTIVE.allows(draft)
         and (parses(grammar_of(draft), STRINGS) == parses(start, STRINGS)).all()
     )
 
