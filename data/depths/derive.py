@@ -15,12 +15,14 @@ import pandas as pd
 import roles
 import strata
 
+from recursionlib.corpus import collector_paused
 from recursionlib.plumbing.errors import InputWarning
 from recursionlib.plumbing.files import write_text
 from recursionlib.readers.options import Options
 from recursionlib.readers.sources import treebanks
 from recursionlib.tools.depth import summaries
-from recursionlib.tools.depth.counts import NOT_MARKED, Count, count
+from recursionlib.tools.depth.counts import NOT_MARKED, count
+from recursionlib.tools.depth.result import Depth
 from recursionlib.tools.depth.sites import Site
 from recursionlib.tools.depth.treebank import Sentence, Treebank
 
@@ -58,8 +60,8 @@ def credits(raw: Path) -> pd.DataFrame:
 
 def studied_closely(treebank: Treebank) -> Tables:
     """The rows of one of the treebanks that treebanks.csv lists."""
-    trees: list[Sentence] = []
-    counts = _count_sites(treebank, trees.append)
+    trees = list(treebank)
+    counts = _count_sites(treebank, trees)
     by_depth = {}
     rates = {}
     for site, one in _marked(counts).items():
@@ -83,36 +85,17 @@ def studied_closely(treebank: Treebank) -> Tables:
 
 def children(treebank: Treebank) -> Tables:
     """The rows of one corpus of CHILDES."""
-    counts = {"clause": count(treebank, [SITES["clause"]])[0]}
+    counts = {"clause": count(treebank, treebank, SITES["clause"])}
     return {
         "ages.csv": strata.by_age(counts["clause"].tables.sentences),
         "cautions.csv": _cautions(counts),
     }
 
 
-class Visitor:
-    """What the tables of a UD treebank need of each tree, besides the rows of its links."""
-
-    def __init__(self) -> None:
-        self.arguments: Counter[roles.Argument] = Counter()
-        self.clause_sizes: list[int] = []
-        self.full_possessors: list[bool] = []  # for each at level 1, whether it holds another
-
-    def __call__(self, sentence: Sentence) -> None:
-        tree = sentence.analysis
-        self.arguments.update(roles.arguments(tree))
-        self.clause_sizes += strata.clause_sizes(tree, SITES["clause"].find(tree))
-        possessors = SITES["possessor"].find(tree)
-        holders = {link.above for link in possessors}
-        for place, link in enumerate(possessors):
-            if link.level == 1 and tree.tags[link.node] not in roles.LIGHT_TAGS:
-                self.full_possessors.append(place in holders)
-
-
 def language(treebank: Treebank) -> Tables:
     """The rows of one treebank of Universal Dependencies."""
-    visitor = Visitor()
-    counts = _count_sites(treebank, visitor)
+    trees = list(treebank)
+    counts = _count_sites(treebank, trees)
     by_depth = {}
     by_stratum = {}
     stretches = {}
@@ -122,41 +105,46 @@ def language(treebank: Treebank) -> Tables:
         by_stratum[site] = strata.by_stratum(links)
         stretches[site] = strata.stretches(links["holding"][links["level"] == 1])
     if "possessor" in stretches:
-        stretches[FULL_POSSESSOR] = strata.stretches(visitor.full_possessors)
+        top = counts["possessor"].tables.links.query("level == 1")
+        is_full = ~top["tag"].isin(roles.LIGHT_TAGS)
+        stretches[FULL_POSSESSOR] = strata.stretches(top["holding"][is_full])
+    arguments: Counter[roles.Argument] = Counter()
+    sizes = []
+    for tree in trees:
+        arguments.update(roles.arguments(tree.analysis))
+        sizes += strata.clause_sizes(tree.analysis, SITES["clause"].find(tree.analysis))
     clauses = counts["clause"].tables.links
     return {
         "sentences.csv": _stacked(by_depth, "site"),
         "links.csv": _stacked(by_stratum, "site"),
         "stretches.csv": _stacked(stretches, "site"),
-        "inner_clauses.csv": strata.inner_clauses(clauses, visitor.clause_sizes),
+        "inner_clauses.csv": strata.inner_clauses(clauses, sizes),
         "centre.csv": _centre(counts["clause"]),
-        "roles.csv": roles.argument_counts(visitor.arguments),
+        "roles.csv": roles.argument_counts(arguments),
         "cautions.csv": _cautions(counts),
     }
 
 
-def _count_sites(treebank: Treebank, visit: Callable[[Sentence], None]) -> dict[str, Count]:
-    counts = count(treebank, list(SITES.values()), visit=visit)
-    return dict(zip(SITES, counts, strict=True))
+def _count_sites(treebank: Treebank, trees: list[Sentence]) -> dict[str, Depth]:
+    return {name: count(treebank, trees, site) for name, site in SITES.items()}
 
 
-def _marked(counts: dict[str, Count]) -> dict[str, Count]:
+def _marked(counts: dict[str, Depth]) -> dict[str, Depth]:
     """A site that the annotation does not mark is missing, not zero."""
-    return {site: one for site, one in counts.items() if one.is_defined}
+    return {site: one for site, one in counts.items() if one.sentences}
 
 
-def _centre(clauses: Count) -> pd.DataFrame:
-    runs = summaries.centre(*clauses.tables)
-    if runs is None:
+def _centre(clauses: Depth) -> pd.DataFrame:
+    if clauses.centre is None:
         return pd.DataFrame()
-    return runs.round(3)
+    return clauses.centre.round(3)
 
 
-def _cautions(counts: dict[str, Count]) -> pd.DataFrame:
+def _cautions(counts: dict[str, Depth]) -> pd.DataFrame:
     """Every doubt about a treebank, and every tree that it left out."""
     rows = []
     for site, one in counts.items():
-        rows += [(site, note.text, note.detail) for note in one.notes]
+        rows += [(site, note.text, note.detail) for note in one.cautions]
         for reason, trees in one.ledger.items():
             if reason != NOT_MARKED:  # which has a note
                 rows.append((site, f"Left out: {reason}.", f"There are {trees:,}."))
@@ -171,6 +159,7 @@ def _stacked(tables: Tables, column: str) -> pd.DataFrame:
     return pd.concat(with_rows, names=[column]).reset_index(column).reset_index(drop=True)
 
 
+@collector_paused()
 def run(job: Job) -> Tables:
     """Read one treebank, once. Any warning about its files joins its cautions."""
     recording = warnings.catch_warnings(record=True, action="always", category=InputWarning)

@@ -13,7 +13,7 @@ One reading makes two tables, with a row for each sentence and a row for each li
     schemes.py     which sites a treebank's labels can mark
     positions.py   whether a clause is initial, central or final
     tables.py      the rows of the two tables
-    counts.py      one treebank's tables, with its ledger and cautions
+    counts.py      one treebank's result, less the trees that do not mark the site
     cautions.py    what a reader must be told of the annotation
 
 All else is computed from those tables:

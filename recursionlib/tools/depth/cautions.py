@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from recursionlib.grammar.graph import reachable
-from recursionlib.plumbing.prose import counted, first_few
+from recursionlib.plumbing.prose import counted
 from recursionlib.tools.depth import schemes
 from recursionlib.tools.depth.named_sites import PRONOUNS
 from recursionlib.tools.depth.sites import Site
@@ -14,7 +14,6 @@ from recursionlib.tools.depth.treebank import BAD_HEADS, Treebank, some_names
 from recursionlib.tools.depth.trees import GLOSSED, PENN, UD
 
 _NEARLY_ALL = 0.98
-_MOST_LISTED = 6
 
 
 class Note(NamedTuple):
@@ -77,26 +76,10 @@ def notes(treebank: Treebank, site: Site, tables: Tables) -> list[Note]:
             "possessors may be marked as plain nmods, which the site noun counts with the rest."
         )
         found.append(Note(text))
-    if lacking := _folders_without(treebank, site, tables):
-        text = (
-            "The site never occurs in some subfolders, whose sentences count as depth 0. If those "
-            "are treebanks of their own, which may not mark it, give each as a path."
-        )
-        found.append(Note(text, f"They are {first_few(lacking, _MOST_LISTED)}."))
     return found
 
 
-def _folders_without(treebank: Treebank, site: Site, tables: Tables) -> list[str]:
-    """Subfolders count as one treebank, though each may have its own subtypes and features."""
-    is_universal = any(schemes.is_universal(one) and not one.features for one in site.members(UD))
-    if is_universal or treebank.has_transcripts or tables.links.empty:
-        return []
-    has_link = (tables.sentences["depth"] > 0).groupby(tables.sentences["file"]).any()
-    by_folder = has_link.groupby(lambda file: str(file).rpartition("/")[0]).any()
-    return [folder for folder in by_folder.index[~by_folder] if folder]
-
-
-def each_once(notes_of: dict[Treebank, list[Note]]) -> Iterator[str]:
+def each_once(notes_of: dict[Treebank, list[Note]]) -> Iterator[Note]:
     """Each caution after the names of the treebanks that it is about."""
     about: defaultdict[str, dict[Treebank, Note]] = defaultdict(dict)
     for treebank, own in notes_of.items():
@@ -104,16 +87,16 @@ def each_once(notes_of: dict[Treebank, list[Note]]) -> Iterator[str]:
             about[note.text][treebank] = note
     for text, cases in about.items():
         first_note, *others = cases.values()
-        yield f"{some_names(cases)}: {text if others else first_note}"
+        yield Note(f"{some_names(cases)}: {text if others else first_note}")
 
 
-def partly_marked(treebanks: list[Treebank], site: Site) -> Iterator[str]:
+def partly_marked(treebanks: list[Treebank], site: Site) -> Iterator[Note]:
     """Say where only some of the user's links are marked, so that the counts are not alike."""
     for item in site.items:
         part = Site(str(item))
         lacking = [one for one in treebanks if not schemes.marks_anywhere(one, part)]
         if 0 < len(lacking) < len(treebanks):
-            yield (
+            yield Note(
                 f"{some_names(lacking)}: The annotation does not mark {item}, so only the rest "
                 "of the site counts, and the counts cannot be compared with the others."
             )

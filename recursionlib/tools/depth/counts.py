@@ -1,63 +1,39 @@
-"""Count sites in one treebank, in one reading: for each, the two tables, a ledger and cautions."""
+"""Count a site in one treebank, and leave out the trees whose annotation does not mark it."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
-
-import pandas as pd
+from collections.abc import Iterable, Sequence
 
 from recursionlib.corpus import collector_paused
 from recursionlib.plumbing.prose import counted
 from recursionlib.tools.depth import cautions, schemes
+from recursionlib.tools.depth.result import Depth
 from recursionlib.tools.depth.sites import Site
-from recursionlib.tools.depth.tables import Tables, Tally
+from recursionlib.tools.depth.tables import SCHEME, Tally
 from recursionlib.tools.depth.treebank import Sentence, Treebank
 from recursionlib.tools.depth.trees import UD
 
 NOT_MARKED = "the annotation does not mark the site"
 
 
-class Count(NamedTuple):
-    """One site in one treebank. If the annotation does not mark the site, the tables are empty."""
-
-    treebank: Treebank
-    tables: Tables
-    ledger: dict[str, int]
-    notes: list[cautions.Note]
-    no_verdict: str  # why these trees give none, or ""
-
-    @property
-    def is_defined(self) -> bool:
-        return len(self.tables.sentences) > 0
-
-
 @collector_paused()
 def count(
-    treebank: Treebank,
-    sites: Sequence[Site],
-    comments: Sequence[str] = (),
-    visit: Callable[[Sentence], None] | None = None,
-) -> list[Count]:
-    """Count each of the sites. `comments` are the keys to keep, and `visit` sees every tree."""
-    tallies = [Tally(site, comments) for site in sites]
-    scheme_of_each = []
-    for sentence in treebank:
-        if visit:
-            visit(sentence)
-        scheme_of_each.append(sentence.analysis.scheme)
-        for tally in tallies:
-            tally.add(sentence)
-    return [_judged(treebank, one.site, one.tables(treebank), scheme_of_each) for one in tallies]
+    treebank: Treebank, trees: Iterable[Sentence], site: Site, comments: Sequence[str] = ()
+) -> Depth:
+    """Count the treebank's `trees`, as they are read or from a list. Keep these `comments`."""
+    tally = Tally(site, comments)
+    for sentence in trees:
+        tally.add(sentence)
+    tables = tally.tables(treebank)
 
-
-def _judged(treebank: Treebank, site: Site, tables: Tables, scheme_of_each: list[str]) -> Count:
-    """Judge the annotation, which only the whole reading could show."""
+    # Only the whole reading shows what the annotation marks.
     schemes.check_labels(treebank, site, tables.links)
     marking = {scheme for scheme in treebank.links if schemes.marks(treebank, scheme, site)}
     if schemes.lacks_possessors(treebank, site, tables):
         marking.discard(UD)
-    tables = tables.only(pd.Series(scheme_of_each).isin(marking).to_numpy())
+    is_marked = tables.sentences.pop(SCHEME).isin(marking).to_numpy()
+    tables = tables.only(is_marked)
+    schemes.check_subfolders(treebank, site, tables.sentences)
     ledger = treebank.ledger.copy()
-    ledger[NOT_MARKED] = len(scheme_of_each) - len(tables.sentences)
+    ledger[NOT_MARKED] = len(is_marked) - len(tables.sentences)
 
     notes = cautions.notes(treebank, site, tables)
     if ledger[NOT_MARKED]:
@@ -67,4 +43,4 @@ def _judged(treebank: Treebank, site: Site, tables: Tables, scheme_of_each: list
     elif tables.sentences.empty:
         notes.append(cautions.Note("No tree is left: every sentence is on the ledger."))
     no_verdict = str(notes[-1]) if tables.sentences.empty else cautions.no_verdict(treebank, site)
-    return Count(treebank, tables, dict((+ledger).most_common()), notes, no_verdict)
+    return Depth(treebank.name, site.name, dict((+ledger).most_common()), notes, tables, no_verdict)

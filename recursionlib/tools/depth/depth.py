@@ -4,6 +4,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from os import PathLike
 from typing import Any, Literal
 
@@ -18,13 +19,15 @@ from recursionlib.readers.paths import existing_path
 from recursionlib.readers.sources import treebanks
 from recursionlib.readers.stream import is_tree
 from recursionlib.tools.depth import cautions, schemes
-from recursionlib.tools.depth.counts import NOT_MARKED, Count, count
+from recursionlib.tools.depth.cautions import Note
+from recursionlib.tools.depth.counts import NOT_MARKED, count
 from recursionlib.tools.depth.groups import BUILT_IN
 from recursionlib.tools.depth.result import Depth
 from recursionlib.tools.depth.sites import Site
 from recursionlib.tools.depth.tables import joined
 from recursionlib.tools.depth.treebank import FORMATS, Treebank, some_names
 
+_Unreadable = tuple[str, InputError]  # a treebank's name, and why it could not be read
 _MOST_LISTED = 60
 
 
@@ -55,55 +58,47 @@ def depth(
         speakers = "all"
     options = Options.of(speakers=speakers, ages=ages, on_error=on_error)
 
-    unreadable = _Unreadable(on_error)
-    counts: list[Count] = []
+    unreadable: list[_Unreadable] = []
+    counts: dict[Treebank, Depth] = {}
     with ExitStack() as held:
         found = _treebanks(treebank, options, held, unreadable)
         if found and not any(one.may_have_comments for one in found):
             _check_comments(comments, in_use=set())  # before the wait for a reading
         for one in found:
-            with unreadable.noted(one.name):
-                counts += count(one, [chosen], comments)
+            with _noting(unreadable, one.name, on_error):
+                counts[one] = count(one, one, chosen, comments)
     if not counts:
-        raise unreadable.errors[0]
-    read = [one.treebank for one in counts]
-    check_copies(file for one in read for file in one.stream.files)
+        _, first_error = unreadable[0]
+        raise first_error
+    parts = tuple(counts.values())
+    check_copies(file for one in counts for file in one.stream.files)
     _check_some_tree(counts)
-    schemes.check_site(read, chosen, is_marked=any(one.is_defined for one in counts))
-    _check_comments(comments, set().union(*(one.keys for one in read)))
-    _tell_children_apart(counts)
+    schemes.check_site(list(counts), chosen, is_marked=any(part.sentences for part in parts))
+    _check_comments(comments, set().union(*(one.keys for one in counts)))
+    _tell_children_apart(parts)
 
-    if len(counts) == 1 and not unreadable.notes:
-        result = _alone(counts[0], chosen, keys)
-    else:
-        result = _together(counts, chosen, keys, unreadable.notes)
+    is_alone = len(parts) == 1 and not unreadable
+    whole = parts[0] if is_alone else _together(counts, chosen, unreadable)
+    result = replace(whole, by=keys)
     _ = result.groups  # so that a key with no values is refused now
     for note in result.notes:
         warnings.warn(note, InputWarning, stacklevel=2)
     return result
 
 
-class _Unreadable:
-    """The treebanks that could not be read, if the user chose to go on without them."""
-
-    def __init__(self, on_error: str) -> None:
-        self._on_error = on_error
-        self.errors: list[InputError] = []
-        self.notes: list[str] = []
-
-    @contextmanager
-    def noted(self, name: str) -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            if self._on_error == "raise" or isinstance(error, LimitError):
-                raise
-            self.errors.append(error)
-            self.notes.append(f"{name} could not be read, and is left out: {error}")
+@contextmanager
+def _noting(unreadable: list[_Unreadable], name: str, on_error: str) -> Iterator[None]:
+    """Note a treebank that cannot be read, if the user chose to go on without it."""
+    try:
+        yield
+    except InputError as error:
+        if on_error == "raise" or isinstance(error, LimitError):
+            raise
+        unreadable.append((name, error))
 
 
 def _treebanks(
-    given: Any, options: Options, held: ExitStack, unreadable: _Unreadable
+    given: Any, options: Options, held: ExitStack, unreadable: list[_Unreadable]
 ) -> list[Treebank]:
     """The treebanks that were given, whose files can be read for as long as they are `held`."""
     is_single = is_tree(given) or isinstance(given, str) or not isinstance(given, Iterable)
@@ -116,10 +111,10 @@ def _treebanks(
         if item in bundled_corpora() and not exists(item):
             raise InputError(f"the bundled corpora hold tags and no trees; give {FORMATS}", item)
         path = existing_path(item)
-        with unreadable.noted(path.name):
+        with _noting(unreadable, path.name, options.on_error):
             finders = held.enter_context(treebanks(path))
             for name, find_files in sorted(finders.items()):
-                with unreadable.noted(name):
+                with _noting(unreadable, name, options.on_error):
                     found.append((name, path / name if len(finders) > 1 else path, find_files()))
 
     # A treebank whose name another has too goes by its path.
@@ -146,48 +141,41 @@ def _check_comments(comments: list[str], in_use: set[str]) -> None:
             )
 
 
-def _check_some_tree(counts: list[Count]) -> None:
-    if not any(one.is_defined or NOT_MARKED in one.ledger for one in counts):
-        lines = ", ".join(f"{reason}: {n:,}" for reason, n in _ledger(counts).items())
+def _check_some_tree(counts: dict[Treebank, Depth]) -> None:
+    if not any(part.sentences or NOT_MARKED in part.ledger for part in counts.values()):
+        lines = ", ".join(f"{reason}: {n:,}" for reason, n in _ledger(counts.values()).items())
         raise InputError(
             f"no tree is left ({lines or 'it is empty'}); give {FORMATS}, "
             'and check the ages and the speakers; speakers="all" (--speakers all) keeps everyone',
-            some_names(one.treebank for one in counts),
+            some_names(counts),
         )
 
 
-def _tell_children_apart(counts: list[Count]) -> None:
+def _tell_children_apart(parts: tuple[Depth, ...]) -> None:
     """Put the corpus before the name of a child, if another corpus has a child of that name."""
-    each = [one.tables.sentences[["child", "corpus"]].drop_duplicates() for one in counts]
+    each = [part.tables.sentences[["child", "corpus"]].drop_duplicates() for part in parts]
     corpora = pd.concat(each).drop_duplicates()["child"].value_counts()
     shared = set(corpora.index[corpora > 1]) - {""}
-    for one in counts:
-        sentences = one.tables.sentences
+    for part in parts:
+        sentences = part.tables.sentences
         full_names = sentences.pop("corpus") + "/" + sentences["child"]
         sentences["child"] = sentences["child"].mask(sentences["child"].isin(shared), full_names)
 
 
-def _alone(one: Count, site: Site, by: tuple[str, ...] = ()) -> Depth:
-    notes = tuple(map(str, one.notes))
-    return Depth(
-        one.treebank.name, site.name, one.ledger, notes, (), by, one.tables, one.no_verdict
-    )
-
-
-def _together(counts: list[Count], site: Site, by: tuple[str, ...], unreadable: list[str]) -> Depth:
-    """All the treebanks as one, with each alone as a part. Groups belong to the whole."""
-    parts = tuple(_alone(one, site) for one in counts)
-    defined = [one for one in counts if one.is_defined]
-    notes = (
-        *unreadable,
-        *cautions.each_once({one.treebank: one.notes for one in counts}),
-        *cautions.partly_marked([one.treebank for one in defined], site),
-    )
-    reasons = [one.no_verdict for one in defined if len(one.tables.links)]
+def _together(counts: dict[Treebank, Depth], site: Site, unreadable: list[_Unreadable]) -> Depth:
+    """All the treebanks as one, with each alone as a part."""
+    parts = tuple(counts.values())
+    marking = {one: part for one, part in counts.items() if part.sentences}
+    notes = [
+        *(Note(f"{name} could not be read, and is left out: {why}") for name, why in unreadable),
+        *cautions.each_once({one: part.cautions for one, part in counts.items()}),
+        *cautions.partly_marked(list(marking), site),
+    ]
+    reasons = [part.no_verdict for part in parts if len(part.tables.links)]
     no_verdict = reasons[0] if reasons and all(reasons) else ""
-    tables = joined([one.tables for one in defined])
-    return Depth("together", site.name, _ledger(counts), notes, parts, by, tables, no_verdict)
+    tables = joined([part.tables for part in marking.values()])
+    return Depth("together", site.name, _ledger(parts), notes, tables, no_verdict, parts)
 
 
-def _ledger(counts: list[Count]) -> dict[str, int]:
-    return dict(sum((Counter(one.ledger) for one in counts), Counter()).most_common())
+def _ledger(parts: Iterable[Depth]) -> dict[str, int]:
+    return dict(sum((Counter(part.ledger) for part in parts), Counter()).most_common())

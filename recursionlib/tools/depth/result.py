@@ -13,6 +13,7 @@ from recursionlib.plumbing.display import Section, Shown
 from recursionlib.plumbing.errors import InputError
 from recursionlib.plumbing.prose import counted
 from recursionlib.tools.depth import bounds, chains, sections, summaries
+from recursionlib.tools.depth.cautions import Note
 from recursionlib.tools.depth.groups import BUILT_IN, Grouping
 from recursionlib.tools.depth.tables import Tables, comment_column
 
@@ -28,22 +29,27 @@ class Depth(Shown):
     name: str
     site: str
     ledger: dict[str, int]
-    notes: tuple[str, ...]
-    parts: tuple[Depth, ...]  # each treebank alone, if there are several
-    by: tuple[str, ...]
-    _tables: Tables
-    _no_verdict: str  # why these trees give none, or ""
+    cautions: list[Note]
+    tables: Tables  # empty if the annotation does not mark the site
+    no_verdict: str  # why these trees give none, or ""
+    parts: tuple[Depth, ...] = ()  # each treebank alone, if there are several
+    by: tuple[str, ...] = ()
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """The warnings that were given."""
+        return tuple(map(str, self.cautions))
 
     @cached_property
     def sentence_table(self) -> pd.DataFrame:
         """A row for every tree. Its `text` has the deepest chain of links in square brackets."""
         group = {"group": self._grouping.labels} if self.by else {}
-        return self._tables.sentences.assign(**group)
+        return self.tables.sentences.assign(**group)
 
     @cached_property
     def link_table(self) -> pd.DataFrame:
         """A row for every link, with what is known of its sentence."""
-        links = self._tables.links
+        links = self.tables.links
         sentences = self.sentence_table.iloc[links["sentence"]].reset_index(drop=True)
         known = sentences.filter(["speaker", "age", "text", "group"])
         return pd.concat([sentences[["treebank", "id"]], links, known], axis=1)
@@ -51,17 +57,17 @@ class Depth(Shown):
     @cached_property
     def sentences(self) -> list[int]:
         """The number of sentences of depth 0, 1, and so on."""
-        return list(map(int, np.bincount(self._tables.sentences["depth"])))
+        return list(map(int, np.bincount(self.tables.sentences["depth"])))
 
     @cached_property
     def links(self) -> list[int]:
         """The number of links at level 1, 2, and so on."""
-        return self._tables.links.groupby("level").size().tolist()
+        return self.tables.links.groupby("level").size().tolist()
 
     @cached_property
     def holding(self) -> list[int]:
         """The number of links at each level that have another below them."""
-        return self._tables.links.groupby("level")["holding"].sum().tolist()
+        return self.tables.links.groupby("level")["holding"].sum().tolist()
 
     @property
     def deepest(self) -> int:
@@ -70,7 +76,7 @@ class Depth(Shown):
     @cached_property
     def rates(self) -> pd.DataFrame:
         """`holding` over `links` with a 95% interval, for all relations and for each."""
-        rates = summaries.rates(*self._tables)
+        rates = summaries.rates(*self.tables)
         rates.insert(0, "treebank", self.name)
         return rates
 
@@ -82,7 +88,7 @@ class Depth(Shown):
     @cached_property
     def centre(self) -> pd.DataFrame | None:
         """Runs of central clauses, if the site is one of clauses in Universal Dependencies."""
-        return summaries.centre(*self._tables)
+        return summaries.centre(*self.tables)
 
     @property
     def groups(self) -> pd.DataFrame | None:
@@ -103,12 +109,12 @@ class Depth(Shown):
     @cached_property
     def _grouping(self) -> Grouping:
         columns = [key if key in BUILT_IN else comment_column(key) for key in self.by]
-        return Grouping(self._tables.sentences, tuple(columns))
+        return Grouping(self.tables.sentences, tuple(columns))
 
     @cached_property
     def _test(self) -> bounds.BoundTest:
-        if self._no_verdict:
-            return bounds.BoundTest(self.deepest, None, False, None, self._no_verdict)
+        if self.no_verdict:
+            return bounds.BoundTest(self.deepest, None, False, None, self.no_verdict)
         return bounds.bound_test(self.links, self.holding, sum(self.sentences))
 
     @property
@@ -153,7 +159,7 @@ class Depth(Shown):
         return central[["degree", "id"]].assign(text=central["original"])
 
     def _highest(self, measure: str) -> pd.DataFrame:
-        found = self._tables.sentences.query(f"{measure} > 0")
+        found = self.tables.sentences.query(f"{measure} > 0")
         return found.sort_values(measure, ascending=False, kind="stable", ignore_index=True)
 
     def summary(self) -> pd.DataFrame:

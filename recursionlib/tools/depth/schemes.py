@@ -1,5 +1,6 @@
 """Which sites a treebank's labels can mark, and what to give if they are another scheme's."""
 
+import re
 import warnings
 from collections import Counter
 
@@ -7,11 +8,11 @@ import pandas as pd
 
 from recursionlib.plumbing.errors import InputError, InputWarning
 from recursionlib.plumbing.prose import first_few, listed
-from recursionlib.readers import tags
+from recursionlib.readers import formats, tags
 from recursionlib.tools.depth.named_sites import NAMED, PENN_MODIFIERS
 from recursionlib.tools.depth.sites import Member, Site
 from recursionlib.tools.depth.tables import Tables
-from recursionlib.tools.depth.treebank import Treebank, some_names
+from recursionlib.tools.depth.treebank import UD_SPLIT, Treebank, some_names
 from recursionlib.tools.depth.trees import (
     CHAT_FEATURES,
     CLASSIC,
@@ -57,6 +58,11 @@ _STANFORD = {
 _LIKELY_MODIFIERS = ["NP>PP", "NP>CP", "NP>IP", "NP>RRC", "NP>DNP", "NP>LCP"]
 # The clauses of the Penn Treebank, and then that of the historical corpora and the Chinese one.
 _BRACKETED_CLAUSES = ["*>SBAR", "NP>S", "NP>VP", "NP>RRC", "PP>S", "*>CP"]
+# The name of a folder that only divides one treebank: train, dev-2, part1 or 00.
+_SPLIT = re.compile(
+    r"(train(ing)?|dev(el(opment)?)?|val(id(ation)?)?|test(ing)?|part|fold|section)?[-_ ]?\d*",
+    re.IGNORECASE,
+)
 _SLIPS = 0.02  # the share of strange labels over which they are taken to be another scheme's
 _MOST_LISTED = 60
 
@@ -89,7 +95,7 @@ def _marks_member(treebank: Treebank, scheme: str, member: Member) -> bool:
     if scheme != UD or member.relation not in _UD_RELATIONS:
         return False
     # Every treebank has the universal relations, but chooses its subtypes. All of CHILDES is one.
-    return treebank.has_transcripts or (is_universal(member) and _has_ud_relations(links))
+    return treebank.has_transcripts or (_is_universal(member) and _has_ud_relations(links))
 
 
 def lacks_possessors(treebank: Treebank, site: Site, tables: Tables) -> bool:
@@ -102,9 +108,40 @@ def lacks_possessors(treebank: Treebank, site: Site, tables: Tables) -> bool:
     return not (treebank.ledger.total() and tables.sentences["speaker"].ne("").any())
 
 
-def is_universal(member: Member) -> bool:
+def _is_universal(member: Member) -> bool:
     """Whether a label is one of UD's relations, with no subtype."""
     return link_name(member.label) in _UD_RELATIONS
+
+
+def check_subfolders(treebank: Treebank, site: Site, sentences: pd.DataFrame) -> None:
+    """Refuse to count a part of a folder as depth 0, if it may be a treebank that lacks the site.
+
+    Transcripts need not show the site, since one that a speaker never used is zero.
+    """
+    if any(_is_universal(member) and not member.features for member in site.members(UD)):
+        return
+    chat = [source.transcript for source in treebank.files if source.format == formats.CHAT]
+    has_known_speaker = (sentences["child"] != "") | (sentences["generation"] != "unknown")
+    is_transcript = sentences["file"].isin(chat) | has_known_speaker
+    by_file = (is_transcript | (sentences["depth"] > 0)).groupby(sentences["file"]).any()
+    is_marked = by_file.groupby(by_file.index.map(_own_treebank)).any()
+    if is_marked.any() and not is_marked.all():
+        lacking = first_few(list(is_marked.index[~is_marked]), _MOST_LISTED)
+        raise InputError(
+            f"the site {site.name} never occurs in {lacking}, where it may be missing and not "
+            "zero. If this holds several treebanks, give each as a path, as in "
+            "corpora/*. If it is all one treebank, put its files in one folder",
+            treebank.name,
+        )
+
+
+def _own_treebank(file: str) -> str:
+    """What may be a file's own treebank: its subfolder, and the name before any -ud-train."""
+    *folders, name = file.split("/")
+    names = [folder for folder in folders if not _SPLIT.fullmatch(folder)]
+    if split := UD_SPLIT.search(name):
+        names.append(name[: split.start()])
+    return "/".join(names) or "the files at its top"
 
 
 def check_site(treebanks: list[Treebank], site: Site, is_marked: bool) -> None:

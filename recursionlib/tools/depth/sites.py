@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from recursionlib.plumbing.errors import InputError
@@ -51,18 +51,7 @@ class Member:
     def __str__(self) -> str:
         return self.label + "".join(f"[{condition}]" for condition in self.conditions)
 
-    @cached_property
-    def sides(self) -> list[str]:
-        return [word for word in map(str.lower, self.conditions) if word in _SIDES]
-
-    @cached_property
-    def rules(self) -> list[Rule]:
-        rules = [self.rule] if self.rule else []
-        if _ADNOMINAL in map(str.lower, self.conditions):
-            rules.append(is_adnominal)
-        return rules
-
-    @cached_property
+    @property
     def features(self) -> list[frozenset[str]]:
         """For each condition on a feature, the values of which the child must have one."""
         return [feature_values(condition) for condition in self.conditions if "=" in condition]
@@ -81,17 +70,19 @@ class Member:
         return bool(link and re.fullmatch(pattern.replace(r"\*", "[^>]*"), link))
 
     def allows(self, analysis: Analysis, node: int) -> bool:
-        """Whether the link into a node meets the conditions and the rules."""
-        for wanted in self.features:
-            if wanted.isdisjoint(feature_values(analysis.features[node])):
+        """Whether the link into a node meets the conditions and the rule."""
+        for condition in self.conditions:
+            if not _meets(condition.lower(), analysis, node):
                 return False
-        for side in self.sides:
-            if side != analysis.side(node):
-                return False
-        for rule in self.rules:  # noqa: SIM110 (a generator is slower)
-            if not rule(analysis, node):
-                return False
-        return True
+        return self.rule is None or self.rule(analysis, node)
+
+
+def _meets(condition: str, analysis: Analysis, node: int) -> bool:
+    if condition in _SIDES:
+        return analysis.side(node) == condition
+    if condition == _ADNOMINAL:
+        return is_adnominal(analysis, node)
+    return not feature_values(condition).isdisjoint(feature_values(analysis.features[node]))
 
 
 class Site:
@@ -101,7 +92,9 @@ class Site:
         text = site if isinstance(site, str) else ",".join(map(str, site))
         self.items = _parse(text)
         self.name = ",".join(map(str, self.items))
-        self._candidates = {scheme: _Candidates(self.members(scheme)) for scheme in NAMED["noun"]}
+        self._candidates = {
+            scheme: cache(partial(_candidates, self.members(scheme))) for scheme in NAMED["noun"]
+        }
 
     def has_name(self, name: str) -> bool:
         """Whether that named site is one of the items."""
@@ -122,7 +115,7 @@ class Site:
 
     def names(self, scheme: str, link: str) -> bool:
         """Whether some member's label fits a link, whatever its conditions."""
-        return bool(self._candidates[scheme][link])
+        return bool(self._candidates[scheme](link))
 
     @cached_property
     def is_of_clauses(self) -> bool:
@@ -131,7 +124,7 @@ class Site:
     def find(self, analysis: Analysis) -> list[Link]:
         """The site's links in a tree, each after the one above it."""
         candidates = self._candidates[analysis.scheme]
-        fitting = list(map(candidates.__getitem__, analysis.links))  # for each node
+        fitting = list(map(candidates, analysis.links))  # for each node
         links: list[Link] = []
         place_of = {ROOT: TOP}  # for the node of each link so far, its place among them
         for node in filter(fitting.__getitem__, analysis.top_down):
@@ -148,15 +141,10 @@ class Site:
         return links
 
 
-class _Candidates(dict[str, list[tuple[str, Member]]]):
-    """For each link's name, the members whose labels fit it, narrowest first and spelt out."""
-
-    def __init__(self, members: list[Member]) -> None:
-        self._members = sorted(members, key=_narrowness, reverse=True)
-
-    def __missing__(self, link: str) -> list[tuple[str, Member]]:
-        self[link] = [(str(member), member) for member in self._members if member.names(link)]
-        return self[link]
+def _candidates(members: list[Member], link: str) -> list[tuple[str, Member]]:
+    """The members whose labels fit a link's name, narrowest first and spelt out."""
+    in_order = sorted(members, key=_narrowness, reverse=True)
+    return [(str(member), member) for member in in_order if member.names(link)]
 
 
 def _narrowness(member: Member) -> tuple[int, int]:
@@ -182,10 +170,9 @@ def _parse(text: str) -> list[Member]:
             if condition.lower() not in (*_SIDES, _ADNOMINAL) and not _FEATURE.fullmatch(condition):
                 cause = f"[{condition}] is neither left, right, {_ADNOMINAL} nor one feature"
                 raise InputError(f"{cause}; {_HOW_TO_WRITE}")
-        item = Member(label, tuple(conditions))
-        if len(set(item.sides)) > 1:
+        if set(_SIDES).issubset(map(str.lower, conditions)):
             raise InputError(f"no link is both left and right; for either, write just {label}")
-        items.append(item)
+        items.append(Member(label, tuple(conditions)))
     if left_over:
         raise InputError(f"the brackets in {text!r} do not each follow a link; {_HOW_TO_WRITE}")
     if not items:

@@ -1,7 +1,6 @@
 """The two tables from which all else is computed: a row for each sentence, and for each link."""
 
 from collections.abc import Sequence
-from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ from recursionlib.tools.depth.sites import TOP, Link, Site
 from recursionlib.tools.depth.treebank import Sentence, Treebank
 from recursionlib.tools.depth.trees import UD, Analysis
 
+SCHEME = "annotation scheme"  # a column until the trees that do not mark the site are left out
 _SENTENCE_COLUMNS: dict[str, Any] = {
     "file": str,
     "id": str,
@@ -30,6 +30,7 @@ _SENTENCE_COLUMNS: dict[str, Any] = {
     "document": str,
     "degree": int,  # of centre embedding
     "central_text": str,  # with the longest run of central clauses in brackets
+    SCHEME: str,
 }
 _LINK_COLUMNS: dict[str, Any] = {
     "relation": str,
@@ -64,21 +65,14 @@ class Tables(NamedTuple):
 
 def joined(parts: Sequence[Tables]) -> Tables:
     """Several treebanks' tables, one after another."""
-    links = []
-    sentences_so_far = 0
-    links_so_far = 0
-    for part in parts:
-        above = part.links["above"]
-        links.append(
-            part.links.assign(
-                sentence=part.links["sentence"] + sentences_so_far,
-                above=above.where(above == TOP, above + links_so_far),
-            )
-        )
-        sentences_so_far += len(part.sentences)
-        links_so_far += len(part.links)
     sentences = pd.concat([part.sentences for part in parts], ignore_index=True)
-    return Tables(sentences, pd.concat(links, ignore_index=True))
+    links = pd.concat([part.links for part in parts], ignore_index=True)
+    part_of_link = np.repeat(range(len(parts)), [len(part.links) for part in parts])
+    first_sentences = np.cumsum([0, *(len(part.sentences) for part in parts)])
+    first_links = np.cumsum([0, *(len(part.links) for part in parts)])
+    links["sentence"] += first_sentences[part_of_link]
+    links["above"] += np.where(links["above"] == TOP, 0, first_links[part_of_link])
+    return Tables(sentences, links)
 
 
 class Tally:
@@ -117,6 +111,7 @@ class Tally:
                 sentence.document,
                 max(degrees, default=0),
                 _longest_chain(analysis, links, degrees),
+                analysis.scheme,
             )
         )
         for key in self._keys:
@@ -169,17 +164,14 @@ def comment_column(key: str) -> str:
 
 def _frame(rows: list[tuple[Any, ...]], kinds: dict[str, Any]) -> pd.DataFrame:
     """The rows as a table whose columns have their kinds even if there are no rows."""
-    columns = {}
-    for place, (name, kind) in enumerate(kinds.items()):
-        columns[name] = pd.Series(list(map(itemgetter(place), rows)), dtype=kind)
-    return pd.DataFrame(columns, copy=False)
+    return pd.DataFrame(rows, columns=list(kinds)).astype(kinds)
 
 
 def _longest_chain(analysis: Analysis, links: list[Link], lengths: list[int]) -> str:
     """The text with the longest chain in brackets, given the length that ends in each link."""
-    longest = max(lengths, default=0)
-    if longest == 0:
+    if not any(lengths):
         return ""
+    longest = max(lengths)
     nodes = []
     place = lengths.index(longest)
     for _ in range(longest):

@@ -28,7 +28,7 @@ NO_TREE = "no tree"
 BAD_HEADS = "heads form a cycle or point outside the sentence, or are missing"
 _BRACKETED = {formats.TREES: PENN, formats.PIRAHA: GLOSSED}
 _UNLABELLED = {"", "_"}
-_UD_SPLIT = re.compile(r"-ud-(train|dev|test)")  # such a file is no document
+UD_SPLIT = re.compile(r"-ud-(train|dev|test)")  # such a file is no document
 _MOST_NAMES = 8
 
 
@@ -48,8 +48,8 @@ class Treebank:
 
     def __init__(self, name: str, files_or_trees: list[Any], options: Options) -> None:
         self.name = name
-        self._files = [item for item in files_or_trees if isinstance(item, Source)]
-        self._trees = [] if self._files else files_or_trees
+        self.files = [item for item in files_or_trees if isinstance(item, Source)]
+        self._trees = [] if self.files else files_or_trees
         self._on_error = options.on_error
         self.stream = Stream(options)
         self.ledger: Counter[str] = Counter()
@@ -63,10 +63,10 @@ class Treebank:
 
     @property
     def may_have_comments(self) -> bool:
-        return any(source.format == formats.CONLLU for source in self._files)
+        return any(source.format == formats.CONLLU for source in self.files)
 
     def __iter__(self) -> Iterator[Sentence]:
-        for source in self._files:
+        for source in self.files:
             yield from self._sentences(source)
         if self._trees:
             for utterance in self.stream.trees(self._trees, self.name):
@@ -79,7 +79,7 @@ class Treebank:
         if source.format not in (formats.CHAT, formats.CONLLU, *_BRACKETED):
             raise InputError(f"this holds no trees that can be read; give {FORMATS}", source.file)
         file = source.transcript
-        whole_file = "" if _UD_SPLIT.search(file) else file
+        whole_file = "" if UD_SPLIT.search(file) else file
         opening: Mapping[str, str] = {}
         for number, utterance in enumerate(self.stream.utterances(source), 1):
             if conllu.opens_document(utterance.comments):
@@ -130,8 +130,7 @@ def _of_columns(columns: conllu.Columns) -> Analysis | str:
         return conllu.NO_WORDS
     if _UNLABELLED.issuperset(columns.relations):
         return NO_TREE
-    analysis = of_columns(columns)
-    return analysis if analysis and _is_whole(analysis) else BAD_HEADS
+    return of_columns(columns) or BAD_HEADS
 
 
 def _of_gra(utterance: Utterance) -> Analysis | str:
@@ -140,8 +139,4 @@ def _of_gra(utterance: Utterance) -> Analysis | str:
         is_the_cause = not utterance.words or "%gra" in utterance.fault
         return utterance.fault if utterance.fault and is_the_cause else NO_TREE
     analysis = of_words(utterance.words)
-    return BAD_HEADS if utterance.tagged.stray_head or not _is_whole(analysis) else analysis
-
-
-def _is_whole(analysis: Analysis) -> bool:
-    return len(analysis.top_down) == len(analysis.parents)
+    return analysis if analysis and not utterance.tagged.stray_head else BAD_HEADS

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 
 from recursionlib.grammar.tree import Tree
@@ -29,6 +30,7 @@ CHAT_FEATURES = {f"{name}={value}".lower() for value, name in _FEATURE_OF_VALUE.
 _PARENTHESES = str.maketrans("[]", "()")
 
 
+@dataclass(eq=False)
 class Analysis:
     """A tree whose nodes are numbered. A link is known by its lower node."""
 
@@ -39,7 +41,7 @@ class Analysis:
     links: list[str]  # the name of the link into each node: nmod:poss, or NP>PP
     tags: Sequence[str]
     features: Sequence[str]  # as in CoNLL-U: Case=Gen|Number=Sing
-    top_down: list[int]  # the nodes, each after its parent, less any whose heads form a cycle
+    top_down: list[int]  # the nodes, each after its parent
 
     @cached_property
     def spans(self) -> tuple[list[int], list[int]]:
@@ -86,6 +88,7 @@ class Analysis:
 
 
 def _top_down(parents: list[int]) -> list[int]:
+    """The nodes, each after its parent, less any whose heads form a cycle."""
     children: list[list[int]] = [[] for _ in range(len(parents) + 1)]  # the last list is ROOT's
     for node, parent in enumerate(parents):
         children[parent].append(node)
@@ -95,35 +98,31 @@ def _top_down(parents: list[int]) -> list[int]:
     return order
 
 
-class Dependencies(Analysis):
-    """The nodes are the words. A punctuation mark is a root of its own, with nothing below it."""
+def _dependencies(
+    scheme: str,
+    words: Sequence[str],
+    tags: Sequence[str],
+    features: Sequence[str],
+    parents: list[int],
+    links: list[str],
+) -> Analysis | None:
+    """A tree whose nodes are the words, or None if their heads form a cycle.
 
-    def __init__(
-        self,
-        scheme: str,
-        words: Sequence[str],
-        tags: Sequence[str],
-        features: Sequence[str],
-        parents: list[int],
-        links: list[str],
-    ) -> None:
-        self.scheme = scheme
-        self.words = words
-        self.tags = tags
-        self.features = features
-        self.parents = parents
-        self.links = links
-
-        silent = {node for node, tag in enumerate(tags) if tag in SILENT}
-        self.length = len(words) - len(silent)
-        if not silent.isdisjoint(parents):
-            self.parents = [spoken_head(parents, silent, node) for node in range(len(words))]
-        for node in silent:
-            if self.parents[node] not in silent:  # a cycle stays, to be reported
-                self.parents[node] = ROOT
-        self.top_down = _top_down(self.parents)
-        for root in self.top_down[: self.parents.count(ROOT)]:
-            self.links[root] = NO_LINK
+    A punctuation mark is a root of its own, with nothing below it.
+    """
+    silent = {node for node, tag in enumerate(tags) if tag in SILENT}
+    if not silent.isdisjoint(parents):
+        parents = [spoken_head(parents, silent, node) for node in range(len(words))]
+    for node in silent:
+        if parents[node] not in silent:  # a cycle stays
+            parents[node] = ROOT
+    top_down = _top_down(parents)
+    if len(top_down) < len(words):
+        return None
+    for root in top_down[: parents.count(ROOT)]:
+        links[root] = NO_LINK
+    length = len(words) - len(silent)
+    return Analysis(scheme, words, length, parents, links, tags, features, top_down)
 
 
 class Brackets(Analysis):
@@ -188,8 +187,8 @@ def _is_word(leaf: Tree | str) -> bool:
     return isinstance(leaf, str) and any(map(str.isalnum, leaf))
 
 
-def of_columns(columns: Columns) -> Dependencies | None:
-    """The tree of a sentence of CoNLL-U, or None if a head is missing or outside the sentence."""
+def of_columns(columns: Columns) -> Analysis | None:
+    """The tree of a sentence of CoNLL-U, or None if its heads make none."""
     if "_" in columns.heads:
         return None
     parents = list(map(_node_with_id, columns.heads))
@@ -201,16 +200,16 @@ def of_columns(columns: Columns) -> Dependencies | None:
         root = links.index("root", root + 1)
         parents[root] = ROOT
     tags = columns.xpos if columns.tags[0] == "_" else columns.tags
-    return Dependencies(UD, columns.forms, tags, columns.features, parents, links)
+    return _dependencies(UD, columns.forms, tags, columns.features, parents, links)
 
 
-def of_words(words: tuple[Word, ...]) -> Dependencies:
-    """The tree of a CHAT utterance. Its words are the lemmas of the %mor tier."""
+def of_words(words: tuple[Word, ...]) -> Analysis | None:
+    """The tree of a CHAT utterance, if it has one. Its words are the lemmas of the %mor tier."""
     links = [link_name(word.relation) for word in words]
     scheme = UD if words[0].ud else CLASSIC
     if scheme == CLASSIC:
         links = [link + _classic_subtype(words, node, link) for node, link in enumerate(links)]
-    return Dependencies(
+    return _dependencies(
         scheme,
         words=[word.lemma for word in words],
         tags=[word.tag.upper() for word in words],

@@ -161,12 +161,61 @@ def test_an_archive_beside_its_unpacked_copy_is_an_error(release):
         rl.depth(release, "noun")
 
 
-def test_a_subfolder_without_the_site_gets_a_warning(tmp_path):
-    for name, sentence in [("Marked", "king/2/nmod:poss hat/0/root"), ("Plain", "hat/0/root")]:
-        (tmp_path / name).mkdir()
-        conllu(tmp_path / name / "a.conllu", sentence)
-    with pytest.warns(rl.InputWarning, match=r"some subfolders.*Plain"):
-        rl.depth(tmp_path, "possessor")
+def two_files(folder, marked, plain, comments=""):
+    """A folder in which only the first file has a possessor."""
+    for name, sentence in [(marked, "king/2/nmod:poss hat/0/root"), (plain, "hat/0/root")]:
+        file = folder / f"{name}.conllu"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        conllu(file, sentence, comments=comments)
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("marked", "plain", "named"),
+    [
+        ("Marked/a", "Plain/a", "Plain"),
+        ("a", "Plain/a", "Plain"),
+        ("Marked/a", "a", "the files at its top"),
+        ("Marked/train/a", "Plain/train/a", "Plain"),
+        ("en_toy-ud-test", "zh_toy-ud-test", "zh_toy"),
+    ],
+)
+@pytest.mark.parametrize("site", ["possessor", "nmod:poss"])
+def test_a_part_that_may_not_mark_the_site_is_never_depth_0(tmp_path, marked, plain, named, site):
+    two_files(tmp_path, marked, plain)
+    with pytest.raises(rl.InputError, match=f"never occurs in {named},.*as a path"):
+        rl.depth(tmp_path, site)
+    assert rl.depth(tmp_path, "noun").sentences == [1, 1]  # which every treebank marks
+
+
+def test_given_as_a_path_such_a_part_goes_on_the_ledger(tmp_path):
+    found = quietly(sorted(two_files(tmp_path, "Marked/a", "Plain/a").iterdir()), "possessor")
+    assert (found.sentences, sum(found.ledger.values())) == ([0, 1], 1)
+
+
+@pytest.mark.parametrize(
+    ("marked", "plain", "comments"),
+    [
+        ("a", "b", ""),
+        ("en_toy-ud-train", "en_toy-ud-dev", ""),
+        ("train/a", "dev/a", ""),
+        ("00/a", "01/a", ""),
+        ("late/a", "early/a", "# child_name = Ann\n"),
+        ("late/a", "early/a", "# speaker_role = Mother\n"),
+    ],
+)
+def test_a_split_or_a_transcript_without_the_site_is_depth_0(tmp_path, marked, plain, comments):
+    assert rl.depth(two_files(tmp_path, marked, plain, comments), "possessor").sentences == [1, 1]
+
+
+def test_chat_without_the_site_is_depth_0_but_does_not_vouch_for_a_treebank(tmp_path):
+    chat(tmp_path / "early/a.cha", ("MOT", "noun|hat", "1|0|ROOT 2|1|PUNCT"))
+    chat(tmp_path / "late/a.cha", ("MOT", "noun|a noun|b", "1|2|NMOD-POSS 2|0|ROOT 3|2|PUNCT"))
+    assert quietly(tmp_path, "possessor").sentences == [1, 1]
+    (tmp_path / "Plain").mkdir()
+    conllu(tmp_path / "Plain/a.conllu", "hat/0/root")
+    with pytest.raises(rl.InputError, match="never occurs in Plain,"):
+        rl.depth(tmp_path, "possessor", speakers="all")
 
 
 def test_possessors_with_no_case_get_a_warning(tmp_path):
