@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import gc
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
@@ -37,16 +38,10 @@ class Occurrence(NamedTuple):
 
 def as_sentence(tags: str | Iterable[str]) -> Sentence:
     """A sentence from "det n v" or from a sequence of tags."""
-    try:
-        given = canonical(tags).split() if isinstance(tags, str) else list(tags)
-        text = " ".join(given)
-        if not text.isascii():
-            given = [canonical(tag) for tag in given]
-            text = " ".join(given)
-        if given and text.split() == given:  # so no tag is empty, and none has a space
+    with suppress(TypeError, AttributeError):  # these are not strings
+        given = canonical(tags).split() if isinstance(tags, str) else list(map(canonical, tags))
+        if given and " ".join(given).split() == given:  # so no tag is empty, and none has a space
             return tuple(given)
-    except TypeError:  # these are not strings
-        pass
     raise InputError(f"{tags!r} is not a sentence: one or more tags, each a string without spaces")
 
 
@@ -64,30 +59,20 @@ def collector_paused() -> Iterator[None]:
 
 def _in_order(rows: Iterable[Occurrence]) -> tuple[Occurrence, ...]:
     """The rows with repeats added up, in the order of their types, transcripts and ages."""
-    by_type: dict[Sentence, list[Occurrence]] = {}
-    for row in rows:
-        by_type.setdefault(row.sentence, []).append(row)
-    ordered: list[Occurrence] = []
-    for of_one_type in sorted(by_type.values(), key=_type_order):
-        ordered += _summed(of_one_type) if len(of_one_type) > 1 else of_one_type
-    return tuple(ordered)
+    tokens: defaultdict[Sentence, int] = defaultdict(int)
+    totals: defaultdict[tuple[Sentence, str, float | None], int] = defaultdict(int)
+    for sentence, transcript, age, count in rows:
+        tokens[sentence] += count
+        totals[sentence, transcript, age] += count
 
+    def place(row: Occurrence) -> tuple[int, int, str, str, float]:
+        """Most frequent first, then shortest first, then by spelling. An unknown age is lowest."""
+        spelling = "\0".join(row.sentence)  # one string is quicker to compare
+        age = -1 if row.age is None else row.age
+        return -tokens[row.sentence], len(row.sentence), spelling, row.transcript, age
 
-def _type_order(rows: list[Occurrence]) -> tuple[int, int, str]:
-    """Most frequent first, then shortest first, then by spelling."""
-    sentence = rows[0].sentence
-    tokens = sum(row.count for row in rows)
-    return -tokens, len(sentence), "\0".join(sentence)  # one string is quicker to compare
-
-
-def _summed(rows: list[Occurrence]) -> list[Occurrence]:
-    """One type's rows by transcript and then by age, with an unknown age first."""
-    totals: dict[tuple[str, float], Occurrence] = {}
-    for row in rows:
-        key = (row.transcript, -1 if row.age is None else row.age)
-        earlier = totals.get(key)
-        totals[key] = Occurrence(*row[:3], earlier.count + row.count) if earlier else row
-    return [totals[key] for key in sorted(totals)]
+    summed = [Occurrence(*key, count) for key, count in totals.items()]
+    return tuple(sorted(summed, key=place))
 
 
 @dataclass(frozen=True, repr=False)

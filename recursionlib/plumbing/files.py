@@ -25,9 +25,8 @@ _UTF_8 = "utf-8"
 _WINDOWS = "windows-1252"
 _ANY_BYTES = "iso-8859-1"  # it never fails, which keeps UnicodeDammit from guessing
 BLOCK = 2**16  # bytes that are read at a time
-_BYTE_ORDER_MARK = "\ufeff"
 _DOS_END_OF_FILE = "\x1a"
-_INVISIBLE = ("\N{ZERO WIDTH SPACE}", "\N{WORD JOINER}", "\N{SOFT HYPHEN}", _BYTE_ORDER_MARK)
+_INVISIBLE = ("\N{ZERO WIDTH SPACE}", "\N{WORD JOINER}", "\N{SOFT HYPHEN}", "\N{BYTE ORDER MARK}")
 
 
 def warn(message: str) -> None:
@@ -57,8 +56,6 @@ def resolve(source: StrPath, names: Mapping[str, Path]) -> Path:
         raise InputError("a path is empty")
     if isinstance(source, str) and source in names:
         return names[source]
-    if exists(source):  # even if its name begins with ~
-        return Path(source)
     # Path.expanduser would raise an error for an unknown user.
     return Path(os.path.expanduser(source))  # noqa: PTH111
 
@@ -76,16 +73,6 @@ def fingerprint(values: object, files: Iterable[Path] = ()) -> str:
     return digest.hexdigest()[:24]
 
 
-def decode_lines(stream: IO[bytes], file: StrPath) -> Iterator[list[str]]:
-    """The canonical lines of UTF-8, Windows-1252 or marked UTF-16, in one list after another."""
-    last = ""
-    for text in _decode_blocks(stream, file):
-        lines = canonical(text).split("\n")
-        last = lines.pop()  # empty, since a block ends with a line, unless the file ends there
-        yield lines
-    yield [last.rstrip(_DOS_END_OF_FILE)]
-
-
 def preview(start: bytes) -> str:
     """The text of a file's first bytes, with no check and no warning, as it may go unread."""
     try:
@@ -95,8 +82,11 @@ def preview(start: bytes) -> str:
     return canonical(_with_newlines(text))
 
 
-def _decode_blocks(stream: IO[bytes], file: StrPath) -> Iterator[str]:
-    """The text, some lines at a time for as long as it is UTF-8, and then the rest at once."""
+def decode(stream: IO[bytes], file: StrPath) -> Iterator[str]:
+    """The canonical text of UTF-8, Windows-1252 or marked UTF-16, in blocks of whole lines.
+
+    UTF-8 is read a block at a time. From the first byte that is not UTF-8, the rest is one block.
+    """
     line = 1
     is_ascii_so_far = True
     while block := stream.read(BLOCK) + stream.readline():
@@ -112,7 +102,7 @@ def _decode_blocks(stream: IO[bytes], file: StrPath) -> Iterator[str]:
             raise InputError(NOT_TEXT, file, line + text.count("\n", 0, text.index("\0")))
         is_ascii_so_far &= text.isascii()
         line += text.count("\n")
-        yield text
+        yield canonical(text).rstrip(_DOS_END_OF_FILE)
 
 
 def _decode_other(data: bytes, file: StrPath, line: int) -> str:
@@ -151,16 +141,15 @@ def canonical(text: str) -> str:
 
 
 def read_text(path: StrPath) -> str:
-    """The file's text, in any encoding that is read, or an error that names the file."""
+    """The file's canonical text, in any encoding that is read, or an error that names the file."""
     try:
         with resolve(path, {}).open("rb") as stream:
-            text = "".join(_decode_blocks(stream, path))
+            text = "".join(decode(stream, path))
     except OSError as error:
         raise InputError(f"cannot be read ({error.strerror})", path) from None
-    text = text.replace(_BYTE_ORDER_MARK, "")  # files that were joined have one inside
     if text.startswith(r"{\rtf"):  # what TextEdit and WordPad save unless told otherwise
         raise InputError("this is RTF; save it as plain text", path)
-    return text.rstrip(_DOS_END_OF_FILE)
+    return text
 
 
 def write_text(path: StrPath, text: str) -> None:

@@ -22,7 +22,7 @@ MOST_IN_FILE = 10**9  # bytes, once unpacked
 MOST_IN_ARCHIVE = 8 * 10**9  # Universal Dependencies takes between 3 and 4 GB
 
 Opener = Callable[[], Any]  # gives a binary stream of a file or a member, as it is stored
-Members = dict[str, tuple[int, Opener | None]]  # each one's size; a link has no opener
+Members = dict[str, tuple[int, Opener]]  # with each one's size
 
 _BY_SIGNATURE: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"\x1f\x8b": gzip.open,
@@ -114,10 +114,7 @@ def members(opener: Opener, file: str, held: ExitStack) -> Members:
     contents = held.enter_context(unpacked(opener, file, MOST_IN_ARCHIVE))
     with errors_named(file):
         found = _in_zip(contents, file) if is_zip else _in_tar(contents)
-    total = 0
-    for size, member in found.values():
-        total += max(size, _decompressed_size(member))
-        check_size(total, MOST_IN_ARCHIVE, file)
+    check_size(sum(size for size, _ in found.values()), MOST_IN_ARCHIVE, file)
     return found
 
 
@@ -136,7 +133,7 @@ def _in_tar(contents: IO[bytes]) -> Members:
     archive = tarfile.TarFile(fileobj=contents)
     found: Members = {}  # an update is added to the end of a tar, and replaces its namesake
     for item in archive:
-        opener = partial(archive.extractfile, item) if item.isfile() else None
+        opener = partial(archive.extractfile, item) if item.isfile() else io.BytesIO  # a link
         if not item.isdir():
             found[_plain_name(item.name)] = item.size, opener
 
@@ -152,14 +149,3 @@ def _in_tar(contents: IO[bytes]) -> Members:
 def _plain_name(name: str) -> str:
     """A member's name with forward slashes, and with no / or ./ in front."""
     return "/".join(part for part in re.split(r"[/\\]", name) if part not in ("", "."))
-
-
-def _decompressed_size(member: Opener | None) -> int:
-    """The size of a member that is compressed in its turn, as far as the limit for one file."""
-    size = 0
-    if member:
-        # Its damage is reported when it is read, and so costs no other treebank.
-        with suppress(OSError, *_DAMAGE), _Stored(member()) as stored, stored.contents() as inner:
-            while inner is not stored and size <= MOST_IN_FILE and (block := inner.read(BLOCK)):
-                size += len(block)
-    return size

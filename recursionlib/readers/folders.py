@@ -59,14 +59,13 @@ class Source:
     file: str  # its name in a message
     place: str  # its path below the one that was given
     identity: tuple[object, ...]  # shared by the links to one file
-    opener: archives.Opener | None = None  # none for what is never read, such as a broken link
+    opener: archives.Opener = io.BytesIO  # what is never read, such as a broken link, is empty
     size_in_archive: int = 0
     format: str = ""
     transcript: str = ""  # its name in a corpus
 
     def head(self) -> list[str]:
         """The first lines that are not blank."""
-        assert self.opener
         lines = files.preview(archives.start_of(self.opener, self.file)).split("\n")
         return list(filter(str.strip, lines))[:LINES_SURVEYED]
 
@@ -75,10 +74,10 @@ class Source:
         return chain.from_iterable(self._blocks_of_lines())
 
     def _blocks_of_lines(self) -> Iterator[list[str]]:
-        assert self.opener
         archives.check_size(self.size_in_archive, archives.MOST_IN_FILE, self.file)
         with archives.unpacked(self.opener, self.file, archives.MOST_IN_FILE) as contents:
-            yield from files.decode_lines(contents, self.file)
+            for block in files.decode(contents, self.file):
+                yield block.removesuffix("\n").split("\n")
 
 
 def listed(path: Path, held: ExitStack) -> list[Source] | Source:
@@ -87,7 +86,6 @@ def listed(path: Path, held: ExitStack) -> list[Source] | Source:
         found = list(_walk(path, "", set(), held))
     else:
         source = _file(path, path.name)
-        assert source.opener
         if not archives.is_archive(archives.start_of(source.opener, source.file), source.file):
             return source
         found = list(_members(source, "", held))
@@ -122,7 +120,6 @@ def _walk(folder: Path, place: str, seen: set[Path], held: ExitStack) -> Iterato
 
 
 def _members(archive: Source, place: str, held: ExitStack) -> Iterator[Source]:
-    assert archive.opener
     for name, (size, opener) in sorted(
         archives.members(archive.opener, archive.file, held).items()
     ):
@@ -172,7 +169,7 @@ def _candidates(listing: list[Source]) -> Iterator[tuple[Source, list[str]]]:
     for source in listing:
         is_meant = paths.suffix_of(source.file) in paths.ANNOTATED_SUFFIXES
         is_passed = SHUT.search(source.place) or (_PAPERWORK.search(source.place) and not is_meant)
-        if source.opener and not is_passed and (head := source.head()):
+        if not is_passed and (head := source.head()):
             yield source, head
 
 

@@ -88,7 +88,6 @@ class Speakers:
         self._names = names or ("adults",)
         self._is_default = names is None
         self._met: Counter[tuple[Speaker, bool]] = Counter()  # with whether the file has roles
-        self._faults: dict[tuple[Speaker, bool], str] = {}
         self._file = ""
         self._has_roles = False
 
@@ -105,18 +104,8 @@ class Speakers:
                 'an adult is not known; give each a role, or use speakers="all" (--speakers all)',
                 self._file,
             )
-        key = (speaker, self._has_roles)
-        if key not in self._faults:
-            self._faults[key] = self._fault(*key)
-        self._met[key] += 1
-        return self._faults[key]
-
-    def _fault(self, speaker: Speaker, has_roles: bool) -> str:
-        if any(_matches(name, speaker, has_roles) for name in self._names):
-            return ""
-        if self._names != ("adults",):
-            return NOT_CHOSEN
-        return CHILD if generation(speaker) == "child" else NOT_ADULT
+        self._met[speaker, self._has_roles] += 1
+        return _fault(self._names, speaker, self._has_roles)
 
     def check(self, where: str) -> None:
         """Once all is read, refuse a choice that cannot be what was meant."""
@@ -133,9 +122,11 @@ class Speakers:
 
         said: Counter[str] = Counter()
         for key, utterances in self._met.items():
-            said[self._faults[key]] += utterances
-        unknown = {speaker.role for (speaker, _), why in self._faults.items() if why == NOT_ADULT}
-        lacks_subjects = not unknown.isdisjoint(("Participant", "Subject", "Informant"))
+            said[_fault(self._names, *key)] += utterances
+        unknown = [key for key in self._met if _fault(self._names, *key) == NOT_ADULT]
+        lacks_subjects = any(
+            speaker.role in ("Participant", "Subject", "Informant") for speaker, _ in unknown
+        )
         if self._is_default and (said[NOT_ADULT] > said[""] or lacks_subjects):
             raise InputError(
                 "speakers of unknown age may be those who are studied here; the speakers are "
@@ -157,6 +148,15 @@ class Speakers:
                 f"{where}: {first_few(sorted(doubtful), 5)} have none of CHILDES's roles, and are "
                 "kept as adults; to leave any out, name the others as speakers"
             )
+
+
+@cache
+def _fault(names: tuple[str, ...], speaker: Speaker, has_roles: bool) -> str:
+    if any(_matches(name, speaker, has_roles) for name in names):
+        return ""
+    if names != ("adults",):
+        return NOT_CHOSEN
+    return CHILD if generation(speaker) == "child" else NOT_ADULT
 
 
 def _matches(name: str, speaker: Speaker, has_roles: bool) -> bool:

@@ -92,7 +92,7 @@ def _read(path: StrPath) -> TagMap:
 def _lines(path: StrPath) -> tuple[dict[int, str], bool]:
     """The lines that map a tag, by number, and whether a header stands above them."""
     lines: dict[int, str] = {}
-    for number, line in enumerate(canonical(read_text(path)).split("\n"), 1):
+    for number, line in enumerate(read_text(path).split("\n"), 1):
         text = _COMMENT.sub("", line.strip()).strip()
         if _BACKWARDS.search(text) and (not lines or _is_header(text, is_first=False)):
             raise InputError("put the source tags first, and their new tags second", path, number)

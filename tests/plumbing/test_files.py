@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from recursionlib.plumbing.errors import InputError, InputWarning
-from recursionlib.plumbing.files import decode_lines, write_atomically
+from recursionlib.plumbing.files import decode, write_atomically
 
 pytestmark = pytest.mark.filterwarnings("error")
 LONG = 20_000  # lines, which are more than are decoded at a time
@@ -21,7 +21,7 @@ def test_no_file_is_replaced_unless_all_can_be_written(tmp_path):
 
 
 def lines_of(data):
-    return [line for lines in decode_lines(io.BytesIO(data), "pond.txt") for line in lines]
+    return "".join(decode(io.BytesIO(data), "pond.txt")).split("\n")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])

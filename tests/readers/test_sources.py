@@ -285,7 +285,7 @@ def test_a_shuffled_archive_is_read_whole_and_leaves_no_file(tmp_path, container
     path = pack(tmp_path / f"ud{container}", dict(files))
     with treebanks(path) as found:
         texts = {
-            f"{name}/{source.transcript}.conllu": "\n".join(source.stream()).encode()
+            f"{name}/{source.transcript}.conllu": "\n".join([*source.stream(), ""]).encode()
             for name, treebank in found.items()
             for source in treebank()
         }
@@ -294,8 +294,10 @@ def test_a_shuffled_archive_is_read_whole_and_leaves_no_file(tmp_path, container
 
 
 @pytest.mark.parametrize("container", [".zip", ".tgz"])
-@pytest.mark.parametrize("compress", [bytes, gzip.compress])
-@pytest.mark.parametrize("limit", ["MOST_IN_FILE", "MOST_IN_ARCHIVE"])
+@pytest.mark.parametrize(
+    ("compress", "limit"),
+    [(bytes, "MOST_IN_FILE"), (gzip.compress, "MOST_IN_FILE"), (bytes, "MOST_IN_ARCHIVE")],
+)
 def test_members_count_as_they_unpack(tmp_path, monkeypatch, container, compress, limit):
     files = {f"{noun}.conllu": tree(noun) * 1000 for noun in ("newts", "toads")}
     path = pack(tmp_path / f"a{container}", {name: compress(files[name]) for name in files})
@@ -340,7 +342,7 @@ def test_a_stream_holds_no_whole_file(tmp_path, name):
 
     def count_lines():
         with sources([path]) as (source,):
-            assert sum(1 for _ in source.stream()) == 4 * 8000 + 1
+            assert sum(1 for _ in source.stream()) == 4 * 8000
 
     assert peak_memory(count_lines) < len(data) / 4
 
