@@ -8,7 +8,8 @@ The rest loads with `builder.py`, when there is a file to read or an option to a
 
     sources.py    finds the files, in `folders.py` and `archives.py`, and their `formats.py`
     chat.py, conllu.py, brackets.py, tagged_words.py, piraha.py, tables.py   one for each format
-    stream.py     their utterances, of which `speakers.py` and `copies.py` judge what counts
+    headers.py, headerless.py   the two rules for a table: with a header, and without one
+    stream.py     the formats' utterances, of which `speakers.py` and `copies.py` say what counts
     tagging.py    from an utterance's words to tags, with a user's mapping in `tags.py`
     english/      from tagged English to the paper's categories
     options.py    the user's choices

@@ -85,29 +85,21 @@ class Reading:
         rows = tables.read(source.stream(), source.file, notes, options.on_error, options.column)
         self._add_rows(rows, notes, source.file, prefix)
 
-    @collector_paused()
     def _add_rows(
         self, rows: Iterable[Row], notes: tables.Notes, file: str, prefix: str = ""
     ) -> None:
         tagger = self._tagger(formats.PLAIN, file)
-        lost: Counter[str] = Counter()
         for row, reason in self._stream.rows(rows, file):
             if tagger.tag_set != "source" and not reason:
                 sentence, reason = tagger.retag((tag, "") for tag in row.sentence)
                 row = row._replace(sentence=sentence)
-            if reason := reason or self._options.length_fault(row.sentence):
-                lost[reason] += row.count
-            elif prefix:
-                self._rows.append(row._replace(transcript=f"{prefix}/{row.transcript}".rstrip("/")))
-            else:
-                self._rows.append(row)
+            self._count(row, reason, prefix)
         self._options.check_stored(notes.ledger, file)  # only now has its own ledger been read
-        notes.ledger.update(lost)
         self._tables.append(notes)
 
     def _add(self, found: Iterator[Utterance], form: str, file: str, prefix: str = "") -> None:
         opening, found = peek(found)
-        tagger = self._tagger(form, file, form in SPOKEN and is_english(opening, file))
+        tagger = self._tagger(form, file, form in SPOKEN and is_english(opening))
         is_english_by_default = tagger.tag_set == "paper" and self._options.tags is None
         if form == formats.TREES:
             labels.check_tags(opening, file)
@@ -118,18 +110,24 @@ class Reading:
             sentence, reason = tagger.sentence(utterance)
             if is_english_by_default and not reason and utterance.language not in language.CODES:
                 reason = NOT_ENGLISH
-            if reason := reason or self._options.length_fault(sentence):
-                self._ledger[reason] += 1
+            row = Occurrence(sentence, utterance.transcript, utterance.age)
+            if not self._count(row, reason, prefix):
                 continue
-            transcript = utterance.transcript
-            if prefix not in ("", transcript):
-                transcript = f"{prefix}/{transcript}"
-            self._rows.append(Occurrence(sentence, transcript, utterance.age))
             known = self._examples.get(sentence, ())
             if len(known) < _EXAMPLES and (text := utterance.shown_text) not in ("", *known):
                 self._examples[sentence] = (*known, text)
             if self._on_token:
                 self._on_token(utterance, sentence, tagger)
+
+    def _count(self, row: Occurrence, reason: str, prefix: str) -> bool:
+        """Keep a row, unless there is a reason to put it on the ledger. Say whether it was kept."""
+        if reason := reason or self._options.length_fault(row.sentence):
+            self._ledger[reason] += row.count
+            return False
+        if prefix not in ("", row.transcript):
+            row = row._replace(transcript=f"{prefix}/{row.transcript}".rstrip("/"))
+        self._rows.append(row)
+        return True
 
     def _tagger(self, form: str, file: str, is_english: bool = False) -> Tagger:
         """Only English transcripts and dependency trees get the paper's categories by default."""
@@ -139,7 +137,10 @@ class Reading:
             if form != formats.PLAIN:
                 self._defaults.setdefault(tag_set, file)
         elif tag_set == "paper" and form in SPOKEN and not is_english:
-            warn(f"{file} does not look English, which the paper's categories are for")
+            warn(
+                f"{file} does not look English, or is too short to tell; "
+                "the paper's categories are for English"
+            )
         if len(self._defaults) > 1:
             raise InputError(
                 f"this would get the paper's English categories, but {self._defaults['source']} "
@@ -154,10 +155,9 @@ class Reading:
 
     def _corpus(self, name: str, where: str) -> Corpus:
         self._stream.finish(where)
+        ledger = sum((notes.ledger for notes in self._tables), Counter[str]())
         commonest_first = sorted(self._ledger, key=lambda line: (-self._ledger[line], line))
-        ledger = Counter({line: self._ledger[line] for line in commonest_first})
-        for notes in self._tables:
-            ledger.update(notes.ledger)
+        ledger.update({line: self._ledger[line] for line in commonest_first})
         self._check_understood(ledger, where)
         credit = _each_once(notes.credit for notes in self._tables)
         licence = _each_once(notes.licence for notes in self._tables)

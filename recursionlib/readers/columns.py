@@ -53,6 +53,12 @@ class Columns(NamedTuple):
         return sum(plain_name(self.names[place]) not in _ALSO_TAGS for place in self.used)
 
 
+# The columns of rows that have no header.
+TAGS_ALONE = Columns(("sentence",), (0,))
+COUNT_FIRST = Columns(("count", "sentence"), (1,), 0)
+COUNT_LAST = Columns(("sentence", "count"), (0,), 1)
+
+
 def plain_name(name: str) -> str:
     return _NAME_SPACE.sub(" ", name.lower()).strip()
 

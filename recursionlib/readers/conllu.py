@@ -143,7 +143,7 @@ def _columns(lines: list[str]) -> Columns | None:
             if not ids[row].isdecimal() and _RANGE_OR_EMPTY_NODE.fullmatch(ids[row]):
                 del cells[row * _WIDTH : (row + 1) * _WIDTH]
     columns = Columns(*[cells[column::_WIDTH] for column in range(len(Columns._fields))])
-    are_heads = all(map(str.isdecimal, columns.heads)) or all(map(_is_head, columns.heads))
+    are_heads = _possible_heads(len(columns.ids)).issuperset(columns.heads)
     return columns if are_heads and columns.ids == _counting_to(len(columns.ids)) else None
 
 
@@ -152,8 +152,10 @@ def _counting_to(length: int) -> list[str]:
     return [str(number) for number in range(1, length + 1)]
 
 
-def _is_head(cell: str) -> bool:
-    return cell.isdecimal() or cell == "_"
+@cache
+def _possible_heads(length: int) -> set[str]:
+    """A head is a word of the same sentence, or 0 for the root, or _ if there is no tree."""
+    return {"0", "_", *_counting_to(length)}
 
 
 def _standard(lines: list[str], names: list[str]) -> list[str]:
@@ -169,10 +171,11 @@ def _standard(lines: list[str], names: list[str]) -> list[str]:
 
 def _first_fault(block: list[str], names: list[str]) -> tuple[int, str]:
     """The place of a sentence's first malformed line, and what is wrong with it."""
-    expected = 1
+    heads: dict[int, str] = {}  # of the words so far, by the place of each one's line
     for place, line in enumerate(block):
         cells = line.split("\t")
-        row = {"ID": str(expected), "HEAD": "_", **dict(zip(names, cells, strict=False))}
+        expected = str(len(heads) + 1)
+        row = {"ID": expected, "HEAD": "_", **dict(zip(names, cells, strict=False))}
         if line[0] == "#":
             continue
         if len(cells) != len(names):
@@ -182,12 +185,14 @@ def _first_fault(block: list[str], names: list[str]) -> tuple[int, str]:
             )
         if _RANGE_OR_EMPTY_NODE.fullmatch(row["ID"]):
             continue
-        if row["ID"] != str(expected):
+        if row["ID"] != expected:
             hint = "words are numbered in order, and a blank line ends each sentence"
             return place, f"expected word {expected}, not {row['ID']!r}; {hint}"
-        if not _is_head(row["HEAD"]):
-            return place, f"a HEAD is a word's number, not {row['HEAD']!r}"
-        expected += 1
+        heads[place] = row["HEAD"]
+    for place, head in heads.items():
+        if head not in _possible_heads(len(heads)):
+            hint = "if the file was cut off, copy or download it again"
+            return place, f"a HEAD is a word's number, up to {len(heads)}, not {head!r}; {hint}"
     return 0, "this sentence's words are out of order"
 
 
@@ -228,9 +233,7 @@ def _features(feats: str, xpos: str) -> tuple[str, ...]:
 
 
 def _tagged(columns: Columns, is_speech: bool) -> Tagged:
-    heads = columns.heads
-    has_stray_head = "_" in heads or max(map(int, heads), default=0) > len(heads)
-    return Tagged(_words(columns), _fault(columns, is_speech), has_stray_head)
+    return Tagged(_words(columns), _fault(columns, is_speech), stray_head="_" in columns.heads)
 
 
 def _fault(columns: Columns, is_speech: bool) -> str:

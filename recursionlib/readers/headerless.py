@@ -1,21 +1,17 @@
 """A file with no header, in which each line is one cell of tags, and perhaps a count."""
 
 import re
-from collections.abc import Iterator
 from itertools import chain, islice
 
 from recursionlib.plumbing.errors import InputError
 from recursionlib.readers import tagged_words
-from recursionlib.readers.columns import Columns
+from recursionlib.readers.columns import COUNT_FIRST, COUNT_LAST, TAGS_ALONE, Columns
 from recursionlib.readers.headers import COMMENT, NUMBER, QUOTED_AND_SPACED, is_number, split
-from recursionlib.readers.rows import FORMS_READ, are_row_numbers
+from recursionlib.readers.rows import FORMS_READ, Numbered, Table, are_row_numbers
 from recursionlib.readers.titles import IF_A_TITLE, LINES_SURVEYED
 
 Rows = dict[int, list[str]]  # the cells of each line, by its number
 
-_TAGS_ALONE = Columns(("sentence",), (0,))
-_COUNT_FIRST = Columns(("count", "sentence"), (1,), 0)
-_COUNT_LAST = Columns(("sentence", "count"), (0,), 1)
 _ADD_HEADER = "add the header line 'sentence'"
 
 # A comma or semicolon is a tag if it stands apart, and so is German's $,
@@ -37,12 +33,12 @@ _HEADING = re.compile(r'"?([A-Z][a-z]{2,}.*|[a-z_]{4,}|x|0)"?')
 _FEW_LINES = 10  # in which a sentence may share no tag with the others by chance
 
 
-def read(lines: dict[int, str], file: str) -> tuple[Columns, str, Iterator[tuple[int, list[str]]]]:
-    """The columns, the separator and each line's cells. What reads two ways is refused."""
+def read(lines: dict[int, str], file: str, is_ours: bool) -> tuple[Table, Numbered]:
+    """How the lines are to be read, and the cells of each. What reads two ways is refused."""
     comments = {n: line for n, line in lines.items() if "#" in line and COMMENT.match(line)}
     numbers = [number for number in lines if number not in comments]
     if not numbers:
-        return _TAGS_ALONE, "", iter(())
+        return Table(TAGS_ALONE, file), ()
     head = [lines[number] for number in numbers[:LINES_SURVEYED]]
     _check_form(head, file)
     signs = _SEPARATOR_SIGNS.items()
@@ -50,13 +46,14 @@ def read(lines: dict[int, str], file: str) -> tuple[Columns, str, Iterator[tuple
     rows = ((number, _filled_cells(lines[number], separator)) for number in numbers)
     first_rows = dict(islice(rows, len(head)))
     columns = _columns(first_rows, file)
-    if columns is _TAGS_ALONE:
+    if columns is TAGS_ALONE:
         _check_numbers(head, file)
     _check_first_line(first_rows, columns, separator, file)
-    if columns is not _COUNT_FIRST:
+    if columns is not COUNT_FIRST:
         commented = {number: _filled_cells(line, separator) for number, line in comments.items()}
         _check_comments(commented, first_rows, columns, file)
-    return columns, separator, chain(first_rows.items(), rows)
+    table = Table(columns, file, has_header=False, is_ours=is_ours, decimal_comma=separator == ";")
+    return table, chain(first_rows.items(), rows)
 
 
 def _check_form(head: list[str], file: str) -> None:
@@ -71,6 +68,12 @@ def _check_form(head: list[str], file: str) -> None:
             f"if not, delete each word and its {mark}",
             file,
         )
+    if tagged_words.are_mor_items(head):
+        raise InputError(
+            f"is each of these one tag, or tag|word, as on a %mor tier? If one tag, {_ADD_HEADER}; "
+            "if not, give the CHAT transcript, or delete each | and its word",
+            file,
+        )
 
 
 def _filled_cells(line: str, separator: str) -> list[str]:
@@ -80,7 +83,7 @@ def _filled_cells(line: str, separator: str) -> list[str]:
 def _columns(rows: Rows, file: str) -> Columns:
     """Where the count stands, as the first line shows."""
     if all(len(cells) == 1 for cells in rows.values()):
-        return _TAGS_ALONE
+        return TAGS_ALONE
     number, first = next(iter(rows.items()))
     numbers = [bool(is_number(cell)) for cell in first]
     if numbers not in ([True, False], [False, True]):
@@ -93,19 +96,19 @@ def _columns(rows: Rows, file: str) -> Columns:
             file,
             number,
         )
-    if numbers[0] and are_row_numbers([cells[0] for cells in rows.values()]):
+    if numbers[0] and are_row_numbers([cells[0] for cells in rows.values()], fewest=2):
         raise InputError(
             "are 1, 2, 3... counts, or do they number the rows? "
             "Add a header that names the columns count and sentence, or id and sentence",
             file,
         )
-    return _COUNT_FIRST if numbers[0] else _COUNT_LAST
+    return COUNT_FIRST if numbers[0] else COUNT_LAST
 
 
 def _check_numbers(head: list[str], file: str) -> None:
     found = list(filter(None, map(_NUMBER_AT_AN_END.search, head)))
     if len(found) > len(head) / 2:
-        columns = _COUNT_FIRST if found[-1].start() == 0 else _COUNT_LAST
+        columns = COUNT_FIRST if found[-1].start() == 0 else COUNT_LAST
         header = ("|" if "|" in found[-1][0] else " ").join(columns.names)
         raise InputError(
             f"the numbers at the ends of these lines read two ways. If they are tags, "
@@ -120,7 +123,7 @@ def _check_first_line(rows: Rows, columns: Columns, separator: str, file: str) -
     first, *others = [" ".join(cells[columns.tags[0] :][:1]) for cells in rows.values()]
     is_apart = set(first.split()).isdisjoint(" ".join(others).split())
     has_sequences = any(" " in cell for cell in (first, *others))
-    if columns is _TAGS_ALONE:
+    if columns is TAGS_ALONE:
         may_be_header = len(rows) > _FEW_LINES or bool(_HEADING.fullmatch(first))
     else:  # as in Song,2023
         may_be_header = " " not in first and bool(_HEADING.fullmatch(first))
@@ -138,7 +141,7 @@ def _check_comments(comments: Rows, rows: Rows, columns: Columns, file: str) -> 
     """Refuse a line that opens with # but is otherwise like the sentences."""
     tags = {tag for cells in rows.values() for tag in " ".join(cells).split()}
     for number, cells in comments.items():
-        has_count = columns is _COUNT_LAST and len(cells) == 2 and is_number(cells[1])
+        has_count = columns is COUNT_LAST and len(cells) == 2 and is_number(cells[1])
         if has_count or tags.issuperset(" ".join(cells).split()[1:] or cells):
             cause = "if this # is a tag, add a header such as 'sentence'; if not, delete the line"
             raise InputError(cause, file, number)

@@ -26,6 +26,7 @@ class Header(NamedTuple):
     """A line that names the columns of the rows below it."""
 
     place: int  # among the lines that were surveyed
+    line: str
     separator: str  # "" if the whole line is one cell, or spaces part a count from the tags
     columns: Columns
 
@@ -52,7 +53,7 @@ def find(lines: list[str], column: str | None) -> Header | None:
     for header in _candidates(lines, column):
         if best and header.place > LONGEST_TITLE:
             break
-        is_repeat = best and lines[header.place] == lines[best.place]  # in tables that were joined
+        is_repeat = best and header.line == best.line  # in tables that were joined
         if best is None or (not is_repeat and _is_title_of(best.columns, header.columns)):
             best = header
     return best
@@ -77,7 +78,7 @@ def _candidates(lines: list[str], column: str | None) -> Iterator[Header]:
             if is_first and column is None and _BY_A_PROGRAM.match(line):
                 found = found or columns.unnamed(names, split(below[0], separator or "\t"))
             if found and (separator or _needs_no_separator(found, column)):
-                yield Header(place, separator, found)
+                yield Header(place, line, separator, found)
                 break
         is_first = False
 

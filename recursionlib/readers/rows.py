@@ -17,6 +17,7 @@ from recursionlib.readers.utterance import MALFORMED_LINE, malformed
 
 Row = tuple[Occurrence, str, str]  # with its speaker and the speaker's role
 Cells = list[Any]
+Numbered = Iterable[tuple[int, Cells]]  # each row with its line or its number
 
 FORMS_READ = (
     "the forms that are read are CHAT, CoNLL-U, trees in round brackets, one sentence a line "
@@ -42,20 +43,17 @@ class Table:
     unit: str = "line"  # what a row's number counts
     has_header: bool = True
     is_chosen: bool = False  # whether the user named the column of tags
-    is_ours: bool = False  # whether it has our format line, and so always opens
+    is_ours: bool = False  # whether it has our format line or is a list, and so always opens
     is_verbatim: bool = False  # whether, besides, no spreadsheet has saved it since
     na_is_missing: bool = False
     decimal_comma: bool = False
 
-    def read(
-        self, numbered: Iterable[tuple[int, Cells]], ledger: Counter[str], on_error: str
-    ) -> Iterator[Row]:
-        """The rows, each given with its line or number. Some faults show only at the end."""
+    def read(self, numbered: Numbered, ledger: Counter[str], on_error: str) -> Iterator[Row]:
+        """The rows. Some faults show only at the end."""
         names = [plain_name(name) for name in self.columns.names]
         for place in self.columns.used:
             if names[place] and names.count(names[place]) > 1:
                 raise InputError(f"two columns are named {names[place]}; rename one", self.where)
-        *_, speaker, role = self.columns
         surveyed: list[tuple[Occurrence, Cells]] = []
         has_sequences = False
         total = 0
@@ -74,10 +72,7 @@ class Table:
             has_sequences = has_sequences or len(row.sentence) > 1
             if len(surveyed) < _ROWS_SURVEYED:
                 surveyed.append((row, cells))
-            if speaker is None and role is None:
-                yield row, "", ""
-            else:
-                yield row, self._text(cells, speaker), self._text(cells, role)
+            yield row, self._text(cells, self.columns.speaker), self._text(cells, self.columns.role)
         if surveyed and not self.is_ours:
             self._check_sentences([row for row, _ in surveyed], has_sequences)
         if surveyed:
@@ -93,10 +88,9 @@ class Table:
             sentence = self._sentence(cells, places)
         if not sentence:
             raise ValueError(f"no sentence here, under {names[places[0]]!r}")
-        name = "" if transcript is None else self._text(cells, transcript)
         months = None if age is None else read_age(str(cells[age]))
         count = 1 if tokens is None else read_count(str(cells[tokens]), self.decimal_comma)
-        return Occurrence(sentence, name, months, count)
+        return Occurrence(sentence, self._text(cells, transcript), months, count)
 
     def _is_total(self, cells: Cells, count: int, total: int) -> bool:
         """Whether the row is a spreadsheet's sum of those above, which add up to `total`."""
@@ -197,7 +191,7 @@ def _saved_sentence(cell: str) -> Sentence:
     return tuple(map(intern, cell.split()))
 
 
-def are_row_numbers(cells: list[str]) -> bool:
-    """Whether these run 1, 2, 3 and so on, or from 0. A run of two may well be chance."""
+def are_row_numbers(cells: list[str], fewest: int = 3) -> bool:
+    """Whether these run 1, 2, 3 and so on, or from 0. A run shorter than `fewest` is chance."""
     numbers = [str(number) for number in range(len(cells) + 1)]
-    return len(cells) > 2 and cells in (numbers[1:], numbers[:-1])
+    return len(cells) >= fewest and cells in (numbers[1:], numbers[:-1])

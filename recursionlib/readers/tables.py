@@ -14,7 +14,7 @@ from recursionlib.corpus import FORMAT
 from recursionlib.plumbing.errors import InputError
 from recursionlib.readers import headerless, headers
 from recursionlib.readers.cells import read_count
-from recursionlib.readers.rows import Row, Table
+from recursionlib.readers.rows import Numbered, Row, Table
 from recursionlib.readers.titles import FILLER, LINES_SURVEYED, LONGEST_TITLE, pass_over_title
 
 _LONGEST_ROW = 10_000  # characters, of a row that runs over several lines
@@ -70,38 +70,18 @@ def read(
     is_ours = bool(notes.format)
     head = list(islice(filled.values(), LINES_SURVEYED))
     header = headers.find(head, column)
-    if header is None and column is not None:
+    if header:
+        title = [line for line in head[: header.place] if not headers.COMMENT.match(line)]
+        pass_over_title(title, file, list(filled)[header.place])
+        table = _table(header, file, column is not None, is_ours, is_as_saved)
+        _check_width(table, below=head[header.place + 1 :])
+        rows = _rows(filled, header, table)
+    elif column is None:
+        table, rows = headerless.read(filled, file, is_ours)
+    else:
         first = next((line for line in head if not headers.COMMENT.match(line)), "")
         raise InputError(f"no column is named {column!r}; the first line is {first!r}", file)
-    if header is None:
-        columns, separator, rows = headerless.read(filled, file)
-        table = Table(
-            columns, file, is_ours=is_ours, has_header=False, decimal_comma=separator == ";"
-        )
-        return table.read(rows, notes.ledger, on_error)
-
-    header_line = head[header.place]
-    title = [line for line in head[: header.place] if not headers.COMMENT.match(line)]
-    pass_over_title(title, file, list(filled)[header.place])
-    has_one_name = len(header.columns.names) == 1
-    below = head[header.place + 1 :]
-    if has_one_name and not is_ours and below and all(map(_CELL_OF_A_NUMBER.search, below)):
-        raise InputError(
-            "the header names one column, but each line also has a cell with a number; "
-            "name that column too, as count or id, and part the names as the cells are parted",
-            file,
-        )
-    is_quoted = '"' in header_line
-    table = Table(
-        header.columns,
-        file,
-        is_chosen=column is not None,
-        is_ours=is_ours,
-        is_verbatim=is_as_saved and header.separator == "\t" and not is_quoted,
-        na_is_missing=not is_ours and (is_quoted or not has_one_name),
-        decimal_comma=header.separator == ";",
-    )
-    return table.read(_rows(filled, header, header_line, table), notes.ledger, on_error)
+    return table.read(rows, notes.ledger, on_error)
 
 
 def _take_notes(lines: dict[int, str], notes: Notes, file: str, is_as_saved: bool) -> None:
@@ -117,15 +97,40 @@ def _take_notes(lines: dict[int, str], notes: Notes, file: str, is_as_saved: boo
                 raise InputError(str(error), file, number) from None
 
 
-def _rows(
-    lines: dict[int, str], header: headers.Header, header_line: str, table: Table
-) -> Iterator[tuple[int, list[str]]]:
+def _table(
+    header: headers.Header, file: str, is_chosen: bool, is_ours: bool, is_as_saved: bool
+) -> Table:
+    """What a header settles about the rows below it."""
+    is_quoted = '"' in header.line
+    return Table(
+        header.columns,
+        file,
+        is_chosen=is_chosen,
+        is_ours=is_ours,
+        is_verbatim=is_as_saved and header.separator == "\t" and not is_quoted,
+        na_is_missing=not is_ours and (is_quoted or len(header.columns.names) > 1),
+        decimal_comma=header.separator == ";",
+    )
+
+
+def _check_width(table: Table, below: list[str]) -> None:
+    """Refuse a header of one name above lines that plainly have two cells."""
+    has_numbers = bool(below) and all(map(_CELL_OF_A_NUMBER.search, below))
+    if has_numbers and len(table.columns.names) == 1 and not table.is_ours:
+        raise InputError(
+            "the header names one column, but each line also has a cell with a number; "
+            "name that column too, as count or id, and part the names as the cells are parted",
+            table.where,
+        )
+
+
+def _rows(lines: dict[int, str], header: headers.Header, table: Table) -> Numbered:
     """The number and the cells of each row below the header."""
     may_repeat = header.columns.certainty > 0  # as it does in tables that were joined
     has_comments = table.is_ours and header.columns.tokens == 0
     below = islice(lines.items(), header.place + 1, None)
     for number, line in below:
-        if (may_repeat and line == header_line) or (has_comments and line[0] == "#"):
+        if (may_repeat and line == header.line) or (has_comments and line[0] == "#"):
             continue
         if header.separator and ('"' not in line or table.is_verbatim):
             yield number, line.split(header.separator)

@@ -14,6 +14,7 @@ Pairs = list[tuple[str, str]]  # of a word and its tag, or what may be so
 
 _COMMENT = re.compile(r"\s*#(?![/_|\\])")  # but #/SYM is a word
 _OPENS_CHUNK = re.compile(r"(?<!\S)\[([A-Z]*(?!\S)|(?=\w[^\s\]]*\s))")  # [ or [NP, or as in [The/DT
+_MOR_ITEM = re.compile(r"[^|]+\|\+?(?P<stem>[^\W\d]\w*)")  # n|newt-PL or n|+n|row+n|boat
 _MANY_WORDS = 20  # more than a user's tags have first halves, as in nm_sg
 
 
@@ -56,6 +57,13 @@ def has_one_word_a_line(head: list[str]) -> bool:
         return False
     pairs = [(row[0], row[1]) for row in rows]
     return _open_with_words(pairs) and _end_in_known_tags(pairs)
+
+
+def are_mor_items(head: list[str]) -> bool:
+    """Whether many tokens have a word after their tag, as CHAT's `det|the n|newt .` has."""
+    tokens = [token for token in " ".join(head).split() if any(map(str.isalpha, token))]
+    items = filter(None, map(_MOR_ITEM.match, tokens))
+    return sum(not _is_tag(item["stem"]) for item in items) > len(tokens) / 3
 
 
 def markings(head: list[str]) -> Iterator[tuple[str, Pairs]]:

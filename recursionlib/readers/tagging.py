@@ -16,18 +16,15 @@ NOT_ENGLISH = "marked as another language"
 Outcome = tuple[Sentence, str]  # a sentence, and the reason to leave it out or else ""
 
 
-def is_english(utterances: Sequence[Utterance], file: str) -> bool:
-    """Judge a file by the language that it states, or else by its script and its function words."""
+def is_english(utterances: Sequence[Utterance]) -> bool:
+    """Judge a transcript by the language that it states, if any, and CoNLL-U by its words."""
     stated = Counter(utterance.language for utterance in utterances if utterance.language)
     if stated:
         return stated.most_common(1)[0][0] in language.CODES
-    words: list[tuple[str, str]] = []
+    words: list[tuple[str, str, str]] = []
     for columns in filter(None, (utterance.columns for utterance in utterances)):
-        words += zip(columns.forms, columns.tags, strict=True)
-    words = [(form.lower(), tag) for form, tag in words if any(map(str.isalpha, form))]
-    function_words = Counter(form for form, tag in words if tag in language.FUNCTION_TAGS)
-    is_other_script = sum(not form.isascii() for form, _ in words) > len(words) / 2
-    return not is_other_script and language.is_english(function_words, file)
+        words += zip(map(str.lower, columns.forms), columns.tags, columns.xpos, strict=True)
+    return not words or language.is_english(words)
 
 
 class Tagger(NamedTuple):

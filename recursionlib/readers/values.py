@@ -1,16 +1,13 @@
 """Corpora given as Python values: a list of sentences, counts, a Series or a DataFrame."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from recursionlib.corpus import Occurrence, as_sentence
 from recursionlib.plumbing.errors import InputError
 from recursionlib.plumbing.files import canonical
 from recursionlib.readers import columns
-from recursionlib.readers.cells import read_count, read_tags
 from recursionlib.readers.rows import Row, Table
-from recursionlib.readers.utterance import MALFORMED_LINE, malformed
 
 NAME = "sentences"  # of a corpus that has no file to be named after
 
@@ -28,24 +25,13 @@ def read(
         pairs = ((sentence, count) for sentence, count in value.items() if str(count) != "0")
     else:
         pairs = ((sentence, 1) for sentence in value)
-    return _read_pairs(pairs, ledger, on_error)
+    rows = ([_canonical(sentence), count] for sentence, count in pairs)
+    table = Table(columns.COUNT_LAST, NAME, unit="row", is_ours=True)
+    return table.read(enumerate(rows, 1), ledger, on_error)
 
 
 def _is_numeric(value: Any) -> bool:
     return hasattr(value, "dtype") and value.dtype.kind in "iuf"  # NumPy's integers and floats
-
-
-def _read_pairs(
-    pairs: Iterable[tuple[Any, Any]], ledger: Counter[str], on_error: str
-) -> Iterator[Row]:
-    for number, (sentence, count) in enumerate(pairs, 1):
-        try:
-            # A column that pandas has read from a file has its lists as text.
-            tags = read_tags(sentence) if isinstance(sentence, str) else None
-            yield Occurrence(as_sentence(tags or sentence), count=read_count(str(count))), "", ""
-        except ValueError as error:
-            malformed(error, f"row {number}", None, on_error)
-            ledger[MALFORMED_LINE] += 1
 
 
 def _read_frame(

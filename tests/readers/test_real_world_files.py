@@ -117,15 +117,21 @@ def test_an_utterance_in_another_language_gets_no_english_categories(load):
 
 
 @pytest.mark.parametrize(
-    ("name", "words"),
-    [("t.conllu", "Sanon/VERB  että/SCONJ  sataa/VERB"), ("fi_x-ud-test.conllu", "Sataa/VERB")],
+    "words",
+    [
+        "Sanon/VERB  että/SCONJ  sataa/VERB",
+        "Molche/NOUN  schwimmen/VERB  nicht/PART",
+        "Was/PRON  schwimmt/VERB  in/ADP  Teichen/NOUN",
+        "A/DET  lontra/NOUN  não/ADV  nada/VERB",
+    ],
 )
-def test_a_treebank_that_is_not_english(load, name, words):
-    assert load(treebank(words), name) == load(treebank(words), name, tags="source")
+def test_a_treebank_that_is_not_english(load, words):
+    assert load(treebank(words)) == load(treebank(words), tags="source")
 
 
 def test_a_short_english_treebank_gets_no_warning(load):
     assert load(treebank("Several/DET  newts/NOUN  ca/AUX  n't/PART  swim/VERB")).tokens == 1
+    assert spelt(load(treebank("We/PRON  swam/VERB"))) == {"pro v": 1}
 
 
 def test_roles_that_are_not_childess(load):
@@ -209,6 +215,10 @@ def test_tags_that_look_alike_are_alike(tmp_path):
         (
             treebank("Oh/INTJ", "a/DET  b/NOUN").replace("2\tb", "3\tb"),
             "line 4: expected word 2",
+        ),
+        (
+            treebank("Oh/INTJ", "the/DET/2/det  newt/NOUN/3/nsubj").removesuffix("\n"),
+            "line 4: a HEAD.*cut off",
         ),
         ("(S (NN a))\n(S (NN b)\n", "line 2: unbalanced"),
         (f"{CHAT}*MOT:\t{SWIM}*MOT:\t{SWIM}stray\n", "line 10: a CHAT line"),

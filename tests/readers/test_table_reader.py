@@ -228,6 +228,7 @@ def test_what_is_ambiguous_or_wrong_is_refused(tmp_path, text, message):
         ("( n )\n", "sentence", {"( n )": 1}),
         ("CD NN\n# CD\n", "sentence", {"CD NN": 1, "# CD": 1}),
         ("wana/nm tiku/vi\n", "sentence", {"wana/nm tiku/vi": 1}),
+        ("n|sg v|past\n", "sentence", {"n|sg v|past": 1}),
         ("prop,5\nn v,2\n", "sentence,count", {"prop": 5, "n v": 2}),
         ("Det Noun\nn v\n", "sentence", {"Det Noun": 1, "n v": 1}),
     ],
@@ -239,11 +240,25 @@ def test_the_header_that_a_refusal_gives_settles_it(tmp_path, text, header, coun
     assert spelt(load(tmp_path, f"{header}\n{text}")) == counts
 
 
-def test_row_numbers_do_not_become_counts(tmp_path):
-    text = "1,a b\n2,a b\n3,c\n"
+@pytest.mark.parametrize("text", ["1,a b\n2,a b\n3,c\n", "1,a b\n2,c\n", "0,a b\n1,c\n"])
+def test_row_numbers_do_not_become_counts(tmp_path, text):
     with pytest.raises(InputError, match="id and sentence"):
         load(tmp_path, text)
-    assert spelt(load(tmp_path, "id,sentence\n" + text)) == {"a b": 2, "c": 1}
+    assert load(tmp_path, "id,sentence\n" + text).tokens == text.count("\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "det|the n|newt v|swim",
+        "co|yes .\npro:sub|I v|swim-PAST .",
+        "pron|it-Prs-S3~aux|be-Fin noun|newt-Plur ?",
+        "3\tdet:art|a n|+v|row+n|boat",
+    ],
+)
+def test_items_of_a_mor_tier_do_not_become_tags(tmp_path, text):
+    with pytest.raises(InputError, match=r"tag\|word.*'sentence'.*transcript"):
+        load(tmp_path, text)
 
 
 @pytest.mark.parametrize(

@@ -138,8 +138,11 @@ def test_what_the_transcriber_excluded_is_on_the_ledger():
 
 
 FORMS = {
-    "conllu": [conllu(sent_id="s1"), conllu("we/PRON ran/VERB", sent_id="s2")],
-    "conll": [conllu(), conllu("we/PRON ran/VERB")],
+    "conllu": [
+        conllu("they/PRON dig/VERB", sent_id="s1"),
+        conllu("we/PRON ran/VERB", sent_id="s2"),
+    ],
+    "conll": [conllu("they/PRON dig/VERB"), conllu("we/PRON ran/VERB")],
     "cha": [chat("MOT"), chat("MOT", age="3;")],
     "mrg": ["(S (NP (NN mole)) (VP (VBZ digs)))\n", "(S (NP (PRP we)) (VP (VBD ran)))\n"],
     "txt": ["det n v\n", "pro v\n"],

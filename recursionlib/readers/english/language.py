@@ -1,25 +1,38 @@
 """Whether a treebank is in English, which CoNLL-U does not say."""
 
 import re
-from collections import Counter
-from pathlib import PurePath
+from collections.abc import Sequence
+from itertools import starmap
 
 from recursionlib.readers.english import lexicon as lex
 
 CODES = ("", "eng", "en")  # a source that names no language is taken for English
-FUNCTION_TAGS = ("DET", "PRON", "ADP", "AUX", "CCONJ", "CONJ", "SCONJ")
+_FUNCTION_TAGS = ("DET", "PRON", "ADP", "AUX", "CCONJ", "CONJ", "SCONJ")
 # Nearly all the function words of an English treebank are known, and about half of a creole's.
 _LEAST_SHARE_KNOWN = 0.75
 _REFLEXIVE_OR_NEGATED = re.compile(".+(self|selves|n't)")
-_FOREIGN_UD_NAME = re.compile(r"(?!en_)[a-z]{2,3}_\w+-ud-")  # as in fi_pud-ud-test.conllu
+# Function words of other languages too, as nearly all of one or two letters are.
+_ALSO_FOREIGN = re.compile("..?|for|her|over|per|till|was")
+_ONLY_ENGLISH_XPOS = ("NNS", "VBP", "VBZ")  # other languages borrow most of Penn's other tags
+_SHORT_PRONOUNS = ("i", "we", "he", "it")  # which elsewhere are seldom pronouns
 
 
-def is_english(function_words: Counter[str], file: str) -> bool:
-    """Judge a treebank by its function words, or by its file's name if it has none."""
-    if not function_words:
-        return not _FOREIGN_UD_NAME.match(PurePath(file).name)
-    known = sum(count for word, count in function_words.items() if _is_function_word(word))
-    return known >= _LEAST_SHARE_KNOWN * function_words.total()
+def is_english(words: Sequence[tuple[str, str, str]]) -> bool:
+    """Judge a treebank by the lower-case form, the UPOS and the XPOS of its words.
+
+    Its function words must be English. A sentence or two may have none, or only such as "in",
+    so some word must also be a sign of English.
+    """
+    forms = [form for form, upos, _ in words if upos in _FUNCTION_TAGS]
+    function_words = [form for form in forms if any(map(str.isalpha, form))]
+    known = sum(map(_is_function_word, function_words))
+    return known >= _LEAST_SHARE_KNOWN * len(function_words) and any(starmap(_is_sign, words))
+
+
+def _is_sign(form: str, upos: str, xpos: str) -> bool:
+    if xpos in _ONLY_ENGLISH_XPOS or (upos == "PRON" and form in _SHORT_PRONOUNS):
+        return True
+    return upos in _FUNCTION_TAGS and _is_function_word(form) and not _ALSO_FOREIGN.fullmatch(form)
 
 
 def _is_function_word(word: str) -> bool:
