@@ -129,18 +129,20 @@ class Reading:
         self._rows.append(row)
         return True
 
-    def _tagger(self, form: str, file: str, is_english: bool = False) -> Tagger:
+    def _tagger(self, form: str, file: str, is_english: bool | None = False) -> Tagger:
         """Only English transcripts and dependency trees get the paper's categories by default."""
         tag_set = self._options.tags
         if tag_set is None:
-            tag_set = "paper" if is_english else "source"
+            tag_set = "source" if is_english is False else "paper"
+            if is_english is None:
+                warn(
+                    f"{file} is too short to show its language, and is taken for English; "
+                    'if it is not, use tags="source" (--tags source)'
+                )
             if form != formats.PLAIN:
                 self._defaults.setdefault(tag_set, file)
-        elif tag_set == "paper" and form in SPOKEN and not is_english:
-            warn(
-                f"{file} does not look English, or is too short to tell; "
-                "the paper's categories are for English"
-            )
+        elif tag_set == "paper" and form in SPOKEN and is_english is False:
+            warn(f"{file} does not look English, which the paper's categories are for")
         if len(self._defaults) > 1:
             raise InputError(
                 f"this would get the paper's English categories, but {self._defaults['source']} "

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache, partial
-from itertools import groupby
+from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
 from recursionlib.readers.cells import read_age
@@ -21,6 +21,10 @@ _RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.][1-9]\d*")  # an ID such as 2-3 or 3.
 _PAUSE = re.compile(r"[,;:…–—]|--+|\.\.+")  # noqa: RUF001
 _BROKEN_OFF = re.compile(r"[…–—-]+|\.\.+")  # noqa: RUF001
 _UNINTELLIGIBLE = {"xxx", "yyy", "www", "xx", "yy"}
+
+# A sentence's comments, the lines of its words, all its lines, the number of the first, and whether
+# the file ends with no blank line after it.
+_Block = tuple[dict[str, str], list[str], list[str], int, bool]
 
 
 class Columns(NamedTuple):
@@ -42,7 +46,7 @@ def read(
     """Each sentence of one file, usable or not. A word's tag is its UPOS."""
     names = _COLUMNS
     document = ""
-    for comments, word_lines, block, first_line in _blocks(lines):
+    for comments, word_lines, block, first_line, ends_file in _blocks(lines):
         line = first_line + block.index(word_lines[0])
         if comments.get("global.columns"):  # CoNLL-U Plus names its own
             names = comments["global.columns"].upper().split()
@@ -50,7 +54,7 @@ def read(
             document = comments.get("newdoc id") or f"line {line}"
         # Whole columns are quick to check. Lines are looked at only to name the fault.
         columns = _columns(word_lines if names == _COLUMNS else _standard(word_lines, names))
-        if columns is None:
+        if columns is None or (ends_file and _lacks_a_head(columns)):
             place, cause = _first_fault(block, names)
             malformed(cause, file, first_line + place, on_error)
             yield Utterance(transcript, left_out=MALFORMED, comments=comments)
@@ -94,18 +98,15 @@ def spoken_head(heads: Sequence[int], silent: Container[int], word: int) -> int:
     return head
 
 
-def _blocks(lines: Iterable[str]) -> Iterator[tuple[dict[str, str], list[str], list[str], int]]:
-    """Each sentence's comments, the lines of its words, all its lines, and the number of the first.
-
-    Comments that stand apart belong to the next sentence.
-    """
+def _blocks(lines: Iterable[str]) -> Iterator[_Block]:
+    """Give the lines of each sentence. Comments that stand apart belong to the next sentence."""
     comments: dict[str, str] = {}
     next_line = 1
-    for is_filled, run in groupby(map(str.strip, lines), key=bool):
-        block = list(run)
+    runs = (list(run) for _, run in groupby(map(str.strip, lines), key=bool))
+    for block, following in pairwise(chain(runs, [[]])):
         first_line = next_line
         next_line += len(block)
-        if not is_filled:
+        if not block[0]:
             continue
         word_lines = []
         for line in block:
@@ -117,7 +118,7 @@ def _blocks(lines: Iterable[str]) -> Iterator[tuple[dict[str, str], list[str], l
             else:
                 word_lines.append(line)
         if word_lines:
-            yield comments, word_lines, block, first_line
+            yield comments, word_lines, block, first_line, not following
             comments = {}
 
 
@@ -143,7 +144,7 @@ def _columns(lines: list[str]) -> Columns | None:
             if not ids[row].isdecimal() and _RANGE_OR_EMPTY_NODE.fullmatch(ids[row]):
                 del cells[row * _WIDTH : (row + 1) * _WIDTH]
     columns = Columns(*[cells[column::_WIDTH] for column in range(len(Columns._fields))])
-    are_heads = _possible_heads(len(columns.ids)).issuperset(columns.heads)
+    are_heads = all(map(str.isdecimal, columns.heads)) or all(map(_is_head, columns.heads))
     return columns if are_heads and columns.ids == _counting_to(len(columns.ids)) else None
 
 
@@ -152,10 +153,8 @@ def _counting_to(length: int) -> list[str]:
     return [str(number) for number in range(1, length + 1)]
 
 
-@cache
-def _possible_heads(length: int) -> set[str]:
-    """A head is a word of the same sentence, or 0 for the root, or _ if there is no tree."""
-    return {"0", "_", *_counting_to(length)}
+def _is_head(cell: str) -> bool:
+    return cell.isdecimal() or cell == "_"
 
 
 def _standard(lines: list[str], names: list[str]) -> list[str]:
@@ -171,11 +170,10 @@ def _standard(lines: list[str], names: list[str]) -> list[str]:
 
 def _first_fault(block: list[str], names: list[str]) -> tuple[int, str]:
     """The place of a sentence's first malformed line, and what is wrong with it."""
-    heads: dict[int, str] = {}  # of the words so far, by the place of each one's line
+    expected = 1
     for place, line in enumerate(block):
         cells = line.split("\t")
-        expected = str(len(heads) + 1)
-        row = {"ID": expected, "HEAD": "_", **dict(zip(names, cells, strict=False))}
+        row = {"ID": str(expected), "HEAD": "_", **dict(zip(names, cells, strict=False))}
         if line[0] == "#":
             continue
         if len(cells) != len(names):
@@ -185,15 +183,18 @@ def _first_fault(block: list[str], names: list[str]) -> tuple[int, str]:
             )
         if _RANGE_OR_EMPTY_NODE.fullmatch(row["ID"]):
             continue
-        if row["ID"] != expected:
+        if row["ID"] != str(expected):
             hint = "words are numbered in order, and a blank line ends each sentence"
             return place, f"expected word {expected}, not {row['ID']!r}; {hint}"
-        heads[place] = row["HEAD"]
-    for place, head in heads.items():
-        if head not in _possible_heads(len(heads)):
-            hint = "if the file was cut off, copy or download it again"
-            return place, f"a HEAD is a word's number, up to {len(heads)}, not {head!r}; {hint}"
-    return 0, "this sentence's words are out of order"
+        if not _is_head(row["HEAD"]):
+            return place, f"a HEAD is a word's number, not {row['HEAD']!r}"
+        expected += 1
+    return len(block) - 1, "this sentence is cut short, or out of order; copy the file again"
+
+
+def _lacks_a_head(columns: Columns) -> bool:
+    """Whether a word's head lies past the end of the sentence."""
+    return any(head != "_" and int(head) > len(columns.heads) for head in columns.heads)
 
 
 def _words(columns: Columns) -> tuple[Word, ...]:
@@ -233,7 +234,8 @@ def _features(feats: str, xpos: str) -> tuple[str, ...]:
 
 
 def _tagged(columns: Columns, is_speech: bool) -> Tagged:
-    return Tagged(_words(columns), _fault(columns, is_speech), stray_head="_" in columns.heads)
+    has_stray_head = "_" in columns.heads or _lacks_a_head(columns)
+    return Tagged(_words(columns), _fault(columns, is_speech), has_stray_head)
 
 
 def _fault(columns: Columns, is_speech: bool) -> str:

@@ -96,7 +96,7 @@ def _columns(rows: Rows, file: str) -> Columns:
             file,
             number,
         )
-    if numbers[0] and are_row_numbers([cells[0] for cells in rows.values()], fewest=2):
+    if numbers[0] and are_row_numbers([cells[0] for cells in rows.values()]):
         raise InputError(
             "are 1, 2, 3... counts, or do they number the rows? "
             "Add a header that names the columns count and sentence, or id and sentence",

@@ -19,7 +19,9 @@ def read(
     lines = list(lines)
     stories = {0: story}  # by the line that opens each
     for number, match in enumerate(map(_NEW_STORY.match, lines), 1):
-        if match:
+        if match and match["name"] in list(stories.values())[1:]:
+            stories[number] = f"{match['name']} ({len(stories)})"
+        elif match:
             stories[number] = match["name"]
     for line, text in brackets.blocks(lines):
         story = stories[max(start for start in stories if start < line)]

@@ -191,7 +191,7 @@ def _saved_sentence(cell: str) -> Sentence:
     return tuple(map(intern, cell.split()))
 
 
-def are_row_numbers(cells: list[str], fewest: int = 3) -> bool:
-    """Whether these run 1, 2, 3 and so on, or from 0. A run shorter than `fewest` is chance."""
+def are_row_numbers(cells: list[str]) -> bool:
+    """Whether these run 1, 2, 3 and so on, or from 0. A run of two may well be chance."""
     numbers = [str(number) for number in range(len(cells) + 1)]
-    return len(cells) >= fewest and cells in (numbers[1:], numbers[:-1])
+    return len(cells) > 2 and cells in (numbers[1:], numbers[:-1])

@@ -16,7 +16,7 @@ NOT_ENGLISH = "marked as another language"
 Outcome = tuple[Sentence, str]  # a sentence, and the reason to leave it out or else ""
 
 
-def is_english(utterances: Sequence[Utterance]) -> bool:
+def is_english(utterances: Sequence[Utterance]) -> bool | None:
     """Judge a transcript by the language that it states, if any, and CoNLL-U by its words."""
     stated = Counter(utterance.language for utterance in utterances if utterance.language)
     if stated:

@@ -121,7 +121,7 @@ def test_an_utterance_in_another_language_gets_no_english_categories(load):
     [
         "Sanon/VERB  että/SCONJ  sataa/VERB",
         "Molche/NOUN  schwimmen/VERB  nicht/PART",
-        "Was/PRON  schwimmt/VERB  in/ADP  Teichen/NOUN",
+        "Wer/PRON  schwimmt/VERB  in/ADP  Teichen/NOUN",
         "A/DET  lontra/NOUN  não/ADV  nada/VERB",
     ],
 )
@@ -136,7 +136,7 @@ def test_a_short_english_treebank_gets_no_warning(load):
 
 def test_roles_that_are_not_childess(load):
     text = treebank("Newts/NOUN", comments="# speaker_role = interviewer\n# speaker_age = 40\n")
-    text += treebank("Swim/VERB", comments="# speaker_role = guest\n")
+    text += treebank("They/PRON  swim/VERB", comments="# speaker_role = guest\n")
     with pytest.warns(InputWarning, match="guest, interviewer have none of CHILDES's"):
         assert [row.age for row in load(text).occurrences] == [None, None]
     assert load(text, speakers="guest").ledger == {"speaker not chosen": 1}
@@ -213,12 +213,12 @@ def test_tags_that_look_alike_are_alike(tmp_path):
     ("text", "cause"),
     [
         (
-            treebank("Oh/INTJ", "a/DET  b/NOUN").replace("2\tb", "3\tb"),
+            treebank("They/PRON", "a/DET  b/NOUN").replace("2\tb", "3\tb"),
             "line 4: expected word 2",
         ),
         (
-            treebank("Oh/INTJ", "the/DET/2/det  newt/NOUN/3/nsubj").removesuffix("\n"),
-            "line 4: a HEAD.*cut off",
+            treebank("They/PRON", "the/DET/2/det  newt/NOUN/3/nsubj").removesuffix("\n"),
+            "line 4: .*cut short",
         ),
         ("(S (NN a))\n(S (NN b)\n", "line 2: unbalanced"),
         (f"{CHAT}*MOT:\t{SWIM}*MOT:\t{SWIM}stray\n", "line 10: a CHAT line"),
@@ -315,3 +315,8 @@ def test_other_marks_and_exponents(load, text, tags, count):
 def test_a_mapping_may_join_its_arrow_to_the_tag(load, tmp_path, mapping):
     (tmp_path / "map.txt").write_text(mapping)
     assert load("DT : DT\n", tags=tmp_path / "map.txt").sentences == (("det", "det"),)
+
+
+def test_a_treebank_too_short_to_show_its_language_is_said_to_be_taken_for_english(load):
+    with pytest.warns(InputWarning, match='too short.*tags="source"'):
+        assert spelt(load(treebank("Newts/NOUN  swam/VERB"))) == {"n v": 1}

@@ -240,7 +240,7 @@ def test_the_header_that_a_refusal_gives_settles_it(tmp_path, text, header, coun
     assert spelt(load(tmp_path, f"{header}\n{text}")) == counts
 
 
-@pytest.mark.parametrize("text", ["1,a b\n2,a b\n3,c\n", "1,a b\n2,c\n", "0,a b\n1,c\n"])
+@pytest.mark.parametrize("text", ["1,a b\n2,a b\n3,c\n", "0,a b\n1,a b\n2,c\n"])
 def test_row_numbers_do_not_become_counts(tmp_path, text):
     with pytest.raises(InputError, match="id and sentence"):
         load(tmp_path, text)

@@ -225,7 +225,7 @@ def test_all_that_is_left_out_is_counted(write):
         "the/DET/3/det wet/ADJ/3/amod otter/NOUN/0/root",
         "feed/VERB/_/_ the/DET/_/_ otter/NOUN/_/_",
         "feed/VERB/0/root the/DET/3/det otter/NOUN/2/obj",
-        "feed/VERB/0/root the/DET/3/det otter/NOUN/_/obj",
+        "feed/VERB/0/root the/DET/3/det otter/NOUN/9/obj",
         "otters/NOUN/0/root and/CCONJ/3/cc seals/NOUN/1/conj",
     )
     path = write("a.conllu", text)

@@ -1,7 +1,5 @@
 """Depth in trees, against counts made by eye, the reference values, and a second way to count."""
 
-import warnings
-
 import nltk
 import numpy as np
 import pytest
@@ -99,15 +97,9 @@ def test_chat_is_read_with_its_speakers_and_a_caveat(tmp_path):
     assert sorted(found.ledger.values()) == [1, 1, 1] and "spoken by a child" in found.ledger
 
 
-def test_a_head_outside_the_sentence_is_named_or_counted(file):
-    with pytest.raises(rl.InputError, match=r"toy\.conllu, line [89]: .*ledger"):
-        rl.depth(conllu(file, CHAIN, "a/0/root b/9/nmod"), "noun")
-    with warnings.catch_warnings(action="ignore", category=rl.InputWarning):
-        found = rl.depth(file, "noun", on_error="ledger")
-    assert sum(found.sentences) == sum(found.ledger.values()) == 1
-
-
-@pytest.mark.parametrize("bad", ["a/2/nmod b/1/nmod", "a/1/nmod", "a/0/root b/_/nmod c/2/nmod"])
+@pytest.mark.parametrize(
+    "bad", ["a/2/nmod b/1/nmod", "a/1/nmod", "a/0/root b/9/nmod", "a/0/root b/_/nmod c/2/nmod"]
+)
 def test_bad_heads_are_named_or_counted(file, bad):
     with pytest.raises(
         rl.InputError, match=r"toy\.conllu, line 8: the heads form a cycle or point outside.*ledger"
