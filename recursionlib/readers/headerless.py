@@ -29,7 +29,7 @@ _FOREIGN = re.compile(
     re.VERBOSE,
 )
 _NUMBER_AT_AN_END = re.compile(rf"^\s*{NUMBER}(?:[\s|]|$)|[\s|]{NUMBER}\s*$")
-_HEADING = re.compile(r'"?([A-Z][a-z]{2,}.*|[a-z_]{4,}|x|0)"?')
+_HEADING = re.compile(r'"?([A-Z][a-z]{2,}.*|[a-z_]{4,}|x|0( \d+)*)"?')
 _FEW_LINES = 10  # in which a sentence may share no tag with the others by chance
 
 

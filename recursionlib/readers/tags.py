@@ -29,7 +29,11 @@ _HEADER = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _BACKWARDS = re.compile(
-    r"\b(target|new|category)\b[^\t,;]*[\t,;]\W*(source|old|tag\W*$)", re.IGNORECASE
+    r"""(?! \W* (tag|source|old|from) \b )    # the source tags are not first,
+        .* \b (target|new|category|to) \b     # but follow the new ones
+        [^\t,;]* [\t,;] \W* (source|old|from|tag\W*$)
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
@@ -94,7 +98,7 @@ def _lines(path: StrPath) -> tuple[dict[int, str], bool]:
     lines: dict[int, str] = {}
     for number, line in enumerate(read_text(path).split("\n"), 1):
         text = _COMMENT.sub("", line.strip()).strip()
-        if _BACKWARDS.search(text) and (not lines or _is_header(text, is_first=False)):
+        if _BACKWARDS.match(text) and (not lines or _is_header(text, is_first=False)):
             raise InputError("put the source tags first, and their new tags second", path, number)
         if not FILLER.fullmatch(text):
             lines[number] = text

@@ -71,6 +71,7 @@ def test_a_title_above_a_single_column(saved, title):
         ("Adam\nThe/DT newt/NN naps/VBZ ./.\n", rl.load_corpus, "line 1: .*is a title"),
         ("Mapping\nDT det\n", tags.load, "line 1: .*is a title"),
         ("note,category,tag\narticle,det,DT\n", tags.load, "source tags first"),
+        ("to,from\ndet,DT\n", tags.load, "source tags first"),
         ("new tag,old tag\ndet,DT\n", tags.load, "source tags first"),
         ("id,gloss,type\n1,oh,declarative\n", rl.load_corpus, "no header names the column of tags"),
         ("gloss,part_of_speech\noh,co\nxxx,NA\n", rl.load_corpus, "line 3: no sentence"),
@@ -154,3 +155,7 @@ def test_other_packing_is_refused_by_name(tmp_path):
     (tmp_path / "pond.7z").write_bytes(b"7z\xbc\xaf\x27\x1c\0\4")
     with pytest.raises(rl.InputError, match="packed with 7-Zip"):
         rl.load_corpus(tmp_path / "pond.7z")
+
+
+def test_a_mapping_may_name_its_notes_source(saved):
+    assert tags.load(saved("tag,category,source\nDT,det,Penn\n")) == {"DT": ("det",)}

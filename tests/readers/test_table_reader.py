@@ -199,6 +199,7 @@ def test_odd_tags_in_lists_and_numbers_in_padded_columns(tmp_path):
         ('[{"tags": "n"}]', "JSON"),
         ("song\na b\nb a\n", "line 1: is 'song' a sentence"),
         ("Song,2023\na b,5\nb a,2\n", "line 1: is 'Song' a sentence"),
+        ("0 1 2\ndet n v\nn v n\n", "line 1: is '0 1 2' a sentence"),
         ("0,1,2\n2,1,0\n", "line 1: no header"),
         ("sentence\ndet n,5\npro v,2\n", "a cell with a number"),
         ("sentence\ndet n\t5\npro v\t2\n", "a cell with a number"),
