@@ -33,6 +33,8 @@ warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
 def start(out: str) -> None:
     """Choose the folder to write in, and the figures' style."""
     global _out
+    if out == "../build/by-hand" and Path("notebooks").is_dir():  # run from the project's root
+        out = "build/by-hand"
     _out = Path(out)
     plt.style.use(["default", rl.plots.STYLE])
 

@@ -14,6 +14,7 @@ UNKNOWN = "unknown"
 NESTED_DEPTH = 2
 BAND_MONTHS = 6
 _MOST_LISTED = 20
+_CONTRASTS = {"generation": 1, "age": -1}  # how much a key is preferred as the one to compare by
 
 
 class Grouping:
@@ -63,7 +64,7 @@ class Grouping:
         paired = known.columns[known.nunique() == 2]
         if paired.empty:
             return None
-        key = min(paired, key=lambda name: name == "age")  # the first, but age only if no other
+        key = max(paired, key=lambda name: _CONTRASTS.get(name, 0))  # of equals, the first
         rows = []
         alike = known.assign(**{key: ""}).groupby(list(known), sort=False)
         for _, pair in alike:
@@ -100,7 +101,7 @@ def _values(sentences: pd.DataFrame, key: str) -> pd.Categorical:
         raise InputError(
             f"cannot group by {key!r}, which these files give for no sentence. CHAT names speakers "
             "and children in @Participants, and gives ages in @ID; CoNLL-U needs comments such as "
-            "'# speaker_role = Mother'. Or group by 'file'"
+            "'# speaker_role = Mother' and '# speaker_age = 30'. Or group by 'file'"
         )
     return pd.Categorical(text.astype(object).where(text.isin(known), UNKNOWN), [*known, UNKNOWN])
 

@@ -35,7 +35,7 @@ _CAPTIONS = {
     "unknown age.",
 }
 
-_LINES = "Each line begins with its level. The words of CHAT are shown as lemmas."
+_LINES = "Each line begins with its level. Any words from CHAT are shown as lemmas."
 
 
 def of(result: Depth, drawings: dict[str, str]) -> Iterator[Section]:
@@ -83,13 +83,26 @@ def _groups(result: Depth, drawing: str) -> Section:
         "The share of each group's sentences that have depth 2 or more. Its 95% interval comes "
         f"from leaving out one {unit} at a time, so a group needs three of those to have one."
     )
+    if unit == "child" and groups["low"].hasnans:
+        caption += " With fewer children, group by child too, to use each one's transcripts."
     if "age" in result.by:
-        caption += " Ages are the child's, in months."
+        caption += f" Ages are those of the child who is studied, in months.{_siblings(result)}"
     if result.differences is None:
         caption += " In Python, the result's method difference compares any two groups."
     if len(groups) > _MOST_GROUPS:
         caption += f" These are the first {_MOST_GROUPS} of {len(groups):,} groups."
     return Section(f"Nesting by {' and '.join(result.by)}", caption, rows, drawing=drawing)
+
+
+def _siblings(result: Depth) -> str:
+    """Say if other children are counted, since their sentences would pass for the child's."""
+    others = result.sentence_table.query("generation == 'child' and role != ['Target_Child', '']")
+    if others.empty:
+        return ""
+    return (
+        f" Other children, such as siblings, said {counted(len(others), 'sentence')} of these; "
+        'speakers="child,adults" (--speakers child,adults) leaves them out.'
+    )
 
 
 def _differences(differences: DataFrame) -> Section:

@@ -79,6 +79,21 @@ def test_age_given_first_still_sets_the_generations_side_by_side():
     assert list(found.differences["second"]) == ["24 to 30, adult", "36 to 42, adult"]
 
 
+def test_two_children_are_each_set_beside_their_adults_and_a_sibling_is_pointed_out():
+    blocks = []
+    for child in "AB":
+        for role in ["Target_Child", "Sister", "Mother"]:
+            comments = f"# speaker_role = {role}\n# child_name = {child}\n# speaker_age = 30\n"
+            blocks.append(conllu(Path("a.conllu"), CHAIN, comments=comments).read_text())
+    Path("a.conllu").write_text("".join(blocks))
+    found = rl.depth("a.conllu", "noun", by="child,generation")
+    assert list(found.differences["second"]) == ["A, adult", "B, adult"]
+    said = " ".join(str(rl.depth("a.conllu", "noun", by="generation,age")).split())
+    assert "said 2 sentences" in said and "group by child too" in said
+    alone = rl.depth("a.conllu", "noun", by="generation,age", speakers="child,adults")
+    assert list(alone.groups.sentences) == [2, 2] and "siblings" not in str(alone)
+
+
 def test_an_unknown_key_is_refused_before_a_transcript_is_read():
     Path("talk/0.cha").write_bytes(Path("talk/0.cha").read_bytes() + b"not a tier\n")
     with pytest.raises(rl.InputError, match="Did you mean generation"):
