@@ -114,7 +114,10 @@ def members(opener: Opener, file: str, held: ExitStack) -> Members:
     contents = held.enter_context(unpacked(opener, file, MOST_IN_ARCHIVE))
     with errors_named(file):
         found = _in_zip(contents, file) if is_zip else _in_tar(contents)
-    check_size(sum(size for size, _ in found.values()), MOST_IN_ARCHIVE, file)
+    total = 0
+    for size, member in found.values():
+        total += max(size, _decompressed_size(member))
+        check_size(total, MOST_IN_ARCHIVE, file)
     return found
 
 
@@ -149,3 +152,13 @@ def _in_tar(contents: IO[bytes]) -> Members:
 def _plain_name(name: str) -> str:
     """A member's name with forward slashes, and with no / or ./ in front."""
     return "/".join(part for part in re.split(r"[/\\]", name) if part not in ("", "."))
+
+
+def _decompressed_size(member: Opener) -> int:
+    """The size of a member that is compressed in its turn, as far as the limit for one file."""
+    size = 0
+    # Its damage is reported when it is read, and so costs no other treebank.
+    with suppress(OSError, *_DAMAGE), _Stored(member()) as stored, stored.contents() as inner:
+        while inner is not stored and size <= MOST_IN_FILE and (block := inner.read(BLOCK)):
+            size += len(block)
+    return size

@@ -69,7 +69,7 @@ def test_ranges_empty_nodes_and_line_ends_change_nothing(text):
 def test_sentences_are_read_one_at_a_time():
     lines = iter((SWIMS + "\n" + SWIMS).splitlines())
     next(conllu.read(lines, "toy", "toy.conllu"))
-    assert len(list(lines)) >= 3
+    assert len(list(lines)) == 3  # one line of the next shows that the file goes on
 
 
 @pytest.mark.parametrize(

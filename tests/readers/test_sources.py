@@ -294,10 +294,8 @@ def test_a_shuffled_archive_is_read_whole_and_leaves_no_file(tmp_path, container
 
 
 @pytest.mark.parametrize("container", [".zip", ".tgz"])
-@pytest.mark.parametrize(
-    ("compress", "limit"),
-    [(bytes, "MOST_IN_FILE"), (gzip.compress, "MOST_IN_FILE"), (bytes, "MOST_IN_ARCHIVE")],
-)
+@pytest.mark.parametrize("compress", [bytes, gzip.compress])
+@pytest.mark.parametrize("limit", ["MOST_IN_FILE", "MOST_IN_ARCHIVE"])
 def test_members_count_as_they_unpack(tmp_path, monkeypatch, container, compress, limit):
     files = {f"{noun}.conllu": tree(noun) * 1000 for noun in ("newts", "toads")}
     path = pack(tmp_path / f"a{container}", {name: compress(files[name]) for name in files})
