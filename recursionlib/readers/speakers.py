@@ -69,6 +69,11 @@ def generation(speaker: Speaker) -> str:
     return "child" if role in CHILD_ROLES else "unknown"
 
 
+def is_studied(speaker: Speaker, has_roles: bool) -> bool:
+    """Whether this is the child who is studied. Among CHILDES's roles, Child is any other."""
+    return role_of(speaker) == "Target_Child" or (role_of(speaker) == "Child" and not has_roles)
+
+
 def child_of_folder(file: str) -> str:
     """Name an unnamed child after the transcript's folder, if that folder is surely one child's.
 
@@ -164,7 +169,6 @@ def _matches(name: str, speaker: Speaker, has_roles: bool) -> bool:
         is_presumed = generation(speaker) == "unknown" and not has_roles
         return generation(speaker) == "adult" or is_presumed
     if name == "child":
-        # Among CHILDES's roles, Child is any child but the one studied.
-        return role_of(speaker) == "Target_Child" or (role_of(speaker) == "Child" and not has_roles)
+        return is_studied(speaker, has_roles)
     own_names = (speaker.code, speaker.role, role_of(speaker), "all")
     return name.lower() in map(str.lower, own_names)

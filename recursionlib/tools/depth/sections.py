@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from recursionlib.plumbing.display import Section, as_html
 from recursionlib.plumbing.prose import counted, number
+from recursionlib.readers.speakers import ROLES, Speaker, is_studied
 from recursionlib.tools.depth import chains
 from recursionlib.tools.depth.groups import NESTED_DEPTH
 from recursionlib.tools.depth.summaries import ENOUGH_LINKS, POOLED
@@ -96,11 +97,14 @@ def _groups(result: Depth, drawing: str) -> Section:
 
 def _siblings(result: Depth) -> str:
     """Say if other children are counted, since their sentences would pass for the child's."""
-    others = result.sentence_table.query("generation == 'child' and role != ['Target_Child', '']")
-    if others.empty:
+    sentences = result.sentence_table
+    has_roles = bool(sentences["role"].isin(ROLES).any())
+    children = sentences.loc[sentences["generation"] == "child", ["speaker", "role"]]
+    others = sum(not is_studied(Speaker(*child), has_roles) for child in children.to_numpy())
+    if not others:
         return ""
     return (
-        f" Other children, such as siblings, said {counted(len(others), 'sentence')} of these; "
+        f" Other children, such as siblings, said {counted(others, 'sentence')} of these; "
         'speakers="child,adults" (--speakers child,adults) leaves them out.'
     )
 

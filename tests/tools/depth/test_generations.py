@@ -94,6 +94,17 @@ def test_two_children_are_each_set_beside_their_adults_and_a_sibling_is_pointed_
     assert list(alone.groups.sentences) == [2, 2] and "siblings" not in str(alone)
 
 
+def test_the_child_who_is_studied_is_no_sibling_however_the_role_is_spelt():
+    said = [("Mother", "# speaker_age = 30\n"), ("target child", "")]
+    blocks = [
+        conllu(Path("a.conllu"), CHAIN, comments=f"# speaker_role = {role}\n{age}").read_text()
+        for role, age in said
+    ]
+    Path("a.conllu").write_text("".join(blocks))
+    found = rl.depth("a.conllu", "noun", by="generation,age")
+    assert "child" in set(found.groups.generation) and "siblings" not in str(found)
+
+
 def test_an_unknown_key_is_refused_before_a_transcript_is_read():
     Path("talk/0.cha").write_bytes(Path("talk/0.cha").read_bytes() + b"not a tier\n")
     with pytest.raises(rl.InputError, match="Did you mean generation"):
